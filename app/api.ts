@@ -1,0 +1,92 @@
+import type { Charts, Overview } from './api/charts';
+import type { EventDetail, RawLine } from './api/events';
+import type { Figures } from './api/figures';
+import type { Requests } from './api/requests';
+import type { Example, LibraryEntry, WorkbenchState } from './api/state';
+
+export type * from './api/charts';
+export type * from './api/events';
+export type * from './api/figures';
+export type { Destination, Requests } from './api/requests';
+export type * from './api/state';
+
+/** The one contract between window and engine. A call that fails rejects with a message for the user. */
+export interface EngineApi {
+  state(): Promise<WorkbenchState>;
+  /** Newest first. */
+  library(): Promise<LibraryEntry[]>;
+  examples(): Promise<Example[]>;
+
+  /**
+   * Opens logs as one run, or one session. It resolves when all is read or cancelled, or following has
+   * caught up. If it rejects or is cancelled, the session is as it was.
+   */
+  open(request: Requests['open']): Promise<void>;
+  paste(request: Requests['paste']): Promise<void>;
+  openExample(request: Requests['openExample']): Promise<void>;
+  cancel(): Promise<void>;
+  closeSession(): Promise<void>;
+  follow(request: Requests['follow']): Promise<void>;
+  stopFollowing(request: Requests['stopFollowing']): Promise<void>;
+  /** For a session that is only viewed. What is kept is never deleted this way. */
+  removeRun(request: Requests['removeRun']): Promise<void>;
+
+  /** Naming or annotating a session keeps it in the library. */
+  rename(request: Requests['rename']): Promise<void>;
+  addNote(request: Requests['addNote']): Promise<void>;
+  removeNote(request: Requests['removeNote']): Promise<void>;
+  setOffset(request: Requests['setOffset']): Promise<void>;
+  setView(request: Requests['setView']): Promise<void>;
+  /** Writes a portable file, and says how many lines stayed out of it. Null if cancelled. */
+  saveAs(request: Requests['saveAs']): Promise<{ withheldLines: number } | null>;
+
+  /** Null for a run without an axis. */
+  overview(request: Requests['overview']): Promise<Overview | null>;
+  charts(request: Requests['charts']): Promise<Charts>;
+  /** A null range is the whole run. */
+  figures(request: Requests['figures']): Promise<Figures>;
+
+  event(request: Requests['event']): Promise<EventDetail | null>;
+  /** The event nearest to a time; among equally near ones, the nearest in duration. */
+  eventAt(request: Requests['eventAt']): Promise<EventDetail | null>;
+  /** The neighbour of an event or, without one, of a time. */
+  eventBeside(request: Requests['eventBeside']): Promise<EventDetail | null>;
+  /** The longest pause, of one kind if given. In a run without pauses, the weightiest other event. */
+  longestEvent(request: Requests['longestEvent']): Promise<EventDetail | null>;
+
+  lines(request: Requests['lines']): Promise<RawLine[]>;
+  unreadLines(request: Requests['unreadLines']): Promise<RawLine[]>;
+  /** The number of the nearest line after or before `from` that holds the text, in any case. It wraps around. */
+  search(request: Requests['search']): Promise<number | null>;
+}
+
+/** What the engine calls in the window. */
+export interface WindowApi {
+  stateChanged(state: WorkbenchState): void;
+}
+
+export type MenuCommand =
+  'open' | 'open-folder' | 'follow' | 'add-to-run' | 'add-run' | 'save' | 'close-session' | 'show-keys';
+
+export type DesktopCommand =
+  | { type: MenuCommand }
+  /** From the command line, a second instance or the recent files. */
+  | { type: 'open-paths'; paths: string[]; follow: boolean }
+  /** The engine stopped and a new one runs. A new port has been posted. */
+  | { type: 'engine-restarted' };
+
+/**
+ * What the preload script gives the window, as `window.desktop`. After `connect`, the engine's port
+ * arrives as a window message whose data is `ENGINE_PORT_MESSAGE`.
+ */
+export interface DesktopApi<DroppedFile> {
+  connect(onCommand: (command: DesktopCommand) => void): void;
+  /** Empty if the user cancels. */
+  choosePaths(kind: 'files' | 'folder'): Promise<string[]>;
+  chooseSavePath(sessionName: string): Promise<string | null>;
+  pathOf(file: DroppedFile): string;
+  /** Adds paths that opened well to the recent files. */
+  rememberPaths(paths: string[]): void;
+}
+
+export const ENGINE_PORT_MESSAGE = 'engine-port';

@@ -1,0 +1,160 @@
+import type { QueueLayout, ReferenceType } from '../model/tables';
+
+// Times are milliseconds and sizes are bytes. Shares run from 0 to 1. What is unknown is null.
+
+/** How a figure is known. */
+export type Evidence = 'measured' | 'derived' | 'suspected';
+
+/** Why a view or a chart has no data, and what would fill it. */
+export interface Missing {
+  reason: string;
+  remedies: { label: string; command: string }[];
+}
+
+/** Everything known about a range. An event counts, whole, if any of it lies in the range. */
+export interface Figures {
+  locks: LockFigures;
+  pauses: PauseFigures;
+  queues: QueueFigures;
+}
+
+export interface ViewFigures {
+  /** Set when the whole run has nothing for this view. A range that is merely quiet has zeros. */
+  missing: Missing | null;
+  /** Whether evidence with no place on the axis is included. It counts in every range. */
+  untimed: boolean;
+}
+
+export interface LockFigures extends ViewFigures {
+  waitMs: number;
+  /** Threads waiting, on average over the sampled time. */
+  waitingThreads: number | null;
+  samples: number;
+  /** Most waiting first. */
+  ranking: LockRow[];
+}
+
+export interface LockRow {
+  /** The lock's class. */
+  name: string;
+  /** The ETS table. */
+  id: string | null;
+  /** Whatever else tells it from others of its class. */
+  site: string | null;
+  tries: number | null;
+  collisions: number | null;
+  waitMs: number | null;
+  evidence: Evidence;
+}
+
+export interface Durations {
+  count: number;
+  totalMs: number;
+  maxMs: number | null;
+}
+
+export interface NamedDurations extends Durations {
+  name: string;
+}
+
+export interface PauseFigures extends ViewFigures, Durations {
+  /** Exact, by nearest rank. */
+  p50Ms: number | null;
+  p99Ms: number | null;
+  /** Of the time that the logs cover. */
+  stoppedShare: number | null;
+  /** Each list has the most time first. */
+  kinds: NamedDurations[];
+  causes: NamedDurations[];
+  /** Top-level phases only, so they do not overlap. */
+  phases: NamedDurations[];
+  concurrent: NamedDurations[];
+  /** All stops of the VM, GC pauses included. */
+  safepoints: (Durations & { reachMs: number | null; maxReachMs: number | null; operations: NamedDurations[] }) | null;
+  /** Stops of single threads, such as allocation stalls, by kind. Never part of the stopped time. */
+  threadPauses: NamedDurations[];
+  references: ReferenceRow[];
+  heap: HeapFigures | null;
+  cpu: { userMs: number; sysMs: number; realMs: number } | null;
+  /** Over the pauses that report both: the time with, and without, stopping and releasing threads. */
+  gross: { count: number; grossMs: number; netMs: number } | null;
+}
+
+export interface ReferenceRow {
+  /** "Concurrent" for work outside any pause. */
+  pauseKind: string;
+  type: ReferenceType;
+  count: number;
+  ms: number | null;
+  perSecond: number | null;
+}
+
+export interface HeapFigures {
+  maxUsedBytes: number;
+  maxAfterBytes: number;
+  maxCapacityBytes: number | null;
+  maxMetaspaceBytes: number | null;
+  allocatedBytesPerSecond: number | null;
+  promotedBytesPerSecond: number | null;
+}
+
+export interface QueueFigures extends ViewFigures {
+  /** `measured` with task-queue tables; `derived` where worker times stand in for them. */
+  evidence: Evidence;
+  /** Parallel jobs with worker times. */
+  jobs: number;
+  /** Of the workers' time in those jobs. */
+  idleShare: number | null;
+  terminationAttempts: number | null;
+  /** The busiest worker's work over the average worker's, job by job: 1 is even, and the worker count is the worst. */
+  imbalance: number | null;
+  /** Over all tables. */
+  steals: Steals | null;
+  overflow: { pushes: number; max: number } | null;
+  /** By layout and label. */
+  tables: QueueTableRow[];
+  /** By worker number. Empty where the log has only summaries over the workers. */
+  workers: WorkerRow[];
+  /** From those summaries: the main work of each job's least busy, average and busiest worker, summed. */
+  spread: { leastMs: number; meanMs: number; mostMs: number } | null;
+  /** How to get what is absent here, where the view has some data. */
+  more: Missing | null;
+}
+
+/** Each time that a worker looked for a task to steal, by outcome. The four add up to `rounds`. */
+export interface Steals {
+  rounds: number;
+  success: number;
+  /** Found nothing to take. */
+  empty: number;
+  /** Lost the task to another thread. */
+  contended: number;
+  /** Failed, in a layout that does not say why. */
+  unexplained: number;
+}
+
+export interface QueueTableRow {
+  label: string;
+  layout: QueueLayout;
+  tables: number;
+  push: number;
+  pop: number;
+  stealAttempts: number;
+  steals: number;
+  stealsEmpty: number | null;
+  stealsContended: number | null;
+  stealSuccess: number | null;
+  overflowPush: number;
+  overflowMax: number;
+}
+
+export interface WorkerRow {
+  worker: number;
+  busyMs: number | null;
+  idleMs: number | null;
+  terminationAttempts: number | null;
+  /** Popped or stolen. */
+  tasks: number | null;
+  steals: Steals | null;
+  overflowPush: number | null;
+}

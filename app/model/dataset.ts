@@ -1,0 +1,34 @@
+import { createTables } from './tables';
+import type { Clock } from './time';
+
+/** What a log says about the VM that wrote it. */
+export interface VmFacts {
+  runtime?: 'HotSpot' | 'OpenJ9' | 'BEAM';
+  version?: string;
+  collector?: string;
+  cpus?: number;
+  gcWorkers?: number;
+  maxHeapBytes?: number;
+  /** Tuning flags only: no properties, paths or commands. */
+  flags?: string[];
+  /** Whether a pause would have been logged, so that none logged means none happened. */
+  logsPauses?: boolean;
+}
+
+/** What one reader found in one source, for as long as the clock moved forward: at most one VM life. */
+export class Dataset {
+  readonly tables = createTables();
+  readonly facts: VmFacts = {};
+  /** Null until the first event. */
+  clock: Clock | null = null;
+  zoneMinutes = NaN;
+  /** Where uptime 0 lies on `clock`, or NaN. */
+  uptimeZero = NaN;
+  /** The time that the evidence covers. */
+  from = Infinity;
+  to = -Infinity;
+  /** Whether the VM of the dataset before this one is known to have ended. */
+  followsRestart = false;
+
+  constructor(readonly format: string) {}
+}

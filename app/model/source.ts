@@ -1,0 +1,37 @@
+import type { Dataset } from './dataset';
+
+/** One file of a source. */
+export interface SourceFile {
+  name: string;
+  /** Lines are numbered through the whole source; this is the number of the file's first. */
+  firstLine: number;
+}
+
+/** One stream of evidence as read so far: a file, or a log with its rotated files, oldest first. */
+export class Source {
+  readonly files: SourceFile[] = [];
+  readonly datasets: Dataset[] = [];
+  /** Sentences about evidence that was recognised and could not be used. */
+  readonly problems = new Set<string>();
+  lines = 0;
+  unreadLines = 0;
+  /** The user's correction to this source's clock. It also places a clock that nothing else shares. */
+  offsetMs: number | null = null;
+
+  constructor(
+    readonly id: string,
+    readonly name: string,
+  ) {}
+
+  get formats(): string[] {
+    return [...new Set(this.datasets.map((dataset) => dataset.format))];
+  }
+
+  /** The index of the file that holds a line. */
+  fileOf(line: number): number {
+    return Math.max(
+      0,
+      this.files.findLastIndex((file) => file.firstLine <= line),
+    );
+  }
+}

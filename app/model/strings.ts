@@ -1,0 +1,30 @@
+/** An index into a run's `StringPool`. */
+export type StringId = number;
+
+/** The empty string, and the value of an unset string cell. */
+export const NO_STRING: StringId = 0;
+
+export class StringPool {
+  private readonly texts = [''];
+  private readonly ids = new Map<string, StringId>([['', NO_STRING]]);
+
+  idOf(text: string): StringId {
+    let id = this.ids.get(text);
+    if (id === undefined) {
+      id = this.texts.length;
+      const own = detach(text);
+      this.texts.push(own);
+      this.ids.set(own, id);
+    }
+    return id;
+  }
+
+  textOf(id: StringId): string {
+    return this.texts[id];
+  }
+}
+
+/** A copy of a slice, which would otherwise keep the whole chunk it was cut from alive. */
+export function detach(text: string): string {
+  return ` ${text}`.slice(1);
+}

@@ -1,0 +1,127 @@
+import { Table } from './table';
+
+/**
+ * What every row with a place in time has. Rows are sorted by `end`.
+ * Times are milliseconds, sizes are bytes, and `u32` names are string ids.
+ */
+const event = {
+  /** On the dataset's clock. */
+  end: 'f64',
+  duration: 'f64',
+  kind: 'u32',
+  gcId: 'i32',
+  /** In the source, from 1. */
+  line: 'u32',
+  /** Equal for one event seen twice, whatever the clock. */
+  fingerprint: 'u32',
+} as const;
+
+/** A span of rows in a detail table. */
+const details = { firstDetail: 'u32', detailCount: 'u32' } as const;
+
+/** The row in `pauses` that this happened in, or -1. */
+const inPause = { pause: 'i32' } as const;
+
+const eventSchemas = {
+  /** Stop-the-world GC pauses. Details: `phases`. */
+  pauses: {
+    ...event,
+    ...details,
+    cause: 'u32',
+    firstLine: 'u32',
+    workers: 'f32',
+    userMs: 'f32',
+    sysMs: 'f32',
+    realMs: 'f32',
+    /** With stopping and releasing the threads, where the collector reports that. */
+    grossMs: 'f32',
+  },
+  /** Every stop of the VM, GC pauses included, so never added to `pauses`. */
+  safepoints: { ...event, reachMs: 'f32' },
+  /** Stops of one thread or process. */
+  threadPauses: { ...event, thread: 'u32' },
+  /** Collector work beside the running application. */
+  concurrent: event,
+  /** Memory around one collection. */
+  heap: {
+    ...event,
+    ...inPause,
+    before: 'f32',
+    after: 'f32',
+    capacity: 'f32',
+    youngBefore: 'f32',
+    youngAfter: 'f32',
+    oldBefore: 'f32',
+    oldAfter: 'f32',
+    metaspace: 'f32',
+    /** Allocated while a concurrent collection ran; 0 for a pause. */
+    allocatedDuring: 'f32',
+  },
+  /** References of one type in one collection. `kind` is the pause's; `type` indexes `referenceTypes`. */
+  references: { ...event, ...inPause, type: 'u8', count: 'f64', ms: 'f64' },
+  /** One parallel job, as its workers' times. Details: `workerTimes`, where the log has them. */
+  jobs: {
+    ...event,
+    ...details,
+    ...inPause,
+    workers: 'f32',
+    busyMs: 'f64',
+    idleMs: 'f64',
+    terminationAttempts: 'f64',
+    leastMs: 'f32',
+    meanMs: 'f32',
+    mostMs: 'f32',
+  },
+  /** One task-queue table. `kind` is its label; `layout` indexes `queueLayouts`. Details: `queues`. */
+  queueTables: { ...event, ...details, ...inPause, layout: 'u8' },
+  /** One interval in which lock waits were counted. Details: `lockWaits`. */
+  lockSamples: { ...event, ...details, firstLine: 'u32' },
+  /** Time for which evidence is known to be missing. `kind` says why. */
+  gaps: { ...event, lostMessages: 'f64' },
+} as const;
+
+const detailSchemas = {
+  phases: { name: 'u32', depth: 'u8', ms: 'f32', line: 'u32' },
+  workerTimes: { worker: 'u32', busyMs: 'f32', idleMs: 'f32', terminationAttempts: 'f32' },
+  queues: {
+    worker: 'u32',
+    push: 'f64',
+    pop: 'f64',
+    stealAttempts: 'f64',
+    /** Every time the worker looked for something to steal. Comparable across layouts. */
+    stealRounds: 'f64',
+    steals: 'f64',
+    stealsEmpty: 'f64',
+    stealsContended: 'f64',
+    overflowPush: 'f64',
+    overflowMax: 'f64',
+  },
+  /** `id` is the ETS table, and `site` whatever else tells two locks of a class apart. */
+  lockWaits: { name: 'u32', id: 'u32', site: 'u32', tries: 'f64', collisions: 'f64', waitMs: 'f64' },
+} as const;
+
+const schemas = { ...eventSchemas, ...detailSchemas };
+
+export const referenceTypes = ['soft', 'weak', 'final', 'phantom'] as const;
+export type ReferenceType = (typeof referenceTypes)[number];
+
+/** HotSpot up to JDK 18, and from JDK 19. */
+export const queueLayouts = ['old', 'new'] as const;
+export type QueueLayout = (typeof queueLayouts)[number];
+
+export type Tables = { readonly [Name in keyof typeof schemas]: Table<(typeof schemas)[Name]> };
+export type EventTableName = keyof typeof eventSchemas;
+
+/** Any event table, seen through the columns that they share. */
+export interface EventTable {
+  readonly columns: Table<typeof event>['columns'];
+  readonly length: number;
+  add(): number;
+}
+
+export const eventTableNames = Object.keys(eventSchemas) as EventTableName[];
+
+export function createTables(): Tables {
+  const tables = Object.entries(schemas).map(([name, schema]) => [name, new Table(schema)]);
+  return Object.fromEntries(tables) as Tables;
+}

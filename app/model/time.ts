@@ -1,0 +1,43 @@
+/**
+ * What a time counts: `wall` is epoch milliseconds, `uptime` is milliseconds since the VM started,
+ * and `order` numbers the events of a log that has no stamps.
+ */
+export type Clock = 'wall' | 'uptime' | 'order';
+
+/** Both ends included. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+/** A moment as a log states it. What it does not state is NaN. */
+export interface Stamp {
+  wall: number;
+  /** East of UTC. NaN for a wall clock without a zone, which `wall` then holds as if it were UTC. */
+  zoneMinutes: number;
+  uptime: number;
+}
+
+export function emptyStamp(): Stamp {
+  return { wall: NaN, zoneMinutes: NaN, uptime: NaN };
+}
+
+export function overlap(a: Range, b: Range): number {
+  return Math.max(0, Math.min(a.to, b.to) - Math.max(a.from, b.from));
+}
+
+export function hull(ranges: readonly Range[]): Range | null {
+  if (ranges.length === 0) return null;
+  return ranges.reduce((a, b) => ({ from: Math.min(a.from, b.from), to: Math.max(a.to, b.to) }));
+}
+
+/** How much of `within` the ranges cover, with overlap counted once. */
+export function coveredLength(ranges: readonly Range[], within: Range): number {
+  let covered = 0;
+  let reached = within.from;
+  for (const range of [...ranges].sort((a, b) => a.from - b.from)) {
+    covered += overlap(range, { from: reached, to: within.to });
+    reached = Math.max(reached, range.to);
+  }
+  return covered;
+}

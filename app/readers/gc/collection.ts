@@ -1,0 +1,82 @@
+import type { StringId } from '../../model/strings';
+import type { ReferenceType } from '../../model/tables';
+
+/** Memory around a collection, in bytes. What the log does not say is NaN. */
+export class HeapChange {
+  before = NaN;
+  after = NaN;
+  capacity = NaN;
+  youngBefore = NaN;
+  youngAfter = NaN;
+  oldBefore = NaN;
+  oldAfter = NaN;
+  /** Metaspace or permanent generation in use afterwards. */
+  metaspace = NaN;
+
+  clear(): void {
+    this.before = this.after = this.capacity = this.metaspace = NaN;
+    this.youngBefore = this.youngAfter = this.oldBefore = this.oldAfter = NaN;
+  }
+}
+
+export interface Phase {
+  name: StringId;
+  /** 0 for a part of the pause, 1 for a part of that, and so on. */
+  depth: number;
+  ms: number;
+  line: number;
+}
+
+export interface ReferenceCount {
+  type: ReferenceType;
+  count: number;
+  /** NaN where the log gives no wall time per type. */
+  ms: number;
+  line: number;
+}
+
+/** One figure over a job's workers. `values` is by worker, with NaN for one that took no part. */
+export interface WorkerFigure {
+  min: number;
+  max: number;
+  sum: number;
+  workers: number;
+  values: number[] | null;
+}
+
+export function workerFigureOf(values: number[]): WorkerFigure {
+  const present = values.filter((value) => !Number.isNaN(value));
+  const sum = present.reduce((a, b) => a + b, 0);
+  return { min: Math.min(...present), max: Math.max(...present), sum, workers: present.length, values };
+}
+
+/** What a log says about the workers of one parallel job. */
+export interface WorkerTimes {
+  /** The job's main work, such as G1's Object Copy. */
+  work?: WorkerFigure;
+  /** Time spent with nothing to do, such as G1's Termination. */
+  idle?: WorkerFigure;
+  /** All of a worker's time in the job, `idle` included. */
+  total?: WorkerFigure;
+  terminationAttempts?: WorkerFigure;
+}
+
+/** What a reader gathers about a collection until the line that completes it. */
+export class Collection {
+  /** 0 until a line of it is seen. */
+  firstLine = 0;
+  workers = NaN;
+  readonly heap = new HeapChange();
+  phases: Phase[] = [];
+  references: ReferenceCount[] = [];
+  workerTimes: WorkerTimes | null = null;
+
+  clear(): void {
+    this.firstLine = 0;
+    this.workers = NaN;
+    this.heap.clear();
+    if (this.phases.length > 0) this.phases = [];
+    if (this.references.length > 0) this.references = [];
+    this.workerTimes = null;
+  }
+}

@@ -1,0 +1,196 @@
+import type { StringId } from '../../model/strings';
+import { queueLayouts, referenceTypes, type QueueLayout } from '../../model/tables';
+import type { ReaderContext } from '../reader';
+import { REPLAYED, Timeline, type EventHead } from '../timeline';
+import { Collection, type HeapChange, type Phase, type ReferenceCount, type WorkerTimes } from './collection';
+
+/** One worker's row of a task-queue table. What its layout lacks is NaN. */
+export interface QueueRow {
+  worker: number;
+  push: number;
+  pop: number;
+  stealAttempts: number;
+  stealRounds: number;
+  steals: number;
+  stealsEmpty: number;
+  stealsContended: number;
+  overflowPush: number;
+  overflowMax: number;
+}
+
+const NO_PAUSE = -1;
+
+/** Writes what any GC log reader finds into the tables. Every `head.stamp` is an event's end. */
+export class GcRecorder {
+  readonly timeline: Timeline;
+  /** The details of the next pause. `pause` takes and clears them. */
+  readonly collection = new Collection();
+  /** The row of the latest pause, or -1 if that was a replay. */
+  private lastPause = NO_PAUSE;
+
+  constructor(format: string, context: ReaderContext) {
+    this.timeline = new Timeline(format, context.source);
+  }
+
+  /** Returns the pause's row, or `REPLAYED`. */
+  pause(head: EventHead, cause: StringId): number {
+    const { collection, timeline } = this;
+    const row = (this.lastPause = timeline.add('pauses', head));
+    if (row !== REPLAYED) {
+      timeline.dataset.facts.logsPauses = true;
+      const columns = timeline.tables.pauses.columns;
+      columns.cause[row] = cause;
+      columns.firstLine[row] = collection.firstLine || head.line;
+      columns.workers[row] = collection.workers;
+      if (collection.phases.length > 0) this.phases(row, collection.phases);
+      this.heap(head, collection.heap, 0, row);
+      for (const references of collection.references) this.references(head, references, row);
+      if (collection.workerTimes) this.job(head, collection.workerTimes, row);
+      if (timeline.tables.queueTables.length > 0) this.joinQueueTables(row);
+    }
+    collection.clear();
+    return row;
+  }
+
+  /** The latest pause turns out to be the inner part of this one: they are one stop. */
+  widenLastPause(head: EventHead): void {
+    if (this.lastPause !== NO_PAUSE) this.timeline.tables.pauses.columns.duration[this.lastPause] = head.duration;
+    this.collection.clear();
+  }
+
+  /** CPU times of the latest pause. */
+  cpuTimes(userMs: number, sysMs: number, realMs: number): void {
+    const pauses = this.timeline.tables.pauses;
+    if (this.lastPause === NO_PAUSE || this.lastPause !== pauses.length - 1) return;
+    pauses.columns.userMs[this.lastPause] = userMs;
+    pauses.columns.sysMs[this.lastPause] = sysMs;
+    pauses.columns.realMs[this.lastPause] = realMs;
+  }
+
+  /** Gives a pause its phases, parents before their parts. */
+  phases(pause: number, phases: readonly Phase[]): void {
+    const { pauses, phases: table } = this.timeline.tables;
+    pauses.columns.firstDetail[pause] = table.length;
+    pauses.columns.detailCount[pause] = phases.length;
+    for (const phase of phases) {
+      const row = table.add();
+      table.columns.name[row] = phase.name;
+      table.columns.depth[row] = phase.depth;
+      table.columns.ms[row] = phase.ms;
+      table.columns.line[row] = phase.line;
+    }
+  }
+
+  /** `allocatedDuring` is NaN for a concurrent collection that does not report it. */
+  heap(head: EventHead, heap: HeapChange, allocatedDuring: number, pause = NO_PAUSE): void {
+    if (Number.isNaN(heap.after)) return;
+    const row = this.timeline.add('heap', head);
+    if (row === REPLAYED) return;
+    const columns = this.timeline.tables.heap.columns;
+    columns.pause[row] = pause;
+    columns.before[row] = heap.before;
+    columns.after[row] = heap.after;
+    columns.capacity[row] = heap.capacity;
+    columns.youngBefore[row] = heap.youngBefore;
+    columns.youngAfter[row] = heap.youngAfter;
+    columns.oldBefore[row] = heap.oldBefore;
+    columns.oldAfter[row] = heap.oldAfter;
+    columns.metaspace[row] = heap.metaspace;
+    columns.allocatedDuring[row] = allocatedDuring;
+  }
+
+  references(head: EventHead, { type, count, ms, line }: ReferenceCount, pause = NO_PAUSE): void {
+    const typeIndex = referenceTypes.indexOf(type);
+    const detail = count * referenceTypes.length + typeIndex;
+    const { stamp, duration, kind, gcId } = head;
+    const row = this.timeline.add('references', { stamp, duration, kind, gcId, line, detail });
+    if (row === REPLAYED) return;
+    const columns = this.timeline.tables.references.columns;
+    columns.pause[row] = pause;
+    columns.type[row] = typeIndex;
+    columns.count[row] = count;
+    columns.ms[row] = ms;
+  }
+
+  job(head: EventHead, { work, idle, total, terminationAttempts }: WorkerTimes, pause = NO_PAUSE): void {
+    const main = work ?? total;
+    if (!main || main.workers === 0) return;
+    const row = this.timeline.add('jobs', head);
+    if (row === REPLAYED) return;
+
+    const { jobs, workerTimes } = this.timeline.tables;
+    const columns = jobs.columns;
+    columns.pause[row] = pause;
+    columns.workers[row] = main.workers;
+    columns.busyMs[row] = total && idle ? Math.max(0, total.sum - idle.sum) : main.sum;
+    columns.idleMs[row] = idle?.sum ?? NaN;
+    columns.terminationAttempts[row] = terminationAttempts?.sum ?? NaN;
+    columns.leastMs[row] = main.min;
+    columns.meanMs[row] = main.sum / main.workers;
+    columns.mostMs[row] = main.max;
+
+    columns.firstDetail[row] = workerTimes.length;
+    const busy = total?.values && idle?.values ? subtract(total.values, idle.values) : main.values;
+    busy?.forEach((busyMs, worker) => {
+      if (Number.isNaN(busyMs)) return;
+      const detail = workerTimes.add();
+      workerTimes.columns.worker[detail] = worker;
+      workerTimes.columns.busyMs[detail] = busyMs;
+      workerTimes.columns.idleMs[detail] = idle?.values?.[worker] ?? NaN;
+      workerTimes.columns.terminationAttempts[detail] = terminationAttempts?.values?.[worker] ?? NaN;
+      columns.detailCount[row]++;
+    });
+  }
+
+  /** `head.kind` is the table's label. The table joins the next pause of its GC id. */
+  queueTable(head: EventHead, layout: QueueLayout, rows: readonly QueueRow[]): void {
+    const detail = rows.reduce((sum, queue) => sum + queue.push + queue.stealAttempts, 0);
+    const row = this.timeline.add('queueTables', { ...head, detail });
+    if (row === REPLAYED) return;
+    const { queueTables, queues } = this.timeline.tables;
+    queueTables.columns.layout[row] = queueLayouts.indexOf(layout);
+    queueTables.columns.firstDetail[row] = queues.length;
+    queueTables.columns.detailCount[row] = rows.length;
+    for (const queue of rows) {
+      const queueRow = queues.add();
+      for (const name of Object.keys(queue) as (keyof QueueRow)[]) queues.columns[name][queueRow] = queue[name];
+    }
+  }
+
+  concurrent(head: EventHead): void {
+    this.timeline.add('concurrent', head);
+  }
+
+  /** `head.kind` is the VM operation, where the log names it. */
+  safepoint(head: EventHead, reachMs: number): void {
+    const row = this.timeline.add('safepoints', head);
+    if (row !== REPLAYED) this.timeline.tables.safepoints.columns.reachMs[row] = reachMs;
+  }
+
+  threadPause(head: EventHead, thread: StringId): void {
+    const row = this.timeline.add('threadPauses', head);
+    if (row !== REPLAYED) this.timeline.tables.threadPauses.columns.thread[row] = thread;
+  }
+
+  /** `head.kind` says why evidence is missing. */
+  gap(head: EventHead, lostMessages: number): void {
+    const row = this.timeline.add('gaps', head);
+    if (row !== REPLAYED) this.timeline.tables.gaps.columns.lostMessages[row] = lostMessages;
+  }
+
+  private joinQueueTables(pause: number): void {
+    const { pauses, queueTables } = this.timeline.tables;
+    const columns = queueTables.columns;
+    const gcId = pauses.columns.gcId[pause];
+    for (let row = queueTables.length - 1; row >= 0; row--) {
+      if (columns.pause[row] !== NO_PAUSE || columns.gcId[row] !== gcId) break;
+      columns.pause[row] = pause;
+      columns.end[row] = pauses.columns.end[pause];
+      columns.duration[row] = pauses.columns.duration[pause];
+    }
+  }
+}
+
+function subtract(totals: readonly number[], parts: readonly number[]): number[] {
+  return totals.map((total, worker) => Math.max(0, total - (parts[worker] || 0)));
+}

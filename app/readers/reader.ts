@@ -1,0 +1,62 @@
+import type { Source } from '../model/source';
+import type { StringPool } from '../model/strings';
+import type { Stamp } from '../model/time';
+
+/** One line without its ending or wrappers: `text` from `start` to `end`. The object is reused. */
+export interface Line {
+  text: string;
+  start: number;
+  end: number;
+  /** In the source, from 1. */
+  number: number;
+}
+
+export function textOf(line: Line): string {
+  return line.text.slice(line.start, line.end);
+}
+
+/**
+ * - `known`: understood, or knowingly skipped. It goes into shared session files.
+ * - `private`: knowingly skipped, and may hold the service's data, so it stays out of them.
+ * - `unread`: not this reader's. Its state must be as if the line had never come, because in a
+ *   shared file the line is blank, and readers are never shown blank lines.
+ */
+export type Verdict = 'known' | 'private' | 'unread';
+
+export interface TextReader {
+  read(line: Line): Verdict;
+  /**
+   * What of the last `known` line may be shared, for formats whose lines can mix evidence with the
+   * service's data. Reading the result must give the same rows. By default, the whole line.
+   */
+  shareable?(line: Line): string;
+  /** The next line is the first of another file of the same source. */
+  beginFile?(): void;
+  /** No more lines for now: publish what can be shown. More may follow. */
+  settle?(): void;
+  /** No more lines, ever. */
+  end?(): void;
+}
+
+export interface ReaderContext {
+  source: Source;
+  strings: StringPool;
+}
+
+/** Where a line lies in its log. It orders the files of a rotated set. */
+export interface Position extends Stamp {
+  /** NaN where the line has none. */
+  gcId: number;
+  /** Whether this is a line that a VM prints once, as it starts. */
+  startsVm: boolean;
+}
+
+export interface TextFormat {
+  /** As `report --json` shows it. */
+  name: string;
+  /** For people: "HotSpot GC logs of JDK 9 and later". */
+  description: string;
+  createReader(context: ReaderContext): TextReader;
+  /** Null for a line that is not of this format or tells nothing about its place. */
+  positionOf(text: string): Position | null;
+}

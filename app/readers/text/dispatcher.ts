@@ -1,0 +1,89 @@
+import type { Line, TextReader, Verdict } from '../reader';
+import { MAX_LINE_LENGTH } from './lines';
+import { wrappers, type Wrapper } from './wrappers';
+
+/** A `blank` line, or the first part of a line that is continued, is nobody's and is not unread. */
+export type Outcome = Verdict | 'blank';
+
+const MAX_WRAPPER_DEPTH = 4;
+const SPACE = 32;
+
+/** Takes the wrappers off each line and finds the reader that knows it. */
+export class Dispatcher {
+  private active: TextReader;
+  /** The wrappers of the last wrapped line that a reader knew, outermost first. */
+  private usual: readonly Wrapper[] = [];
+  private unfinished = '';
+
+  constructor(private readonly readers: readonly TextReader[]) {
+    this.active = readers[0];
+  }
+
+  /** Afterwards `line` is what the reader saw. */
+  dispatch(line: Line): Outcome {
+    const { text, start, end } = line;
+    if (this.usual.length > 0) {
+      const outcome = this.offerUnwrapped(line, this.usual);
+      if (outcome !== 'unread') return outcome;
+      Object.assign(line, { text, start, end });
+    }
+    const outcome = this.offer(line);
+    return outcome === 'unread' ? this.searchWrappers(line) : outcome;
+  }
+
+  /** The part of a `known` line that may be shared. */
+  shareable(line: Line): string {
+    return this.active.shareable?.(line) ?? line.text.slice(line.start, line.end);
+  }
+
+  private offerUnwrapped(line: Line, layers: readonly Wrapper[]): Outcome {
+    for (const wrapper of layers) {
+      const outcome = this.peel(line, wrapper);
+      if (outcome) return outcome;
+    }
+    return this.offer(line);
+  }
+
+  private searchWrappers(line: Line): Outcome {
+    const layers: Wrapper[] = [];
+    while (layers.length < MAX_WRAPPER_DEPTH) {
+      let outcome: Outcome | null = 'unread';
+      const wrapper = wrappers.find((candidate) => (outcome = this.peel(line, candidate)) !== 'unread');
+      if (!wrapper) break;
+      if (outcome) return outcome;
+      layers.push(wrapper);
+      const verdict = this.offer(line);
+      if (verdict === 'known') this.usual = layers;
+      if (verdict !== 'unread') return verdict;
+    }
+    return 'unread';
+  }
+
+  /** Null if the wrapper came off and left a whole line. */
+  private peel(line: Line, wrapper: Wrapper): 'unread' | 'blank' | null {
+    const found = wrapper.remove(line);
+    if (found === 'none') return 'unread';
+    if (found === 'line' && this.unfinished === '') return null;
+
+    const joined = (this.unfinished + line.text.slice(line.start, line.end)).slice(0, MAX_LINE_LENGTH);
+    this.unfinished = found === 'part' ? joined : '';
+    Object.assign(line, { text: joined, start: 0, end: joined.length });
+    return found === 'part' ? 'blank' : null;
+  }
+
+  private offer(line: Line): Outcome {
+    while (line.end > line.start && line.text.charCodeAt(line.end - 1) <= SPACE) line.end--;
+    if (line.end === line.start) return 'blank';
+
+    const verdict = this.active.read(line);
+    if (verdict !== 'unread') return verdict;
+    for (const reader of this.readers) {
+      if (reader === this.active) continue;
+      const verdict = reader.read(line);
+      if (verdict === 'unread') continue;
+      this.active = reader;
+      return verdict;
+    }
+    return 'unread';
+  }
+}

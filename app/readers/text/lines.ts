@@ -1,0 +1,71 @@
+import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
+
+/** Longer lines are cut here. No VM writes one of a hundredth the size. */
+export const MAX_LINE_LENGTH = 1 << 20;
+
+const BOM_LENGTH = 3;
+const CARRIAGE_RETURN = 13;
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+export type LineHandler = (text: string, start: number, end: number) => void;
+
+/** Cuts one file's bytes into lines, wherever its chunks end. */
+export class LineSplitter {
+  private decoder: InstanceType<typeof TextDecoder> | null = null;
+  private head: Uint8Array = new Uint8Array(0);
+  private unfinished = '';
+
+  /** Pass `encoding` only to start in the middle of a file, past its byte-order mark. */
+  constructor(
+    private readonly onLine: LineHandler,
+    public encoding: Encoding | null = null,
+  ) {}
+
+  push(chunk: Uint8Array): void {
+    if (!this.decoder) {
+      if (this.head.length > 0) chunk = Uint8Array.from([...this.head, ...chunk]);
+      this.head = chunk.length < BOM_LENGTH ? Uint8Array.from(chunk) : new Uint8Array(0);
+      if (chunk.length < BOM_LENGTH) return;
+    }
+    this.split(this.decode(chunk, true));
+  }
+
+  end(): void {
+    this.split(this.decode(this.head, false));
+    if (this.unfinished !== '') this.split('\n');
+  }
+
+  private decode(bytes: Uint8Array, stream: boolean): string {
+    this.decoder ??= new TextDecoder((this.encoding ??= getBOMEncoding(bytes) ?? 'utf-8'));
+    return this.decoder.decode(bytes, { stream });
+  }
+
+  private split(text: string): void {
+    let start = 0;
+    let end = text.indexOf('\n');
+    if (this.unfinished !== '' && end >= 0) {
+      const joined = this.unfinished + text.slice(0, end);
+      this.unfinished = '';
+      this.emit(joined, 0, joined.length);
+      start = end + 1;
+      end = text.indexOf('\n', start);
+    }
+    for (; end >= 0; end = text.indexOf('\n', start)) {
+      this.emit(text, start, end);
+      start = end + 1;
+    }
+    if (this.unfinished.length <= MAX_LINE_LENGTH)
+      this.unfinished += this.unfinished ? text.slice(start) : withoutNulRun(text.slice(start));
+  }
+
+  private emit(text: string, start: number, end: number): void {
+    while (start < end && text.charCodeAt(start) === 0) start++;
+    while (end > start && text.charCodeAt(end - 1) === CARRIAGE_RETURN) end--;
+    this.onLine(text, start, Math.min(end, start + MAX_LINE_LENGTH));
+  }
+}
+
+/** Copy-truncate rotation leaves NULs up to the writer's old offset, which can be gigabytes. */
+function withoutNulRun(text: string): string {
+  return text.replace(/^\0+/, '');
+}

@@ -1,0 +1,211 @@
+import { Dataset, type VmFacts } from '../model/dataset';
+import type { Source } from '../model/source';
+import type { StringId } from '../model/strings';
+import { firstAtLeast } from '../model/table';
+import type { EventTable, EventTableName, Tables } from '../model/tables';
+import type { Clock, Stamp } from '../model/time';
+
+/** The columns that all events share. `stamp` is the event's end. */
+export interface EventHead {
+  stamp: Stamp;
+  duration: number;
+  kind: StringId;
+  /** -1 where the log has no ids. */
+  gcId: number;
+  line: number;
+  /** A figure of the event that tells it from another of equal kind, id and duration. */
+  detail?: number;
+}
+
+/** What `Timeline.add` returns for an event that it has seen before. */
+export const REPLAYED = -1;
+
+/** Stamps of different threads cross by less than this. */
+const JITTER_MS = 1000;
+/** A row's end may move up to that of its pause, so its replay can come a few rows early. */
+const REPLAY_REACH = 8;
+
+/**
+ * Places a reader's events in time. It drops replayed events, and starts a new dataset at a restart
+ * or a jump of the clock, so that every table stays sorted.
+ */
+export class Timeline {
+  private current: Dataset | null = null;
+  private readonly datasets: Dataset[] = [];
+  private nextFacts: VmFacts | null = null;
+  private vmStart: Stamp | null = null;
+  /** From the start of a file, or a replayed event, until the first new event. */
+  private expectReplay = false;
+  private lastUptime = NaN;
+  private readonly replayCursors = new Map<EventTable, number>();
+
+  constructor(
+    private readonly format: string,
+    private readonly source: Source,
+  ) {}
+
+  /** Where the last event went. Asking for it marks the source as holding this format. */
+  get dataset(): Dataset {
+    return this.current ?? this.openDataset();
+  }
+
+  get tables(): Tables {
+    return this.dataset.tables;
+  }
+
+  /** Facts hold from the next event on, which may be the first of another VM. */
+  describe(facts: VmFacts): void {
+    if (this.dataset.clock === null) Object.assign(this.dataset.facts, facts);
+    else this.nextFacts = { ...this.nextFacts, ...facts };
+  }
+
+  /** The log says that a VM starts here. */
+  beginVm(stamp: Stamp): void {
+    this.vmStart = { ...stamp };
+  }
+
+  beginFile(): void {
+    this.expectReplay = this.current !== null;
+  }
+
+  /** Adds a row to `tables[name]`, fills the shared columns and returns its index, or `REPLAYED`. */
+  add(name: EventTableName, head: EventHead): number {
+    const fingerprint = fingerprintOf(head);
+    let dataset = this.dataset;
+    let table: EventTable = dataset.tables[name];
+    let end = timeOn(dataset, table, head.stamp);
+
+    const movesOn = table.length > 0 && end > table.columns.end[table.length - 1];
+    if (
+      !movesOn ||
+      this.vmStart ||
+      this.expectReplay ||
+      this.datasets.length > 1 ||
+      head.stamp.uptime < this.lastUptime
+    ) {
+      if (this.isReplay(name, head, fingerprint)) {
+        this.expectReplay = true;
+        this.vmStart = this.nextFacts = null;
+        return REPLAYED;
+      }
+      dataset = this.datasetFor(table, head, end);
+      table = dataset.tables[name];
+      end = timeOn(dataset, table, head.stamp);
+      if (table.length > 0) end = Math.max(end, table.columns.end[table.length - 1]);
+      this.expectReplay = false;
+    }
+    if (this.nextFacts) {
+      Object.assign(dataset.facts, this.nextFacts);
+      this.nextFacts = null;
+    }
+
+    const row = table.add();
+    const columns = table.columns;
+    columns.end[row] = end;
+    columns.duration[row] = head.duration;
+    columns.kind[row] = head.kind;
+    columns.gcId[row] = head.gcId;
+    columns.line[row] = head.line;
+    columns.fingerprint[row] = fingerprint;
+
+    const start = dataset.clock === 'order' ? end : end - head.duration;
+    if (start < dataset.from) dataset.from = start;
+    if (end > dataset.to) dataset.to = end;
+    if (head.stamp.uptime >= 0) this.lastUptime = head.stamp.uptime;
+    return row;
+  }
+
+  private isReplay(name: EventTableName, head: EventHead, fingerprint: number): boolean {
+    const clock = clockOf(head.stamp);
+    if (clock === 'order') return this.expectReplay && head.gcId >= 0 && this.continuesReplay(name, fingerprint);
+    // Without a wall clock, a VM that starts again within a file is another VM.
+    if (clock === 'uptime' && this.vmStart && !this.expectReplay) return false;
+
+    // Uptimes of earlier lives can recur by chance; their wall clocks cannot.
+    const candidates = clock === 'wall' ? this.datasets : [this.dataset];
+    for (const dataset of candidates) {
+      const table: EventTable = dataset.tables[name];
+      const { end, fingerprint: fingerprints } = table.columns;
+      const time = timeOn(dataset, table, head.stamp);
+      const last = end[table.length - 1];
+      // Without an id, two equal events can be logged in one millisecond.
+      if (!(time < last || (time === last && (head.gcId >= 0 || this.expectReplay)))) continue;
+      let reach = REPLAY_REACH;
+      for (let row = firstAtLeast(end, table.length, time); row < table.length && reach > 0; row++) {
+        if (fingerprints[row] === fingerprint && end[row] - table.columns.duration[row] <= time + 1) return true;
+        if (end[row] > time) reach--;
+      }
+    }
+    return false;
+  }
+
+  /** Without stamps, an overlap between two files shows only as the same events in the same order. */
+  private continuesReplay(name: EventTableName, fingerprint: number): boolean {
+    const table: EventTable = this.tables[name];
+    const fingerprints = table.columns.fingerprint.subarray(0, table.length);
+    const row = fingerprints.indexOf(fingerprint, this.replayCursors.get(table) ?? 0);
+    this.replayCursors.set(table, row + 1);
+    return row >= 0;
+  }
+
+  /** The dataset for a new event that would end at `end` in `table` of the current one. */
+  private datasetFor(table: EventTable, { stamp }: EventHead, end: number): Dataset {
+    let dataset = this.dataset;
+    if (dataset.clock !== null) {
+      const lastEnd = table.length > 0 ? table.columns.end[table.length - 1] : NaN;
+      const lastUptime = lastEnd - dataset.uptimeZero;
+      const uptimeFell = stamp.uptime < lastUptime / 2 || stamp.uptime < lastUptime - JITTER_MS;
+      const restarted = this.vmStart !== null || uptimeFell;
+      const jumped = dataset.clock !== 'order' && end < lastEnd - JITTER_MS;
+      if (restarted || jumped || Number.isNaN(end)) {
+        const before = dataset;
+        dataset = this.openDataset();
+        dataset.followsRestart = restarted && !(before.clock === 'wall' && jumped);
+        if (!restarted) Object.assign(dataset.facts, before.facts);
+      }
+    }
+    if (dataset.clock === null) this.startClock(dataset, stamp);
+    return dataset;
+  }
+
+  private startClock(dataset: Dataset, stamp: Stamp): void {
+    dataset.clock = clockOf(stamp);
+    dataset.zoneMinutes = stamp.zoneMinutes;
+    dataset.uptimeZero = dataset.clock === 'uptime' ? 0 : stamp.wall - stamp.uptime;
+    if (this.vmStart && dataset.clock !== 'order') {
+      const start = dataset.clock === 'wall' ? this.vmStart.wall : this.vmStart.uptime;
+      if (!Number.isNaN(start)) dataset.from = start;
+    }
+    this.vmStart = null;
+  }
+
+  private openDataset(): Dataset {
+    this.current = new Dataset(this.format);
+    this.datasets.push(this.current);
+    this.source.datasets.push(this.current);
+    return this.current;
+  }
+}
+
+function clockOf(stamp: Stamp): Clock {
+  if (!Number.isNaN(stamp.wall)) return 'wall';
+  return Number.isNaN(stamp.uptime) ? 'order' : 'uptime';
+}
+
+/** NaN where the stamp and the dataset share no clock. */
+function timeOn(dataset: Dataset, table: EventTable, stamp: Stamp): number {
+  if (dataset.clock === 'wall' && !Number.isNaN(stamp.wall)) return stamp.wall;
+  if (!Number.isNaN(stamp.uptime)) return dataset.uptimeZero + stamp.uptime;
+  if (!Number.isNaN(stamp.wall) || dataset.clock === null) return NaN;
+  // An unstamped line among stamped ones belongs to the moment before it.
+  if (dataset.clock !== 'order') return dataset.to;
+  return (dataset.tables.pauses.length || table.length) + 1;
+}
+
+function fingerprintOf({ duration, kind, gcId, detail = 0 }: EventHead): number {
+  const FNV_PRIME = 0x01000193;
+  let hash = Math.imul(kind ^ 0x811c9dc5, FNV_PRIME);
+  hash = Math.imul(hash ^ gcId, FNV_PRIME);
+  hash = Math.imul(hash ^ (duration * 1e4 + 0.5), FNV_PRIME);
+  return Math.imul(hash ^ detail, FNV_PRIME) >>> 0;
+}
