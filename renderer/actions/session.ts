@@ -1,0 +1,78 @@
+import type { Destination } from '../../app/api';
+import { formatCountOf } from '../../app/format';
+import { engine } from '../engine/connection';
+import { attempt, dismissError, showToast } from '../state/messages';
+import { flushView } from '../state/view-storage';
+import { shownRun, useWorkbench } from '../state/workbench';
+import { backToLive } from './navigation';
+
+/** For whatever may replace the session, whose view must be stored first. */
+function changeSession(change: () => Promise<void>): void {
+  dismissError();
+  void attempt(async () => {
+    await flushView();
+    await change();
+  });
+}
+
+export function openPaths(paths: string[], into: Destination, follow = false): void {
+  if (paths.length === 0) return;
+  const joinsLiveRun =
+    typeof into === 'object' && useWorkbench.getState().session?.runs.some((run) => run.id === into.run && run.live);
+  changeSession(async () => {
+    await engine().open({ paths, into, follow: follow || joinsLiveRun === true });
+    window.desktop.rememberPaths(paths);
+  });
+}
+
+export function chooseAndOpen(into: Destination, options: { follow?: boolean; folder?: boolean } = {}): void {
+  void attempt(async () => {
+    openPaths(await window.desktop.choosePaths(options.folder ? 'folder' : 'files'), into, options.follow);
+  });
+}
+
+export function thisRun(): Destination {
+  const run = shownRun();
+  return run ? { run: run.id } : 'new-session';
+}
+
+export function anotherRun(): Destination {
+  return useWorkbench.getState().session ? 'new-run' : 'new-session';
+}
+
+export function openText(text: string, into: Destination): void {
+  if (text.trim()) changeSession(() => engine().paste({ text, into }));
+}
+
+export function openExample(id: string): void {
+  changeSession(() => engine().openExample({ id }));
+}
+
+export function closeSession(): void {
+  changeSession(() => engine().closeSession());
+}
+
+export function followRun(run: string): void {
+  void attempt(async () => {
+    await engine().follow({ run });
+    backToLive();
+  });
+}
+
+export function save(): void {
+  const { session } = useWorkbench.getState();
+  if (!session) return;
+  void attempt(async () => {
+    const path = await window.desktop.chooseSavePath(session.name);
+    if (path === null) return;
+    await flushView();
+    const saved = await engine().saveAs({ path });
+    if (!saved) return;
+    window.desktop.rememberPaths([path]);
+    const withheld =
+      saved.withheldLines === 0
+        ? 'No lines stayed out.'
+        : `${formatCountOf(saved.withheldLines, 'line')} stayed out: it holds only the lines that Stallsight knows.`;
+    showToast(`Saved ${path.split(/[\\/]/).at(-1)}. ${withheld}`);
+  });
+}

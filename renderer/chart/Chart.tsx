@@ -1,0 +1,94 @@
+import './chart.css';
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
+import type { Charts, Missing } from '../../app/api';
+import type { ViewName } from '../../app/session/manifest';
+import { useAnswers, useResolution } from '../state/answers';
+import { labelledAxis } from '../state/workbench';
+import { MissingNotice } from '../ui/MissingNotice';
+import type { Canvas, Drawing, LegendItem } from './drawing';
+import { listenForGestures } from './gestures';
+import { Legend } from './Legend';
+import { mountPlot } from './mount';
+import { PLOT_MARGIN, type Plot } from './plot';
+
+const MOST_BUCKETS = 2048;
+
+interface ChartProps {
+  view: ViewName;
+  label: string;
+  /** Must be stable: a new function mounts a new plot. */
+  describe: (charts: Charts, canvas: Canvas) => Drawing;
+  /** Shown before the legend. */
+  controls?: ReactNode;
+}
+
+/** The part of a drawing that React shows. It seldom changes while panning. */
+interface Captions {
+  legend: LegendItem[];
+  emptyText?: string;
+  missing?: Missing | null;
+}
+
+export function Chart({ view, label, describe, controls }: ChartProps): ReactElement {
+  const hostRef = useRef<HTMLDivElement>(null);
+  const surfaceRef = useRef<HTMLDivElement>(null);
+  const [{ legend, emptyText, missing }, setCaptions] = useState<Captions>({ legend: [] });
+
+  useEffect(() => {
+    const host = hostRef.current;
+    const surface = surfaceRef.current;
+    if (!host || !surface) return undefined;
+    let shownCaptions = '';
+
+    const draw = (plot: Plot): void => {
+      if (plot.width > 0) useResolution.setState({ charts: Math.min(MOST_BUCKETS, plot.width) });
+      const { charts } = useAnswers.getState();
+      const axis = labelledAxis();
+      if (!charts || !axis) return;
+      plot.draw(axis, (canvas) => describe(charts, canvas));
+      if (!plot.shown) return;
+      surface.dataset.from = String(charts.range.from);
+      surface.dataset.to = String(charts.range.to);
+      const captions = captionsOf(plot.shown.drawing);
+      if (JSON.stringify(captions) === shownCaptions) return;
+      shownCaptions = JSON.stringify(captions);
+      setCaptions(captions);
+    };
+    const listen = (plot: Plot, signal: AbortSignal): void => listenForGestures(surface, plot, signal);
+    return mountPlot({ host, surface, answer: 'charts', draw, listen });
+  }, [describe]);
+
+  return (
+    <>
+      <div className="chart-bar">
+        {controls}
+        <Legend items={missing ? [] : legend} />
+      </div>
+      <div className="chart">
+        <div className={missing ? 'plot concealed' : 'plot'}>
+          <div className="plot-host" ref={hostRef} />
+          <div
+            className="plot-surface"
+            ref={surfaceRef}
+            style={PLOT_MARGIN}
+            data-testid={`chart-${view}`}
+            role="img"
+            aria-label={label}
+            tabIndex={0}
+          />
+          {emptyText && (
+            <p className="plot-empty" style={PLOT_MARGIN}>
+              <span>{emptyText}</span>
+            </p>
+          )}
+        </div>
+        {missing && <MissingNotice missing={missing} />}
+      </div>
+    </>
+  );
+}
+
+function captionsOf({ legend, series, emptyText, missing }: Drawing): Captions {
+  const items = (legend ?? series ?? []).map(({ name, colour, symbol }) => ({ name, colour, symbol }));
+  return { legend: items, emptyText, missing };
+}

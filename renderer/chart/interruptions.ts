@@ -1,0 +1,67 @@
+import type { Axis } from '../../app/api';
+import { contains } from '../time/ranges';
+import type { Frame } from './drawing';
+import { CHART_FONT } from './palette';
+
+const HATCH_PX = 7;
+const LABEL_ROOM_PX = 56;
+
+/** Hatches the time without evidence, and rules off each restart. */
+export function paintInterruptions(context: CanvasRenderingContext2D, frame: Frame): void {
+  const { axis, palette, width, height } = frame;
+  context.font = CHART_FONT;
+  context.textBaseline = 'top';
+  context.fillStyle = context.strokeStyle = palette.muted;
+
+  const gaps = new Path2D();
+  let anyGap = false;
+  for (const gap of axis.gaps) {
+    const left = Math.max(0, frame.x(gap.from));
+    const right = Math.min(width, frame.x(gap.to));
+    if (right < left) continue;
+    anyGap = true;
+    gaps.rect(Math.min(left, width - 3), 0, Math.max(3, right - left), height);
+    if (right - left > LABEL_ROOM_PX) context.fillText('gap', left + 5, 2);
+  }
+  if (anyGap) hatch(context, gaps, frame);
+
+  let lastRule = -Infinity;
+  context.setLineDash([4, 3]);
+  context.beginPath();
+  for (const life of axis.lives) {
+    const x = Math.round(frame.x(life.from)) + 0.5;
+    if (!life.restart || x < 0 || x > width || x - lastRule < 3) continue;
+    context.moveTo(x, 0);
+    context.lineTo(x, height);
+    if (x - lastRule > LABEL_ROOM_PX) labelRestart(context, x, frame);
+    lastRule = x;
+  }
+  context.strokeStyle = palette.text;
+  context.stroke();
+}
+
+function hatch(context: CanvasRenderingContext2D, area: Path2D, { width, height }: Frame): void {
+  context.save();
+  context.clip(area);
+  context.globalAlpha = 0.4;
+  context.beginPath();
+  for (let x = -height; x < width; x += HATCH_PX) {
+    context.moveTo(x, height);
+    context.lineTo(x + height, 0);
+  }
+  context.stroke();
+  context.restore();
+}
+
+function labelRestart(context: CanvasRenderingContext2D, x: number, { palette, width }: Frame): void {
+  const labelWidth = context.measureText('restart').width + 6;
+  const left = x + labelWidth > width ? x - labelWidth - 1 : x + 1;
+  context.fillStyle = palette.panel;
+  context.fillRect(left, 0, labelWidth, 14);
+  context.fillStyle = palette.text;
+  context.fillText('restart', left + 3, 2);
+}
+
+export function gapReasonAt(axis: Axis, time: number): string | undefined {
+  return axis.gaps.find((gap) => contains(gap, time))?.reason;
+}

@@ -1,0 +1,37 @@
+export const CHART_FONT_FAMILY = '"Inter Variable", sans-serif';
+export const CHART_FONT_PX = 11;
+export const CHART_FONT = `${CHART_FONT_PX}px ${CHART_FONT_FAMILY}`;
+
+const SERIES_COLOURS = 7;
+
+/** The colours of theme.css, for canvases. */
+export interface Palette {
+  text: string;
+  muted: string;
+  grid: string;
+  panel: string;
+  track: string;
+  locks: string;
+  pauses: string;
+  queues: string;
+  series(index: number): string;
+}
+
+export const darkMode = window.matchMedia('(prefers-color-scheme: dark)');
+
+export function readPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  const read = (name: string): string => style.getPropertyValue(`--${name}`);
+  const series = Array.from({ length: SERIES_COLOURS }, (_, index) => read(`series-${index}`));
+  return {
+    text: read('text'),
+    muted: read('muted'),
+    grid: read('line'),
+    panel: read('panel'),
+    track: read('track'),
+    locks: read('locks'),
+    pauses: read('pauses'),
+    queues: read('queues'),
+    series: (index) => series[index % SERIES_COLOURS],
+  };
+}

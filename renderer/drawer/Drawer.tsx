@@ -1,0 +1,105 @@
+import './drawer.css';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import type { EventDetail } from '../../app/api';
+import { formatDuration } from '../../app/format';
+import { pickNeighbour } from '../actions/events';
+import { LogPane } from '../log/LogPane';
+import { useAnswers, type Scope } from '../state/answers';
+import { labelledAxis, useWorkbench } from '../state/workbench';
+import { formatMoment } from '../time/labels';
+import { IconButton } from '../ui/IconButton';
+import { Split } from '../ui/Split';
+import { Table } from '../ui/Table';
+import { lockTable } from '../views/locks/tables';
+import { referenceTable } from '../views/pauses/tables';
+import { StealSummary } from '../views/queues/StealSummary';
+import { queueTables } from '../views/queues/tables';
+import { Phases } from './Phases';
+
+export const Drawer = memo(function Drawer(): ReactElement {
+  const event = useAnswers((answers) => answers.event);
+  return (
+    <section className="drawer card" aria-label="Event and log" data-testid="drawer">
+      <Split
+        name="event"
+        orientation="horizontal"
+        first={{ defaultSize: '42%', minSize: 260 }}
+        second={{ minSize: 300 }}
+      >
+        {event?.detail ? (
+          <Event detail={event.detail} longestOf={event.longestOf} />
+        ) : (
+          <p className="no-event muted">{event && `No event in the ${event.longestOf}.`}</p>
+        )}
+        <LogPane event={event?.detail ?? null} />
+      </Split>
+    </section>
+  );
+});
+
+function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | null }): ReactElement {
+  const { ref, title, subtitle, gcId, end, durationMs, facts, queues } = detail;
+  const moment = useWorkbench((state) => {
+    const axis = labelledAxis(state);
+    return axis && end !== null ? formatMoment(axis, end) : null;
+  });
+  const isPause = ref.table === 'pauses';
+  const context = [subtitle, gcId !== null && `GC(${gcId})`, moment].filter(Boolean).join(' · ');
+  const tables = [
+    { hue: 'queues', tables: queues ? queueTables(queues) : [] },
+    { hue: 'pauses', tables: [referenceTable(detail.references)] },
+    { hue: 'locks', tables: [lockTable(detail.locks)] },
+  ];
+
+  return (
+    <div className="event">
+      <header className="row">
+        <h3 className="truncated" title={title}>
+          {title}
+        </h3>
+        {durationMs !== null && <strong className={isPause ? 'hue-pauses' : ''}>{formatDuration(durationMs)}</strong>}
+        <span className="event-steps pushed">
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous event"
+            shortcut=","
+            onClick={() => pickNeighbour('previous')}
+          />
+          <IconButton icon={ChevronRight} label="Next event" shortcut="." onClick={() => pickNeighbour('next')} />
+        </span>
+      </header>
+      <div className="event-body" key={`${ref.source}/${ref.line}`}>
+        <p className="event-context muted">
+          {longestOf && (
+            <span className="badge">
+              {isPause ? 'Longest pause' : 'Largest event'} of the {longestOf}
+            </span>
+          )}{' '}
+          {context}
+        </p>
+        {detail.phases.length > 0 && <Phases detail={detail} />}
+        {facts.length > 0 && (
+          <dl className="facts">
+            {facts.map(({ label, value }, index) => (
+              <div key={index}>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+        {queues && <StealSummary queues={queues} />}
+        {tables.map((group) =>
+          group.tables
+            .filter((table) => table.rows.length > 0)
+            .map((table) => (
+              <div key={table.title} className={`hue-${group.hue}`}>
+                <Table table={table} />
+              </div>
+            )),
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import './shell.css';
+import { useEffect, type ReactElement } from 'react';
+import { Drawer } from '../drawer/Drawer';
+import { OverviewStrip } from '../overview/OverviewStrip';
+import { NoteDialog } from '../sidebar/NoteDialog';
+import { Sidebar } from '../sidebar/Sidebar';
+import { Start } from '../start/Start';
+import { useDialog } from '../state/dialogs';
+import { shownRun, shownRunKey, useWorkbench } from '../state/workbench';
+import { Split } from '../ui/Split';
+import { Views } from '../views/Views';
+import { ClockNotices } from './ClockNotices';
+import { DropTargets } from './DropTargets';
+import { KeysDialog } from './KeysDialog';
+import { Messages } from './Messages';
+import { StatusBar } from './StatusBar';
+import { TopBar } from './TopBar';
+
+export function App(): ReactElement {
+  const sessionName = useWorkbench(({ session }) => session?.name);
+  const dialog = useDialog((state) => state.open);
+  useEffect(() => {
+    document.title = sessionName ? `${sessionName} – Stallsight` : 'Stallsight';
+  }, [sessionName]);
+
+  return (
+    <div className="app">
+      {sessionName === undefined ? <Start /> : <Session />}
+      <StatusBar />
+      <Messages />
+      <DropTargets />
+      {dialog?.name === 'keys' && <KeysDialog />}
+      {dialog?.name === 'note' && <NoteDialog run={dialog.run} time={dialog.time} />}
+    </div>
+  );
+}
+
+function Session(): ReactElement {
+  const runKey = useWorkbench(shownRunKey);
+  const hasAxis = useWorkbench((state) => Boolean(shownRun(state)?.axis));
+  return (
+    <>
+      <TopBar />
+      <Split
+        name="sidebar"
+        orientation="horizontal"
+        first={{ defaultSize: 208, minSize: 160, maxSize: 480, groupResizeBehavior: 'preserve-pixel-size' }}
+        second={{}}
+      >
+        <Sidebar />
+        <main className="workbench">
+          <Split
+            name="drawer"
+            orientation="vertical"
+            first={{ minSize: 300 }}
+            second={{ defaultSize: '26%', minSize: 36 }}
+          >
+            <div className="timeline" key={runKey}>
+              <ClockNotices />
+              {hasAxis && <OverviewStrip />}
+              <Views />
+            </div>
+            <Drawer key={runKey} />
+          </Split>
+        </main>
+      </Split>
+    </>
+  );
+}

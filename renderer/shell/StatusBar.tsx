@@ -1,0 +1,68 @@
+import { useEffect, useState, type ReactElement } from 'react';
+import type { RunState, WorkbenchState } from '../../app/api';
+import { formatBytes, formatCount, formatCountOf } from '../../app/format';
+import { engine } from '../engine/connection';
+import { listUnread } from '../state/log';
+import { attempt } from '../state/messages';
+import { shownRun, useWorkbench } from '../state/workbench';
+import { formatAge, SECOND } from '../time/labels';
+
+export function StatusBar(): ReactElement | null {
+  const run = useWorkbench(shownRun);
+  const task = useWorkbench((state) => state.task);
+  if (!run && !task) return null;
+  return (
+    <footer className="status-bar row">
+      {run && <LineCounts run={run} />}
+      {run?.live && <LiveAge grewAt={run.grewAt} />}
+      {task && <Progress task={task} />}
+    </footer>
+  );
+}
+
+function LineCounts({ run: { sources } }: { run: RunState }): ReactElement {
+  const lines = sources.reduce((sum, source) => sum + source.lines, 0);
+  const withUnread = sources.filter((source) => source.unreadLines > 0);
+  return (
+    <>
+      <span>{formatCountOf(lines, 'line')} read</span>
+      {withUnread.length === 0 && <span>0 unread</span>}
+      {withUnread.map(({ id, name, unreadLines }) => (
+        <button
+          key={id}
+          className="link warning"
+          title="List the lines that no reader knows"
+          onClick={() => listUnread(id)}
+        >
+          {formatCount(unreadLines)} unread{sources.length > 1 && ` in ${name}`}
+        </button>
+      ))}
+    </>
+  );
+}
+
+function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 2.5 * SECOND);
+    return (): void => clearInterval(timer);
+  }, []);
+  return <span>{grewAt === null ? 'Waiting for new lines' : `Last grew ${formatAge(now - grewAt)}`}</span>;
+}
+
+function Progress({ task }: { task: NonNullable<WorkbenchState['task']> }): ReactElement {
+  const { label, doneBytes, totalBytes } = task;
+  return (
+    <span className="progress row pushed" data-testid="progress">
+      <span className="truncated">{label}</span>
+      {totalBytes !== null && <progress aria-label={label} value={doneBytes} max={totalBytes} />}
+      <span className="progress-bytes">
+        {formatBytes(doneBytes)}
+        {totalBytes !== null && ` of ${formatBytes(totalBytes)}`}
+      </span>
+      <button className="link" onClick={() => void attempt(() => engine().cancel())}>
+        Cancel
+      </button>
+    </span>
+  );
+}

@@ -1,0 +1,60 @@
+import { Flag, Plus, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Note } from '../../app/session/manifest';
+import { startNote } from '../actions/events';
+import { reveal } from '../actions/navigation';
+import { engine } from '../engine/connection';
+import { attempt } from '../state/messages';
+import { pointer } from '../state/pointer';
+import { changeView, labelledAxis, shownRun, useWorkbench } from '../state/workbench';
+import { formatMoment } from '../time/labels';
+import { IconButton } from '../ui/IconButton';
+
+export function Notes(): ReactElement {
+  const notes = useWorkbench(({ session }) => session?.notes);
+  return (
+    <>
+      <h3 className="eyebrow">Notes</h3>
+      <ul>
+        {notes
+          ?.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0))
+          .map((note) => (
+            <NoteItem key={note.id} note={note} />
+          ))}
+      </ul>
+      <button className="link sidebar-action" title="M" onClick={startNote}>
+        <Plus /> Add a note
+      </button>
+    </>
+  );
+}
+
+function jumpTo({ run, time }: Note): void {
+  changeView({ run });
+  if (time === null) return;
+  reveal(time);
+  pointer.setState({ time });
+}
+
+function NoteItem({ note }: { note: Note }): ReactElement {
+  const where = useWorkbench((state) => {
+    const axis = labelledAxis(state);
+    if (shownRun(state)?.id === note.run && axis && note.time !== null) return formatMoment(axis, note.time);
+    return state.session?.runs.find((run) => run.id === note.run)?.name;
+  });
+  return (
+    <li className="sidebar-entry note">
+      <button onClick={() => jumpTo(note)}>
+        <span className="row muted">
+          <Flag /> <span className="truncated">{where}</span>
+        </span>
+        {note.text}
+      </button>
+      <IconButton
+        icon={X}
+        label="Remove note"
+        onClick={() => void attempt(() => engine().removeNote({ id: note.id }))}
+      />
+    </li>
+  );
+}

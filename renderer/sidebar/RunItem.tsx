@@ -1,0 +1,82 @@
+import { Plus, TriangleAlert, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { RunState } from '../../app/api';
+import { formatBytes, formatCount } from '../../app/format';
+import { menuActions } from '../actions/desktop-commands';
+import { engine } from '../engine/connection';
+import { attempt } from '../state/messages';
+import { changeView } from '../state/workbench';
+import { IconButton } from '../ui/IconButton';
+import { SourceItem } from './SourceItem';
+
+export function RunItem({
+  run,
+  shown,
+  removable,
+}: {
+  run: RunState;
+  shown: boolean;
+  removable: boolean;
+}): ReactElement {
+  return (
+    <li className="run">
+      <div className={shown ? 'sidebar-entry shown' : 'sidebar-entry'}>
+        <button aria-current={shown} onClick={() => changeView({ run: run.id })}>
+          <span className="row">
+            <b className="truncated" title={run.name}>
+              {run.name}
+            </b>
+            {run.live && <span className="live">live</span>}
+          </span>
+          <span className="muted">{run.description}</span>
+        </button>
+        {removable && (
+          <IconButton
+            icon={X}
+            label={`Remove ${run.name}`}
+            onClick={() => void attempt(() => engine().removeRun({ run: run.id }))}
+          />
+        )}
+      </div>
+      {run.problems.map((problem) => (
+        <p key={problem} className="run-problem">
+          <TriangleAlert /> {problem}
+        </p>
+      ))}
+      {shown && (
+        <div className="run-parts">
+          {run.sources.map((source) => (
+            <SourceItem key={source.id} run={run} source={source} />
+          ))}
+          <VmDetails facts={run.facts} />
+          <button className="link sidebar-action" onClick={menuActions['add-to-run']}>
+            <Plus /> Add to this run…
+          </button>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function VmDetails({ facts }: { facts: RunState['facts'] }): ReactElement | null {
+  const { runtime, version, cpus, maxHeapBytes, flags = [] } = facts;
+  const lines = [
+    version && `${runtime ?? 'Version'} ${version}`,
+    cpus && `${formatCount(cpus)} CPUs`,
+    maxHeapBytes && `Heap up to ${formatBytes(maxHeapBytes)}`,
+  ].filter(Boolean);
+  if (lines.length + flags.length === 0) return null;
+  return (
+    <details>
+      <summary>{flags.length > 0 ? 'VM and flags' : 'VM'}</summary>
+      <div className="run-details">
+        {lines.map((line) => (
+          <p key={line}>{line}</p>
+        ))}
+        {flags.map((flag, index) => (
+          <code key={index}>{flag}</code>
+        ))}
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,126 @@
+import { create } from 'zustand';
+import type { Charts, EventDetail, Figures, Overview } from '../../app/api';
+import type { Range } from '../../app/model/time';
+import { engine } from '../engine/connection';
+import { latestOnly } from '../engine/latest';
+import { returnLogToEvent } from './log';
+import { pointer } from './pointer';
+import { runView, shownRun, shownRunKey, useWorkbench, visibleRange } from './workbench';
+
+export type Scope = 'selection' | 'visible range' | 'whole run';
+
+/** What the engine last said about the run on show. Each answer carries its own scope, so a label never runs ahead. */
+interface Answers {
+  overview: Overview | null;
+  charts: Charts | null;
+  figures: (Figures & { scope: Scope }) | null;
+  /** The picked event or, with a scope, the longest one there. */
+  event: { detail: EventDetail | null; longestOf: Scope | null } | null;
+}
+
+const NO_ANSWERS: Answers = { overview: null, charts: null, figures: null, event: null };
+
+export const useAnswers = create<Answers>(() => NO_ANSWERS);
+
+/** How many buckets the plots have room for. */
+export const useResolution = create(() => ({ charts: 400, overview: 400 }));
+
+/** Figures wait for a pan or zoom to rest, which leaves the engine to the charts. */
+const SETTLE_MS = 50;
+/** The rest between answers while a file is read, which leaves the engine to the reading. */
+const READING_REST_MS = 250;
+
+export function keepAnswersFresh(): void {
+  useWorkbench.subscribe((state, before) => {
+    if (shownRunKey(state) === shownRunKey(before)) return;
+    useAnswers.setState(NO_ANSWERS);
+    pointer.setState({ time: null, draft: null });
+    returnLogToEvent();
+  });
+
+  keepFresh('overview', {
+    question: () => ({ buckets: useResolution.getState().overview }),
+    ask: (run, question) => engine().overview({ run, ...question }),
+  });
+  keepFresh('charts', {
+    question: () => ({
+      range: visibleRange(),
+      buckets: useResolution.getState().charts,
+      pauseChart: useWorkbench.getState().session?.view.pauseChart ?? 'pauses',
+    }),
+    ask: async (run, { range, ...rest }) => range && engine().charts({ run, range, ...rest }),
+  });
+  keepFresh('figures', {
+    settles: true,
+    question: figuresScope,
+    ask: async (run, { range, scope }) => ({ ...(await engine().figures({ run, range })), scope }),
+  });
+  keepFresh('event', {
+    settles: true,
+    question: () => ({ ref: runView().event, ...figuresScope() }),
+    ask: async (run, { ref, range, scope }) => {
+      const picked = ref && (await engine().event({ run, ref }));
+      if (picked) return { detail: picked, longestOf: null };
+      return { detail: await engine().longestEvent({ run, range }), longestOf: scope };
+    },
+  });
+}
+
+export function figuresScope(): { range: Range | null; scope: Scope } {
+  const { selection, visible } = runView();
+  if (selection) return { range: selection, scope: 'selection' };
+  return { range: visible, scope: visible ? 'visible range' : 'whole run' };
+}
+
+interface Query<Question, Answer> {
+  settles?: boolean;
+  question(): Question;
+  ask(run: string, question: Question): Promise<Answer>;
+}
+
+/** Asks again whenever the question or the evidence changes. */
+function keepFresh<Name extends keyof Answers, Question>(name: Name, query: Query<Question, Answers[Name]>): void {
+  const enqueue = latestOnly();
+  let asked = { evidence: '', question: '' };
+  let settling: number | undefined;
+
+  async function refresh(): Promise<void> {
+    const run = shownRun();
+    const runKey = shownRunKey();
+    if (!run) return;
+    try {
+      const answer = await query.ask(run.id, query.question());
+      if (runKey === shownRunKey()) useAnswers.setState({ [name]: answer });
+    } catch (error) {
+      if (runKey === shownRunKey()) throw error;
+    }
+    if (useWorkbench.getState().task) await restWhileReading();
+  }
+
+  function check(): void {
+    const evidence = `${useWorkbench.getState().engines}/${shownRunKey()}/${shownRun()?.revision}`;
+    const question = JSON.stringify(query.question());
+    if (evidence === asked.evidence && question === asked.question) return;
+    clearTimeout(settling);
+    if (query.settles && evidence === asked.evidence) settling = window.setTimeout(() => enqueue(refresh), SETTLE_MS);
+    else enqueue(refresh);
+    asked = { evidence, question };
+  }
+
+  useWorkbench.subscribe(check);
+  useResolution.subscribe(check);
+}
+
+function restWhileReading(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(wake, READING_REST_MS);
+    const unsubscribe = useWorkbench.subscribe(({ task }) => {
+      if (!task) wake();
+    });
+    function wake(): void {
+      clearTimeout(timer);
+      unsubscribe();
+      resolve();
+    }
+  });
+}

@@ -1,0 +1,116 @@
+import { create } from 'zustand';
+import type { Axis, RunState, SessionState, WorkbenchState } from '../../app/api';
+import type { Range } from '../../app/model/time';
+import type { RunView, View } from '../../app/session/manifest';
+import { endingAt, intersects } from '../time/ranges';
+
+/** The engine's state, except that `session.view` is the window's own. */
+export interface Workbench extends WorkbenchState {
+  /** Counts engines, since a new one must be asked everything again. */
+  engines: number;
+  /** Live runs whose view stands still, each with its span at the moment that it froze. */
+  frozen: Partial<Record<string, Range>>;
+  /** Whether the session is still being read, so that runs which appear are not the user's additions. */
+  arriving: boolean;
+  /** What to show again if a newly added run fails. */
+  runBeforeAdding: string | null;
+}
+
+export const useWorkbench = create<Workbench>(() => ({
+  session: null,
+  task: null,
+  engines: 0,
+  frozen: {},
+  arriving: false,
+  runBeforeAdding: null,
+}));
+
+const WHOLE_RUN: RunView = { visible: null, selection: null, event: null };
+
+export function shownRun({ session }: Workbench = useWorkbench.getState()): RunState | null {
+  return session?.runs.find((run) => run.id === session.view.run) ?? session?.runs[0] ?? null;
+}
+
+/** Tells the run on show from that of any other session. */
+export function shownRunKey(state: Workbench = useWorkbench.getState()): string {
+  return `${state.session?.id}/${shownRun(state)?.id}`;
+}
+
+export function runView(state: Workbench = useWorkbench.getState()): RunView {
+  const run = shownRun(state);
+  return (run && state.session?.view.runs[run.id]) ?? WHOLE_RUN;
+}
+
+export function visibleRange(state: Workbench = useWorkbench.getState()): Range | null {
+  const axis = shownRun(state)?.axis;
+  return axis ? (runView(state).visible ?? axis.span) : null;
+}
+
+/** Whether the right edge follows the newest evidence. */
+export function isPinned(state: Workbench = useWorkbench.getState()): boolean {
+  const run = shownRun(state);
+  return run !== null && run.live && !state.frozen[run.id];
+}
+
+export function hasBothClocks(axis: Axis): boolean {
+  return axis.clock === 'wall' && axis.lives.every((life) => life.uptimeZero !== null);
+}
+
+/** The axis of the run on show, with the clock that the user wants it labelled in. */
+export function labelledAxis(state: Workbench = useWorkbench.getState()): Axis | null {
+  const axis = shownRun(state)?.axis ?? null;
+  return axis && hasBothClocks(axis) && state.session?.view.axis === 'uptime' ? { ...axis, clock: 'uptime' } : axis;
+}
+
+export function changeView(change: Partial<View>): void {
+  const { session } = useWorkbench.getState();
+  if (session) useWorkbench.setState({ session: { ...session, view: { ...session.view, ...change } } });
+}
+
+export function changeRunView(change: Partial<RunView>): void {
+  const run = shownRun();
+  const runs = useWorkbench.getState().session?.view.runs;
+  if (run) changeView({ runs: { ...runs, [run.id]: { ...runView(), ...change } } });
+}
+
+export function receiveState({ session, task }: WorkbenchState, newEngine: boolean): void {
+  const before = useWorkbench.getState();
+  const engines = before.engines + (newEngine ? 1 : 0);
+  if (!session || session.id !== before.session?.id) {
+    useWorkbench.setState({ session, task, engines, frozen: {}, arriving: task !== null, runBeforeAdding: null });
+    return;
+  }
+
+  const knownRuns = before.session.runs;
+  const added = before.arriving ? undefined : session.runs.findLast((run) => !hasRun(knownRuns, run.id));
+  let view = before.session.view;
+  if (added) view = { ...view, run: added.id };
+  else if (hasRun(knownRuns, view.run) && !hasRun(session.runs, view.run)) {
+    view = { ...view, run: before.runBeforeAdding };
+  }
+  for (const run of session.runs) {
+    const old = view.runs[run.id] as RunView | undefined;
+    if (!old || !run.axis || task) continue;
+    const fitted = fitToSpan(old, run.axis.span, run.live && !before.frozen[run.id]);
+    if (fitted !== old) view = { ...view, runs: { ...view.runs, [run.id]: fitted } };
+  }
+  useWorkbench.setState({
+    session: { ...session, view },
+    task,
+    engines,
+    arriving: before.arriving && task !== null,
+    runBeforeAdding: added ? before.session.view.run : before.runBeforeAdding,
+  });
+}
+
+function hasRun(runs: SessionState['runs'], id: string | null): boolean {
+  return runs.some((run) => run.id === id);
+}
+
+function fitToSpan(view: RunView, span: Range, pinned: boolean): RunView {
+  const { visible, selection } = view;
+  if (pinned && visible) return visible.to === span.to ? view : { ...view, visible: endingAt(visible, span.to) };
+  // A new source or offset can move the whole axis away from under the view.
+  const stranded = [visible, selection].some((range) => range && !intersects(range, span));
+  return stranded ? { ...view, visible: null, selection: null } : view;
+}

@@ -1,0 +1,67 @@
+import type { Axis } from '../../app/api';
+import { formatCount } from '../../app/format';
+import type { Range } from '../../app/model/time';
+import { multiplesWithin, roundStep, type Scale, type Tick } from '../chart/scales';
+import { dateAndClock, DAY, HOUR, MINUTE, SECOND } from './labels';
+import { lengthOf } from './ranges';
+
+const CLOCK_STEPS = [
+  ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND),
+  ...[1, 2, 5, 10, 15, 30].map((count) => count * MINUTE),
+  ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
+];
+const LABEL_ROOM_PX = 72;
+/** "14:03:31.200" needs more. */
+const LONG_LABEL_ROOM_PX = 88;
+
+export function timeScale(axis: Axis, range: Range, widthPx: number): Scale {
+  const perPixel = lengthOf(range) / widthPx;
+  const room = perPixel * (axis.clock === 'wall' && perPixel < 7 ? LONG_LABEL_ROOM_PX : LABEL_ROOM_PX);
+  const ticks = { wall: wallTicks, uptime: uptimeTicks, order: orderTicks }[axis.clock](axis, range, room);
+  // A label at the very edge would be cut off.
+  return { ...range, ticks: ticks.filter((tick) => tick.value <= range.to - room * 0.25) };
+}
+
+function clockStep(least: number): number {
+  if (least <= SECOND / 2) return Math.max(1, roundStep(least));
+  return CLOCK_STEPS.find((step) => step >= least) ?? Math.ceil(roundStep(least / DAY)) * DAY;
+}
+
+function wallTicks(axis: Axis, range: Range, room: number): Tick[] {
+  const step = clockStep(room);
+  const digits = step < SECOND ? 12 : step < MINUTE ? 8 : 5;
+  return multiplesWithin(range, step, -(axis.zoneMinutes ?? 0) * MINUTE).map((value) => {
+    const { date, clock } = dateAndClock(axis, value);
+    return { value, label: clock === '00:00:00.000' ? date : clock.slice(0, digits) };
+  });
+}
+
+/** Each life counts from its own zero. */
+function uptimeTicks(axis: Axis, range: Range, room: number): Tick[] {
+  const step = clockStep(room);
+  const ticks: Tick[] = [];
+  axis.lives.forEach((life, index) => {
+    const zero = life.uptimeZero ?? 0;
+    const end = axis.lives.at(index + 1)?.from ?? Infinity;
+    const lived = { from: Math.max(range.from, index === 0 ? zero : life.from), to: Math.min(range.to, end) };
+    for (const value of multiplesWithin(lived, step, zero)) {
+      const crowded = value - (ticks.at(-1)?.value ?? -Infinity) < room * 0.8;
+      if (!crowded && value < end) ticks.push({ value, label: uptimeLabel(Math.round(value - zero), step) });
+    }
+  });
+  return ticks;
+}
+
+function uptimeLabel(ms: number, step: number): string {
+  if (step < MINUTE) return `${ms / SECOND} s`;
+  if (step >= DAY) return `${ms / DAY} d`;
+  const hours = Math.floor(ms / HOUR);
+  const minutes = (ms % HOUR) / MINUTE;
+  if (hours === 0) return step < HOUR ? `${minutes} min` : '0 h';
+  return minutes === 0 ? `${hours} h` : `${hours} h ${minutes} min`;
+}
+
+function orderTicks(_axis: Axis, range: Range, room: number): Tick[] {
+  const step = Math.max(1, roundStep(room));
+  return multiplesWithin(range, step).map((value) => ({ value, label: `#${formatCount(value)}` }));
+}

@@ -1,0 +1,17 @@
+import { Copy } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { attempt, showToast } from '../state/messages';
+import { IconButton } from './IconButton';
+
+export function CopyableCommand({ command }: { command: string }): ReactElement {
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(command);
+    showToast('Copied to the clipboard.');
+  }
+  return (
+    <div className="command">
+      <code>{command}</code>
+      <IconButton icon={Copy} label="Copy" onClick={() => void attempt(copy)} />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import './views.css';
+import { memo, type ComponentType, type ReactElement } from 'react';
+import type { Figures } from '../../app/api';
+import type { ViewName } from '../../app/session/manifest';
+import { useAnswers } from '../state/answers';
+import { useWorkbench } from '../state/workbench';
+import { LocksView } from './locks/LocksView';
+import { PausesView } from './pauses/PausesView';
+import { QueuesView } from './queues/QueuesView';
+
+const VIEWS: [ViewName, ComponentType<{ figures: Figures }>][] = [
+  ['locks', LocksView],
+  ['pauses', PausesView],
+  ['queues', QueuesView],
+];
+
+export const Views = memo(function Views(): ReactElement {
+  const figures = useAnswers((answers) => answers.figures);
+  const layout = useWorkbench(({ session }) => session?.view.layout);
+  const enlarged = useWorkbench(({ session }) => session?.view.enlarged);
+  return (
+    <div className={`views ${enlarged ? 'enlarged' : layout}`}>
+      {figures &&
+        VIEWS.map(([name, View]) => (!enlarged || enlarged === name) && <View key={name} figures={figures} />)}
+    </div>
+  );
+});
