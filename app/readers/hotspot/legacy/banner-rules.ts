@@ -1,0 +1,78 @@
+import type { VmFacts } from '../../../model/dataset';
+import { detach } from '../../../model/strings';
+import { textOf } from '../../reader';
+import type { Rule } from './rule';
+import { isTuningFlag } from './tuning-flags';
+
+const { raw } = String;
+
+const FLAGS_TITLE = 'CommandLine flags:';
+const COLLECTOR_FLAGS = [
+  ['-XX:+UseG1GC', 'G1'],
+  ['-XX:+UseShenandoahGC', 'Shenandoah'],
+  ['-XX:+UseConcMarkSweepGC', 'CMS'],
+  ['-XX:+UseParallelGC', 'Parallel'],
+  ['-XX:+UseParallelOldGC', 'Parallel'],
+  ['-XX:+UseSerialGC', 'Serial'],
+];
+
+export const bannerRule: Rule = {
+  pattern: raw`(?:OpenJDK|Java HotSpot\(TM\))[\w #-]* VM \([^)]*\) for [\w#-]+ JRE \(.*`,
+  evidence: 'sure',
+  compile:
+    (_, { line, events, records }) =>
+    () => {
+      const version = /\((1\.\d[^)]*)\)/.exec(textOf(line))?.[1];
+      if (!events.expectsBanner) records.finish();
+      events.banner({ runtime: 'HotSpot', version: version && detach(version) });
+    },
+};
+
+/** The lines that head a log file, and those that rotation adds. */
+export const bannerRules: readonly Rule[] = [
+  bannerRule,
+  {
+    pattern: `${FLAGS_TITLE}(?: -XX:.*|$)`,
+    evidence: 'sure',
+    shareable: (text) => [FLAGS_TITLE, ...flagsIn(text)].join(' '),
+    compile:
+      (_, { line, events }) =>
+      () =>
+        events.recorder.timeline.describe(factsOf(flagsIn(detach(textOf(line))))),
+  },
+  {
+    pattern: '#-#-# #:#:# GC log file created.*',
+    evidence: 'sure',
+    shareable: (text) => text.replace(/(?<=created).*/, ''),
+    compile:
+      (_, { events }) =>
+      () => {
+        events.expectsBanner = true;
+      },
+  },
+  {
+    pattern: raw`#-#-# #:#:# GC log (?:file has reached the maximum size|rotation request has been received)\..*`,
+    evidence: 'sure',
+    shareable: (text) => text.replace(/(?<=\.).*/, ''),
+  },
+  {
+    pattern: raw`Memory: #k page, physical #k\(#k free\)(?:, swap #k\(#k free\))?$|/proc/meminfo:$`,
+    evidence: 'generic',
+  },
+];
+
+function flagsIn(text: string): string[] {
+  return text.split(' ').filter(isTuningFlag);
+}
+
+function factsOf(flags: string[]): VmFacts {
+  const facts: VmFacts = { flags };
+  const numberOf = (name: string): number =>
+    Number(flags.findLast((flag) => flag.startsWith(`-XX:${name}=`))?.split('=')[1]);
+  const collector = COLLECTOR_FLAGS.find(([flag]) => flags.includes(flag))?.[1];
+  if (collector) facts.collector = collector;
+  if (numberOf('MaxHeapSize') > 0) facts.maxHeapBytes = numberOf('MaxHeapSize');
+  if (numberOf('ParallelGCThreads') > 0) facts.gcWorkers = numberOf('ParallelGCThreads');
+  if (flags.includes('-XX:+PrintGC') || flags.includes('-XX:+PrintGCDetails')) facts.logsPauses = true;
+  return facts;
+}

@@ -1,0 +1,95 @@
+import type { VmFacts } from '../../../model/dataset';
+import { NO_STRING, type StringPool } from '../../../model/strings';
+import { emptyStamp, type Stamp } from '../../../model/time';
+import type { GcRecorder } from '../../gc/recorder';
+import type { Line } from '../../reader';
+import type { EventHead } from '../../timeline';
+import { copyStamp, type LogClock } from './clock';
+
+const NO_STAMP: Stamp = emptyStamp();
+/** A first record this late means that what came between the banner and it was cut out. */
+const LATEST_FIRST_RECORD_MS = 10 * 60_000;
+const SAME_VM_MS = 50;
+const MAX_EARLY_SAFEPOINTS = 1000;
+
+/** Records the events that take one token, and the start of a VM. */
+export class Events {
+  private readonly head: EventHead = { stamp: NO_STAMP, duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
+  /** JDK 6 and 7 stamp no safepoint. Those before the first record wait for it, to share its clock. */
+  private early: { head: EventHead; reachMs: number }[] | null = [];
+  /** The last stamp before a banner, until the stamp after it tells whether a VM started. */
+  private beforeBanner: Stamp | null = null;
+  /** Set by rotation, whose banner is a repeat. */
+  expectsBanner = false;
+
+  constructor(
+    readonly recorder: GcRecorder,
+    readonly strings: StringPool,
+    private readonly clock: LogClock,
+    private readonly line: Line,
+  ) {}
+
+  banner(facts: VmFacts): void {
+    if (!this.expectsBanner) {
+      this.flush();
+      this.beforeBanner ??= { ...this.clock.now };
+      this.clock.reset();
+      this.early = [];
+    }
+    this.expectsBanner = false;
+    this.recorder.timeline.describe(facts);
+  }
+
+  /** Call before an event is recorded, while the clock shows its stamp. */
+  begin(): void {
+    this.expectsBanner = false;
+    if (this.beforeBanner) this.startVm(this.beforeBanner);
+    if (this.early) this.flush();
+  }
+
+  concurrent(kind: string, ms: number, collector: string): void {
+    this.begin();
+    this.recorder.concurrent(this.endingNow(this.strings.idOf(kind), ms));
+    this.recorder.timeline.dataset.facts.collector = collector;
+  }
+
+  safepoint(ms: number, reachMs: number): void {
+    if (this.early && !this.clock.isSet && this.early.length < MAX_EARLY_SAFEPOINTS) {
+      this.early.push({ head: { ...this.endingNow(NO_STRING, ms) }, reachMs });
+      return;
+    }
+    this.begin();
+    this.recorder.safepoint(this.endingNow(NO_STRING, ms), reachMs);
+  }
+
+  flush(): void {
+    for (const { head, reachMs } of this.early ?? []) {
+      this.recorder.safepoint({ ...head, stamp: this.clock.now }, reachMs);
+    }
+    this.early = null;
+  }
+
+  private endingNow(kind: number, ms: number): EventHead {
+    const { head, clock } = this;
+    head.stamp = clock.fresh ? clock.now : NO_STAMP;
+    head.gcId = clock.fresh ? clock.gcId : -1;
+    head.duration = ms;
+    head.kind = kind;
+    head.line = this.line.number;
+    clock.fresh = false;
+    return head;
+  }
+
+  private startVm(before: Stamp): void {
+    const { now } = this.clock;
+    this.beforeBanner = null;
+    const isLate = now.uptime > LATEST_FIRST_RECORD_MS;
+    const uptimeZeroMoved = Math.abs(now.wall - now.uptime - (before.wall - before.uptime));
+    const goesOn =
+      now.uptime >= before.uptime && (Number.isNaN(uptimeZeroMoved) ? isLate : uptimeZeroMoved < SAME_VM_MS);
+    if (goesOn) return;
+    const start = emptyStamp();
+    copyStamp(now, start, isLate ? 0 : -(now.uptime || 0));
+    this.recorder.timeline.beginVm(start);
+  }
+}

@@ -1,0 +1,138 @@
+import { workerFigureOf, type WorkerFigure, type WorkerTimes } from '../../gc/collection';
+import { anyOf, countOf } from './outline';
+import type { Pause } from './pause';
+import type { Rule, Token } from './rule';
+import { CHANGE, SIZE, sizesOf } from './sizes';
+
+const { raw } = String;
+
+/** Indentation does not survive mail and journals, so a phase's depth comes from its name. */
+const PHASES_BY_DEPTH = [
+  anyOf(
+    /Parallel Time|Root Region Scan Waiting|SATB Drain Time|Code Root (?:Fixup|Migration|Purge)|Clear CT|Other/,
+    /String Dedup Fixup|Expand Heap|Complete CSet Marking/,
+  ),
+  anyOf(
+    /Ext Root Scanning|Mark Stack Scanning|Update RS|Scan RS|Scan-Only Scanning|Code Root (?:Scanning|Marking)/,
+    /Object Copy(?:ing)?|Termination|GC Worker Other|Parallel Other|Queue Fixup|Table Fixup|Evacuation Failure/,
+    /Choose CSet|Ref Proc|Ref Enq|Redirty Cards|Humongous (?:Register|Reclaim)|Free CSet|Verify (?:Before|After)/,
+    /Mark Closure|SATB Filtering/,
+  ),
+  anyOf(
+    /(?:Thread|StringTable|Universe|JNI Handles|ObjectSynchronizer|FlatProfiler|Management|SystemDictionary) Roots/,
+    /(?:CLDG|JVMTI|CodeCache|CM RefProcessor|Weak CLD) Roots|Wait For Strong CLD|Parallel Redirty/,
+    /(?:Non-)?Young Free CSet|Recalculate Used|Remove Self Forwards|Restore RemSet/,
+  ),
+].map((pattern) => new RegExp(`^${pattern}$`));
+const PHASE = anyOf(...PHASES_BY_DEPTH.map(({ source }) => source.slice(1, -1)));
+const NOT_A_PHASE = anyOf(
+  /GC Worker(?: (?:Start|End)(?: Time)?| Total| Times)?|Processed Buffers|Termination Attempts|Redirtied Cards/,
+  /Scan-Only Regions/,
+);
+
+const WORKER_FIGURES: Readonly<Record<string, keyof WorkerTimes>> = {
+  'Object Copy': 'work',
+  Termination: 'idle',
+  'Termination Attempts': 'terminationAttempts',
+  'GC Worker Total': 'total',
+  'GC Worker Times': 'total',
+  'GC Worker': 'total',
+};
+
+const STATISTIC = '(?:Min|Avg|Max|Diff|Sum): +-?#';
+
+function depthOf(name: string): number {
+  return PHASES_BY_DEPTH.findIndex((names) => names.test(name));
+}
+
+/** Reads one worker line: each worker's value, or a summary, or both. */
+function figureReader({ groups, slot }: Token, numbers: Float64Array): (pause: Pause) => WorkerFigure | undefined {
+  const valueCount = countOf('#', groups[2]);
+  if (valueCount > 0) return () => workerFigureOf(Array.from(numbers.subarray(slot, slot + valueCount)));
+  const [min, max, sum] = ['Min', 'Max', 'Sum'].map((name) => statisticSlot(groups, slot, name));
+  return ({ workers }) =>
+    workers > 0 ? { min: numbers[min], max: numbers[max], sum: numbers[sum] ?? NaN, workers, values: null } : undefined;
+}
+
+function statisticSlot([outline]: readonly string[], slot: number, name: string): number {
+  const at = outline.indexOf(`${name}:`);
+  return at < 0 ? -1 : slot + countOf('#', outline.slice(0, at));
+}
+
+/** What G1 prints after a pause's duration. */
+export const g1Rules: readonly Rule[] = [
+  {
+    pattern: raw`\[(${PHASE}): +-?# ms(, GC Workers: #)?\]`,
+    evidence: 'sure',
+    compile({ groups: [, title, hasWorkers], slot }, { records, events, numbers, line }) {
+      const name = events.strings.idOf(title);
+      const depth = depthOf(title);
+      const countsWorkers = hasWorkers !== undefined && title === 'Parallel Time';
+      const isOther = title === 'Other';
+      return () => {
+        const pause = records.closed;
+        if (!pause) return;
+        const { phases } = pause;
+        // JDK 6 has an "Other" among the worker lines too; the pause's own follows a top-level phase.
+        const isInner = isOther && phases.length > 0 && phases[phases.length - 1].depth > 0 && !(pause.workers > 0);
+        phases.push({ name, depth: isInner ? 1 : depth, ms: numbers[slot], line: line.number });
+        if (countsWorkers) pause.workers = numbers[slot + 1];
+      };
+    },
+  },
+  {
+    // Where there are values, the statistics are on the next line, which is read as a wrapped one.
+    pattern: raw`\[(${NOT_A_PHASE}|${PHASE})(?: \(ms\))? ?:((?: +-?#)*)(?: +${STATISTIC}(?:, ${STATISTIC})*)?\]`,
+    evidence: 'sure',
+    compile(token, { records, events, numbers, line }) {
+      const [outline, title] = token.groups;
+      const depth = depthOf(title);
+      const name = events.strings.idOf(title);
+      // A single worker gets no statistics.
+      const mean = countOf('#', outline) === 1 ? token.slot : statisticSlot(token.groups, token.slot, 'Avg');
+      const role = WORKER_FIGURES[title] as keyof WorkerTimes | undefined;
+      // Clocks of different CPUs can yield negative times, and a number's sign is not kept.
+      const isUsable = mean >= 0 && !outline.includes('-#');
+      if (!isUsable || (depth < 0 && !role)) return null;
+      const readFigure = figureReader(token, numbers);
+      return () => {
+        const pause = records.closed;
+        if (!pause) return;
+        if (depth >= 0) pause.phases.push({ name, depth, ms: numbers[mean], line: line.number });
+        if (role) (pause.workerTimes ??= {})[role] = readFigure(pause);
+      };
+    },
+  },
+  {
+    pattern: raw`\[Eden: ${SIZE}\(${SIZE}\)->${SIZE}\(${SIZE}\) Survivors: ${SIZE}->${SIZE} Heap: ${SIZE}\(${SIZE}\)->${SIZE}\(${SIZE}\)\]`,
+    evidence: 'sure',
+    compile(token, { records, events, numbers }) {
+      const size = sizesOf(token, numbers);
+      return () => {
+        if (!records.closed) return;
+        const { heap } = records.closed;
+        heap.youngBefore = size(0) + size(4);
+        heap.youngAfter = size(2) + size(5);
+        heap.oldBefore = heap.oldAfter = NaN;
+        heap.before = size(6);
+        heap.after = size(8);
+        heap.capacity = size(9);
+        events.recorder.timeline.dataset.facts.collector ??= 'G1';
+        records.heapChanged = true;
+      };
+    },
+  },
+  {
+    pattern: raw`\[ ${CHANGE}\]`,
+    evidence: 'sure',
+    compile(token, { records, numbers }) {
+      const size = sizesOf(token, numbers);
+      return () => {
+        if (!records.closed) return;
+        Object.assign(records.closed.heap, { before: size(0), after: size(1), capacity: size(2) });
+        records.heapChanged = true;
+      };
+    },
+  },
+  { pattern: raw`\[Humongous (?:Total|Candidate|Reclaimed): #\]`, evidence: 'sure' },
+];

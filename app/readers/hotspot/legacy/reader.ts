@@ -1,0 +1,134 @@
+import { detach } from '../../../model/strings';
+import { GcRecorder } from '../../gc/recorder';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { Shapes } from '../../text/shapes';
+import { LogClock } from './clock';
+import { Events } from './events';
+import { indexInText } from './outline';
+import { planOf, standInFor, type Plan } from './plan';
+import { Records } from './records';
+import type { Machine, Step } from './rule';
+import { TERMINATION_ROW } from './termination';
+
+export const FORMAT_NAME = 'hotspot-legacy';
+
+/** Reads HotSpot's GC logs of JDK 1.4 to 8. Each shape of line is compiled once, into steps. */
+export class LegacyReader implements TextReader {
+  private readonly shapes = new Shapes<Plan>((sample) => planOf(sample.text, this.machine));
+  private readonly machine: Machine;
+  private isInLog = false;
+  /** The outline of letterless lines that are ours here. */
+  private expected: RegExp | null = null;
+  /** The end of the last line, from a token that this line may continue. */
+  private unfinished = '';
+  private unfinishedLine = 0;
+  /** The plan of the last known line, and how much of the line before that plan covers too. */
+  private lastPlan: Plan | null = null;
+  private lastCarried = '';
+
+  constructor(private readonly context: ReaderContext) {
+    const line: Line = { text: '', start: 0, end: 0, number: 0 };
+    const clock = new LogClock();
+    const events = new Events(new GcRecorder(FORMAT_NAME, context), context.strings, clock, line);
+    this.machine = { line, numbers: this.shapes.numbers, clock, events, records: new Records(events, clock, line) };
+  }
+
+  read(line: Line): Verdict {
+    if (this.unfinished !== '' && this.readContinuation(line)) return 'known';
+    let plan = this.shapes.planFor(line.text, line.start, line.end);
+    if (plan.letterless !== null && this.expected?.test(plan.letterless)) return this.readLetterless();
+    if (plan.ours !== 'always' && !this.isOursHere(plan)) return 'unread';
+    if (plan.isPrivate) return 'private';
+    if (this.unfinished !== '') {
+      this.readUnfinished();
+      plan = this.shapes.planFor(line.text, line.start, line.end);
+    }
+    this.lastCarried = '';
+    this.follow(plan, line.text, line.start, line.end, line.number);
+    return 'known';
+  }
+
+  shareable(line: Line): string {
+    const { lastPlan: plan, lastCarried: carried } = this;
+    if (!plan?.tokens) return textOf(line);
+    const text = carried ? carried + textOf(line).trimStart() : textOf(line);
+    let shared = '';
+    let copied = 0;
+    for (const token of plan.tokens) {
+      const start = indexInText(text, token.before.length);
+      const end = indexInText(text, token.before.length + token.groups[0].length);
+      const standIn = token.rule?.shareable?.(text.slice(start, end)) ?? standInFor(token);
+      if (standIn === null) continue;
+      shared += text.slice(copied, start) + standIn;
+      copied = end;
+    }
+    return (shared + text.slice(copied)).slice(carried.length);
+  }
+
+  beginFile(): void {
+    this.machine.events.recorder.timeline.beginFile();
+    this.machine.records.beginFile(this.context.source.lines + 1);
+  }
+
+  end(): void {
+    if (this.unfinished !== '') this.readUnfinished();
+    this.machine.records.finish();
+    this.machine.events.flush();
+  }
+
+  private isOursHere({ ours }: Plan): boolean {
+    if (ours === 'in log') return this.isInLog;
+    return ours === 'in record' && (this.machine.records.open !== null || this.unfinished !== '');
+  }
+
+  private readLetterless(): Verdict {
+    const { numbers, numberCount } = this.shapes;
+    if (this.expected === TERMINATION_ROW)
+      this.machine.records.open?.pause.terminationTable?.addRow(numbers, numberCount);
+    else this.expected = null;
+    this.lastPlan = null;
+    return 'known';
+  }
+
+  /** Reads the line as the rest of the last one, if that ended inside a token that this one continues. */
+  private readContinuation(line: Line): boolean {
+    const carried = `${this.unfinished} `;
+    const text = carried + textOf(line).trimStart();
+    const plan = this.shapes.planFor(text, 0, text.length);
+    const continues =
+      plan.ours !== 'never' && !plan.isPrivate && indexInText(text, plan.firstTokenEnd) > carried.length;
+    if (!continues) return false;
+    this.unfinished = '';
+    this.lastCarried = carried;
+    this.follow(plan, text, 0, text.length, line.number);
+    return true;
+  }
+
+  /** Nothing continued the last line's end, which may be a whole token by itself. */
+  private readUnfinished(): void {
+    const text = this.unfinished;
+    this.unfinished = '';
+    const plan = this.shapes.planFor(text, 0, text.length);
+    this.run(plan.unfinishedSteps, text, 0, text.length, this.unfinishedLine);
+  }
+
+  private follow(plan: Plan, text: string, start: number, end: number, number: number): void {
+    this.isInLog = true;
+    this.lastPlan = plan;
+    this.expected = plan.then;
+    if (plan.steps.length > 0) this.run(plan.steps, text, start, end, number);
+    if (plan.unfinishedAt < 0) return;
+    const own = text.slice(start, end);
+    this.unfinished = detach(own.slice(indexInText(own, plan.unfinishedAt)));
+    this.unfinishedLine = number;
+  }
+
+  private run(steps: readonly Step[], text: string, start: number, end: number, number: number): void {
+    const { line } = this.machine;
+    line.text = text;
+    line.start = start;
+    line.end = end;
+    line.number = number;
+    for (let index = 0; index < steps.length; index++) steps[index]();
+  }
+}

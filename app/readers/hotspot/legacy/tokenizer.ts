@@ -1,0 +1,82 @@
+import { anyOf, beginningsOf, countOf } from './outline';
+import type { Rule, Token } from './rule';
+
+export interface Tokenized {
+  tokens: Token[];
+  /** Where a token begins that the next line may continue, as mail wraps lines at blanks; or -1. */
+  unfinishedAt: number;
+}
+
+/** Cuts the outline of a line into tokens. The first rule that matches wins. */
+export class Tokenizer {
+  private readonly matchers: { rule: Rule; sticky: RegExp }[];
+  private readonly anyToken: RegExp;
+  private readonly anyWrappable: RegExp;
+  private readonly beginning: RegExp;
+
+  /** Only `wrappable` tokens are followed across lines, or looked for after foreign text. */
+  constructor(rules: readonly Rule[], wrappable: readonly Rule[]) {
+    const wrappablePattern = anyOf(...wrappable.map((rule) => rule.pattern));
+    this.matchers = rules.map((rule) => ({ rule, sticky: new RegExp(rule.pattern, 'y') }));
+    this.anyToken = new RegExp(anyOf(...rules.map((rule) => rule.pattern)), 'y');
+    this.anyWrappable = new RegExp(wrappablePattern, 'g');
+    this.beginning = new RegExp(beginningsOf(wrappablePattern), 'y');
+  }
+
+  tokenize(outline: string): Tokenized {
+    const tokens: Token[] = [];
+    let unfinishedAt = -1;
+    let slot = 0;
+    let at = skipBlanks(outline, 0);
+    while (at < outline.length) {
+      if (unfinishedAt < 0 && matchAt(this.beginning, `${outline} `, at)) unfinishedAt = at;
+      const { rule, groups } = this.tokenAt(outline, at) ?? this.foreignAt(outline, at);
+      tokens.push({ rule, groups, before: outline.slice(0, at), slot });
+      slot += countOf('#', groups[0]);
+      at = skipBlanks(outline, at + groups[0].length);
+    }
+    return { tokens, unfinishedAt };
+  }
+
+  private tokenAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> | null {
+    if (!matchAt(this.anyToken, outline, at)) return null;
+    for (const { rule, sticky } of this.matchers) {
+      const groups = matchAt(sticky, outline, at);
+      if (groups && !rule.notBefore?.test(outline.slice(sticky.lastIndex))) return { rule, groups };
+    }
+    return null;
+  }
+
+  /** Foreign text runs up to the next token. Inside its own brackets, only a sure token ends it. */
+  private foreignAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> {
+    let found: RegExpExecArray | null;
+    for (let from = at + 1; (found = matchAt(this.anyWrappable, outline, from)); from = found.index + 1) {
+      const text = outline.slice(at, found.index);
+      const token = this.tokenAt(outline, found.index);
+      if (token?.rule && this.endsForeign(token.rule, text, outline, found.index + token.groups[0].length)) {
+        return { rule: null, groups: [text] };
+      }
+    }
+    return { rule: null, groups: [outline.slice(at)] };
+  }
+
+  private endsForeign({ evidence }: Rule, foreign: string, outline: string, tokenEnd: number): boolean {
+    if (evidence === 'sure') return true;
+    if (evidence === 'fragment') return !leavesBracketOpen(foreign);
+    return this.tokenAt(outline, skipBlanks(outline, tokenEnd))?.rule?.evidence === 'sure';
+  }
+}
+
+export function leavesBracketOpen(text: string): boolean {
+  return text.lastIndexOf('[') > text.lastIndexOf(']');
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+function skipBlanks(text: string, at: number): number {
+  while (text[at] === ' ' || text[at] === '\t' || text[at] === '\u00a0') at++;
+  return at;
+}
