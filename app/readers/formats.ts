@@ -1,4 +1,8 @@
+import { lcnt } from './beam/lcnt/format';
+import { hotspotLegacy } from './hotspot/legacy/format';
+import { hotspotUnified } from './hotspot/unified/format';
+import { openj9 } from './openj9/format';
 import type { TextFormat } from './reader';
 
 /** Every text format. A line that the reader at work leaves is offered to the others in this order. */
-export const textFormats: readonly TextFormat[] = [];
+export const textFormats: readonly TextFormat[] = [hotspotUnified, hotspotLegacy, openj9, lcnt];

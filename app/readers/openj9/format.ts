@@ -1,0 +1,23 @@
+import { emptyStamp } from '../../model/time';
+import type { Position, TextFormat } from '../reader';
+import { Sample } from '../text/shapes';
+import { FORMAT_NAME } from './log';
+import { OpenJ9Reader, ourElementsOf } from './reader';
+import { stampReader } from './stamps';
+
+function positionOf(text: string): Position | null {
+  if (!text.includes('timestamp="')) return null;
+  const element = ourElementsOf(new Sample(text)).find(({ attributes }) => attributes.has('timestamp'));
+  if (!element) return null;
+  const stamp = emptyStamp();
+  stampReader(element)({ text, start: 0, end: text.length, number: 0 }, stamp);
+  if (Number.isNaN(stamp.wall)) return null;
+  return { ...stamp, gcId: NaN, startsVm: element.name === 'initialized' && element.attributes.get('id') === '1' };
+}
+
+export const openj9: TextFormat = {
+  name: FORMAT_NAME,
+  description: 'OpenJ9 and IBM J9 verbose GC logs',
+  createReader: (context) => new OpenJ9Reader(context),
+  positionOf,
+};
