@@ -1,3 +1,4 @@
+import type { LockRow } from './api/figures';
 import type { Axis } from './api/state';
 
 // How figures read, in the window and in the terminal alike.
@@ -89,4 +90,9 @@ export function formatTime(axis: Axis, time: number): string {
   if (axis.clock === 'order') return `event ${formatCount(time)}`;
   if (axis.clock === 'wall') return `${formatWallClock(time, axis.zoneMinutes)} ${formatZone(axis.zoneMinutes)}`;
   return `${((uptimeAt(axis, time) ?? time) / 1000).toFixed(3)} s`;
+}
+
+/** "db_tab · sessions" */
+export function lockName({ name, id, site }: Pick<LockRow, 'name' | 'id' | 'site'>): string {
+  return [name, id, site].filter(Boolean).join(' · ');
 }

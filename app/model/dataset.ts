@@ -1,5 +1,5 @@
-import { createTables } from './tables';
-import type { Clock } from './time';
+import { createTables, eventTableNames } from './tables';
+import type { Clock, Stamp } from './time';
 
 /** What a log says about the VM that wrote it. */
 export interface VmFacts {
@@ -31,4 +31,18 @@ export class Dataset {
   followsRestart = false;
 
   constructor(readonly format: string) {}
+
+  /** For a log that was cut inside its first date: the first whole stamp dates what came before. */
+  adoptWallClock({ wall, uptime, zoneMinutes }: Stamp): void {
+    const shift = wall - uptime;
+    for (const name of eventTableNames) {
+      const { columns, length } = this.tables[name];
+      for (let row = 0; row < length; row++) columns.end[row] += shift;
+    }
+    this.from += shift;
+    this.to += shift;
+    this.clock = 'wall';
+    this.uptimeZero = shift;
+    this.zoneMinutes = zoneMinutes;
+  }
 }

@@ -8,6 +8,10 @@ export class StringPool {
   private readonly texts = [''];
   private readonly ids = new Map<string, StringId>([['', NO_STRING]]);
 
+  get size(): number {
+    return this.texts.length;
+  }
+
   idOf(text: string): StringId {
     let id = this.ids.get(text);
     if (id === undefined) {

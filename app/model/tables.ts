@@ -33,8 +33,9 @@ const eventSchemas = {
     userMs: 'f32',
     sysMs: 'f32',
     realMs: 'f32',
-    /** With stopping and releasing the threads, where the collector reports that. */
+    /** With and without stopping and releasing the threads, where the collector reports both. */
     grossMs: 'f32',
+    netMs: 'f32',
   },
   /** Every stop of the VM, GC pauses included, so never added to `pauses`. */
   safepoints: { ...event, reachMs: 'f32' },
@@ -82,6 +83,8 @@ const eventSchemas = {
 
 const detailSchemas = {
   phases: { name: 'u32', depth: 'u8', ms: 'f32', line: 'u32' },
+  /** A collector's own totals over the VM's life, by kind of pause, and by top-level phase where `phase` is set. */
+  lifeTotals: { kind: 'u32', phase: 'u32', count: 'f64', netMs: 'f64', grossMs: 'f64', maxMs: 'f64', line: 'u32' },
   workerTimes: { worker: 'u32', busyMs: 'f32', idleMs: 'f32', terminationAttempts: 'f32' },
   queues: {
     worker: 'u32',

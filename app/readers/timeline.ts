@@ -22,6 +22,8 @@ export const REPLAYED = -1;
 
 /** Stamps of different threads cross by less than this. */
 const JITTER_MS = 1000;
+/** The two clocks of one VM disagree by less than this, unless the wall clock was set. */
+const DRIFT_MS = 50;
 /** A row's end may move up to that of its pause, so its replay can come a few rows early. */
 const REPLAY_REACH = 8;
 
@@ -68,10 +70,18 @@ export class Timeline {
     this.expectReplay = this.current !== null;
   }
 
+  /** Withdraws all that was added, for a reader that must start over. */
+  discard(): void {
+    for (const dataset of this.datasets) this.source.datasets.splice(this.source.datasets.indexOf(dataset), 1);
+  }
+
   /** Adds a row to `tables[name]`, fills the shared columns and returns its index, or `REPLAYED`. */
   add(name: EventTableName, head: EventHead): number {
     const fingerprint = fingerprintOf(head);
     let dataset = this.dataset;
+    if (dataset.clock === 'uptime' && head.stamp.wall > 0 && head.stamp.uptime >= this.lastUptime && !this.vmStart) {
+      dataset.adoptWallClock(head.stamp);
+    }
     let table: EventTable = dataset.tables[name];
     let end = timeOn(dataset, table, head.stamp);
 
@@ -111,7 +121,11 @@ export class Timeline {
     const start = dataset.clock === 'order' ? end : end - head.duration;
     if (start < dataset.from) dataset.from = start;
     if (end > dataset.to) dataset.to = end;
-    if (head.stamp.uptime >= 0) this.lastUptime = head.stamp.uptime;
+    const { wall, uptime } = head.stamp;
+    if (uptime >= 0) this.lastUptime = uptime;
+    if (dataset.clock === 'wall' && Math.abs(wall - uptime - dataset.uptimeZero) > DRIFT_MS) {
+      dataset.uptimeZero = wall - uptime;
+    }
     return row;
   }
 
@@ -153,9 +167,7 @@ export class Timeline {
     let dataset = this.dataset;
     if (dataset.clock !== null) {
       const lastEnd = table.length > 0 ? table.columns.end[table.length - 1] : NaN;
-      const lastUptime = lastEnd - dataset.uptimeZero;
-      const uptimeFell = stamp.uptime < lastUptime / 2 || stamp.uptime < lastUptime - JITTER_MS;
-      const restarted = this.vmStart !== null || uptimeFell;
+      const restarted = this.vmStart !== null || this.uptimeFell(dataset, stamp, lastEnd);
       const jumped = dataset.clock !== 'order' && end < lastEnd - JITTER_MS;
       if (restarted || jumped || Number.isNaN(end)) {
         const before = dataset;
@@ -166,6 +178,13 @@ export class Timeline {
     }
     if (dataset.clock === null) this.startClock(dataset, stamp);
     return dataset;
+  }
+
+  private uptimeFell(dataset: Dataset, { wall, uptime }: Stamp, lastEndInTable: number): boolean {
+    // Old logs print records of different kinds out of order. Only a wall clock tells that from a restart.
+    const last = dataset.clock === 'wall' ? this.lastUptime : lastEndInTable;
+    const fell = uptime < last / 2 || uptime < last - JITTER_MS;
+    return dataset.clock === 'wall' ? fell && Math.abs(wall - uptime - dataset.uptimeZero) > DRIFT_MS : fell;
   }
 
   private startClock(dataset: Dataset, stamp: Stamp): void {

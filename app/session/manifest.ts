@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../errors';
-
-export const SESSION_VERSION = 1;
+import { SESSION_VERSION } from './layout';
 
 /** Ids name folders and zip entries, so they can hold no path. */
 export const idSchema = z.string().regex(/^[a-z0-9-]{1,64}$/);
@@ -69,10 +68,6 @@ export type RunView = z.infer<typeof runViewSchema>;
 export type EventRef = z.infer<typeof eventRefSchema>;
 export type ViewName = (typeof viewNames)[number];
 export type PauseChartName = (typeof pauseCharts)[number];
-
-export function defaultView(): View {
-  return { run: null, layout: 'side-by-side', enlarged: null, axis: 'wall', pauseChart: 'pauses', runs: {} };
-}
 
 /** `where` names the session in errors. */
 export function parseManifest(json: string, where: string): Manifest {

@@ -18,7 +18,7 @@ export interface QueueRow {
   overflowMax: number;
 }
 
-const NO_PAUSE = -1;
+export const NO_PAUSE = -1;
 
 /** Writes what any GC log reader finds into the tables. Every `head.stamp` is an event's end. */
 export class GcRecorder {
@@ -26,7 +26,7 @@ export class GcRecorder {
   /** The details of the next pause. `pause` takes and clears them. */
   readonly collection = new Collection();
   /** The row of the latest pause, or -1 if that was a replay. */
-  private lastPause = NO_PAUSE;
+  lastPause = NO_PAUSE;
 
   constructor(format: string, context: ReaderContext) {
     this.timeline = new Timeline(format, context.source);
@@ -65,6 +65,13 @@ export class GcRecorder {
     pauses.columns.userMs[this.lastPause] = userMs;
     pauses.columns.sysMs[this.lastPause] = sysMs;
     pauses.columns.realMs[this.lastPause] = realMs;
+  }
+
+  /** The workers of the latest pause, for a log that names them after its duration. */
+  workers(count: number): void {
+    const pauses = this.timeline.tables.pauses;
+    if (this.lastPause !== NO_PAUSE && this.lastPause === pauses.length - 1)
+      pauses.columns.workers[this.lastPause] = count;
   }
 
   /** Gives a pause its phases, parents before their parts. */
@@ -172,10 +179,15 @@ export class GcRecorder {
     if (row !== REPLAYED) this.timeline.tables.threadPauses.columns.thread[row] = thread;
   }
 
-  /** `head.kind` says why evidence is missing. */
+  /** Evidence is missing from the latest event up to `head.stamp`. `head.kind` says why. */
   gap(head: EventHead, lostMessages: number): void {
+    const before = this.timeline.dataset;
+    const since = before.to;
     const row = this.timeline.add('gaps', head);
-    if (row !== REPLAYED) this.timeline.tables.gaps.columns.lostMessages[row] = lostMessages;
+    if (row === REPLAYED) return;
+    const columns = this.timeline.tables.gaps.columns;
+    columns.lostMessages[row] = lostMessages;
+    if (this.timeline.dataset === before && Number.isFinite(since)) columns.duration[row] = columns.end[row] - since;
   }
 
   private joinQueueTables(pause: number): void {

@@ -4,7 +4,8 @@ import { detach } from '../../model/strings';
  * A log repeats a few hundred lines with other numbers in them. So a reader's patterns run once for
  * each such *shape*, and every later line costs one pass that hashes its text and parses its numbers.
  *
- * A number is digits with an optional fraction after a dot or a comma. It has no sign.
+ * A number is digits with an optional fraction after a dot or a comma. It has no sign. An address
+ * such as `0x7f3c` is one number too, and reads as 0.
  */
 export class Shapes<Plan> {
   /** The numbers of the last line, in order. */
@@ -41,6 +42,7 @@ export class Shapes<Plan> {
             scale = 1;
           } else break;
         }
+        if (code === LETTER_X && value === 0 && scale === 0) at = skipHexDigits(text, at, end);
         numbers[count++] = scale === 0 ? value : value / scale;
         code = ZERO;
       }
@@ -105,6 +107,11 @@ export class Match {
     return span ? this.sample.slotAt(span[0]) : NO_SLOT;
   }
 
+  /** The group's text in the sample. In other lines of the shape, its numbers differ. */
+  peek(group: string): string {
+    return this.result.groups?.[group] ?? '';
+  }
+
   /** The group's text, which is the same in every line that gets this plan; '' if it did not match. */
   text(group: string): string {
     const span = this.result.indices?.groups?.[group];
@@ -125,6 +132,14 @@ export function isDigit(code: number): boolean {
   return code >= ZERO && code <= NINE;
 }
 
+/** `at` is the x of `0x`. */
+function skipHexDigits(text: string, at: number, end: number): number {
+  let next = at + 1;
+  for (let code; next < end && (isDigit((code = text.charCodeAt(next))) || (code >= LETTER_A && code <= LETTER_F));)
+    next++;
+  return next > at + 1 ? next : at;
+}
+
 export const NO_SLOT = -1;
 
 interface Shape<Plan> {
@@ -136,7 +151,7 @@ interface Shape<Plan> {
   next: Shape<Plan> | undefined;
 }
 
-const NUMBER = /\d+(?:[.,]\d+)?/g;
+export const NUMBER = /0+x[\da-f]+|\d+(?:[.,]\d+)?/g;
 const MAX_NUMBERS = 4096;
 const MAX_SHAPES = 20_000;
 const HASH_FACTOR = 0x01000193;
@@ -144,3 +159,6 @@ const ZERO = 48;
 const NINE = 57;
 const DOT = 46;
 const COMMA = 44;
+const LETTER_A = 97;
+const LETTER_F = 102;
+const LETTER_X = 120;

@@ -3,6 +3,7 @@ import type { Line } from '../reader';
 const RFC_3339 = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`;
 const SYSLOG_DATE = String.raw`\p{L}{3} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?`;
 const JOURNAL_DATE = String.raw`\p{L}{3} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \S+|\d{10}\.\d{6}|\[ *\d+\.\d{6}\]`;
+const JVM_STAMP = String.raw`\[(?:${RFC_3339}|\d+[.,]\d{3}s|\d+[mn]s) *\]`;
 const COLOUR = String.raw`(?:\x1b\[[\d;]*m)*`;
 
 /** What `Wrapper.remove` found. A `part` is continued by the next line. */
@@ -85,4 +86,11 @@ export const wrappers: readonly Wrapper[] = [
   prefix(String.raw`${COLOUR}(?:jvm \d+|[\w.@-]+) +\| ?${COLOUR} ??`),
   // Mail quoting
   prefix(' *>(?: ?>)* ?'),
+  // Anything else before a JVM's decorators, such as the service's own unfinished line
+  prefix(String.raw`(?!${JVM_STAMP})[^\n]{1,2000}?(?<!\])(?=${JVM_STAMP}(?:\[| GC\())`),
 ];
+
+/** Whether some wrapper would come off the line. */
+export function isWrapped(text: string): boolean {
+  return wrappers.some((wrapper) => wrapper.remove({ text, start: 0, end: text.length, number: 0 }) !== 'none');
+}

@@ -1,0 +1,102 @@
+import { align, type Alignment, type Placement } from './alignment';
+import type { VmFacts } from './dataset';
+import type { Source } from './source';
+import { StringPool } from './strings';
+import { firstAtLeast } from './table';
+import type { EventTable, EventTableName, Tables } from './tables';
+import type { Range } from './time';
+import { rowsCoveredBy, type Rows } from './twins';
+
+/** Consecutive rows of one event table. */
+export interface Slice extends Rows {
+  placement: Placement;
+  tables: Tables;
+}
+
+/** A slice with a place on the axis: add `shift` to its times. */
+export interface TimedSlice extends Slice {
+  shift: number;
+}
+
+/** The evidence about one service over one stretch of time. */
+export class Run {
+  readonly strings = new StringPool();
+  readonly sources: Source[] = [];
+  revision = 0;
+  private readonly memos = new Map<string, unknown>();
+
+  /** Call after any change to a source. */
+  touch(): void {
+    this.revision++;
+    this.memos.clear();
+  }
+
+  /** Computes a value once for each revision. */
+  memo<Value>(key: string, compute: () => Value): Value {
+    if (!this.memos.has(key)) this.memos.set(key, compute());
+    return this.memos.get(key) as Value;
+  }
+
+  get alignment(): Alignment {
+    return this.memo('alignment', () => align(this.sources));
+  }
+
+  /** Of the latest VM. With a JVM and an Erlang node, the JVM's, which says more. */
+  get facts(): VmFacts {
+    const all = this.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
+    const isBeam = (facts: VmFacts): number => Number(facts.runtime === 'BEAM');
+    return Object.assign({}, ...all.sort((a, b) => isBeam(b) - isBeam(a))) as VmFacts;
+  }
+
+  /**
+   * The events that touch a range, or all of them, each once however many sources saw it.
+   * Events with no place on the axis are in every range.
+   */
+  slices(name: EventTableName, range: Range | null): Slice[] {
+    const all = this.memo(`slices of ${name}`, () =>
+      this.alignment.placements.flatMap((placement) => ownRows(placement, name)),
+    );
+    return range ? all.map((slice) => clip(slice, name, range)).filter(({ from, to }) => from < to) : all;
+  }
+
+  timedSlices(name: EventTableName, range: Range | null): TimedSlice[] {
+    return this.slices(name, range).flatMap((slice) =>
+      slice.placement.shift === null ? [] : { ...slice, shift: slice.placement.shift },
+    );
+  }
+
+  has(name: EventTableName): boolean {
+    return this.slices(name, null).length > 0;
+  }
+}
+
+export function rowCount(slices: readonly Rows[]): number {
+  return slices.reduce((count, { from, to }) => count + to - from, 0);
+}
+
+function ownRows(placement: Placement, name: EventTableName): Slice[] {
+  const { dataset } = placement;
+  let kept: Rows[] = [{ from: 0, to: dataset.tables[name].length }];
+  for (const twin of placement.twins) {
+    const covered = rowsCoveredBy(twin.placement.dataset, dataset, twin.offset, name);
+    if (covered.from === covered.to) continue;
+    kept = kept.flatMap(({ from, to }) => [
+      { from, to: Math.min(to, covered.from) },
+      { from: Math.max(from, covered.to), to },
+    ]);
+  }
+  return kept.filter(({ from, to }) => from < to).map((rows) => ({ ...rows, placement, tables: dataset.tables }));
+}
+
+function clip(slice: Slice, name: EventTableName, range: Range): Slice {
+  const { shift, dataset } = slice.placement;
+  if (shift === null) return slice;
+  const { columns, length }: EventTable = slice.tables[name];
+  const last = range.to - shift;
+  let to = firstAtLeast(columns.end, length, last);
+  const hasExtent = dataset.clock !== 'order';
+  while (to < length && (columns.end[to] === last || (hasExtent && columns.end[to] - columns.duration[to] < last)))
+    to++;
+  const from = firstAtLeast(columns.end, length, range.from - shift);
+  return { ...slice, from: Math.max(from, slice.from), to: Math.min(to, slice.to) };
+}

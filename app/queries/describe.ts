@@ -1,0 +1,63 @@
+import type { Axis, SourceState } from '../api/state';
+import { formatCountOf } from '../format';
+import { spanOf, type Placement } from '../model/alignment';
+import type { VmFacts } from '../model/dataset';
+import type { Run } from '../model/run';
+import type { Source } from '../model/source';
+import { hull } from '../model/time';
+import { known } from './numbers';
+
+export function axisOf(run: Run): Axis | null {
+  const { clock, zoneMinutes, placements } = run.alignment;
+  const placed = placements.filter(({ shift }) => shift !== null).sort((a, b) => spanOf(a).from - spanOf(b).from);
+  const span = hull(placed.map(spanOf));
+  if (!clock || !span) return null;
+  if (clock === 'order' || span.from === span.to) [span.from, span.to] = [span.from - 0.5, span.to + 0.5];
+
+  const withUptime = placed.filter(({ dataset }) => !Number.isNaN(dataset.uptimeZero));
+  const lives = (withUptime.length > 0 ? withUptime : placed).filter(
+    (placement, index) => index === 0 || (placement.restart && placement.twins.length === 0),
+  );
+  return { clock, span, zoneMinutes: known(zoneMinutes), lives: lives.map(lifeOf), gaps: gapsOf(run) };
+}
+
+function lifeOf(placement: Placement, index: number): Axis['lives'][number] {
+  const { dataset, shift } = placement;
+  return { from: spanOf(placement).from, uptimeZero: known(dataset.uptimeZero + (shift ?? 0)), restart: index > 0 };
+}
+
+function gapsOf(run: Run): Axis['gaps'] {
+  return run.timedSlices('gaps', null).flatMap(({ tables, from, to, shift }) => {
+    const { end, duration, kind, lostMessages } = tables.gaps.columns;
+    return Array.from({ length: to - from }, (_, index) => {
+      const row = from + index;
+      const count = Number.isNaN(lostMessages[row]) ? '' : `${lostMessages[row]} `;
+      return {
+        from: end[row] - duration[row] + shift,
+        to: end[row] + shift,
+        reason: count + run.strings.textOf(kind[row]),
+      };
+    });
+  });
+}
+
+export function sourceStateOf(run: Run, source: Source): SourceState {
+  const own = run.alignment.placements.filter((placement) => placement.source === source);
+  const offAxis = own.filter(({ shift }) => shift === null);
+  let placement: SourceState['placement'] = 'on-axis';
+  if (offAxis.some(({ dataset }) => dataset.clock !== 'order')) placement = 'other-clock';
+  else if (offAxis.length > 0 && offAxis.length === own.length) placement = 'untimed';
+  const { id, name, formats, files, lines, unreadLines, offsetMs } = source;
+  return { id, name, formats, files, lines, unreadLines, offsetMs, placement };
+}
+
+/** "JDK 21 · G1 · 8 workers" */
+export function describeVm({ runtime, version, collector, gcWorkers }: VmFacts): string {
+  const major = /^(?:1\.)?(\d+)/.exec(version ?? '')?.[1];
+  const name = runtime === 'BEAM' ? 'Erlang' : runtime === 'HotSpot' && major ? `JDK ${major}` : runtime;
+  return [name, collector, gcWorkers && formatCountOf(gcWorkers, 'worker')].filter(Boolean).join(' · ');
+}
+
+export function problemsOf(run: Run): string[] {
+  return run.sources.flatMap((source) => [...source.problems].map((problem) => `${source.name} ${problem}.`));
+}

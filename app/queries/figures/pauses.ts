@@ -1,0 +1,110 @@
+import type { Durations, NamedDurations, PauseFigures } from '../../api/figures';
+import type { Run, Slice } from '../../model/run';
+import { NO_STRING } from '../../model/strings';
+import type { Range } from '../../model/time';
+import { missingPauses } from '../missing';
+import { known, larger, plus } from '../numbers';
+import { pausePercentiles } from '../percentiles';
+import { heapFigures } from './heap';
+import { referenceRows } from './references';
+import { stoppedShare } from './stopped-share';
+import { hasUntimed, Tally, tallyByKind } from './tally';
+
+export function pauseFigures(run: Run, range: Range | null): PauseFigures {
+  const slices = run.slices('pauses', range);
+  const kinds = tallyByKind(run, 'pauses', slices).ranking();
+  const [p50Ms, p99Ms] = pausePercentiles(slices, [50, 99]).map(known);
+  const details = pauseDetails(run, slices);
+  // A collector's totals at exit speak of the whole run, and add nothing to figures for each pause.
+  const atExit = range === null && details.gross === null ? lifeTotals(run) : null;
+  return {
+    missing: missingPauses(run),
+    untimed: hasUntimed(slices),
+    ...sumOf(kinds),
+    p50Ms,
+    p99Ms,
+    stoppedShare: stoppedShare(run, slices, range),
+    kinds,
+    ...details,
+    ...atExit,
+    concurrent: tallyByKind(run, 'concurrent', run.slices('concurrent', range)).ranking(),
+    safepoints: run.has('safepoints') ? safepointFigures(run, run.slices('safepoints', range)) : null,
+    threadPauses: tallyByKind(run, 'threadPauses', run.slices('threadPauses', range)).ranking(),
+    references: referenceRows(run, run.slices('references', range)),
+    heap: heapFigures(run, run.slices('heap', range)),
+  };
+}
+
+function sumOf(rows: readonly NamedDurations[]): Durations {
+  return {
+    count: rows.reduce((count, row) => count + row.count, 0),
+    totalMs: rows.reduce((ms, row) => ms + row.totalMs, 0),
+    maxMs: known(Math.max(...rows.map((row) => row.maxMs ?? 0))),
+  };
+}
+
+function pauseDetails(run: Run, slices: readonly Slice[]): Pick<PauseFigures, 'causes' | 'phases' | 'cpu' | 'gross'> {
+  const causes = new Tally(run.strings);
+  const phases = new Tally(run.strings);
+  const cpu = { count: 0, userMs: 0, sysMs: 0, realMs: 0 };
+  const gross = { count: 0, grossMs: 0, netMs: 0 };
+  for (const { tables, from, to } of slices) {
+    const { cause, duration, firstDetail, detailCount, userMs, sysMs, realMs, grossMs, netMs } = tables.pauses.columns;
+    const { name, depth, ms } = tables.phases.columns;
+    for (let row = from; row < to; row++) {
+      causes.add(cause[row], duration[row]);
+      for (let phase = firstDetail[row]; phase < firstDetail[row] + detailCount[row]; phase++) {
+        if (depth[phase] === 0) phases.add(name[phase], ms[phase]);
+      }
+      if (realMs[row] >= 0) {
+        cpu.count++;
+        cpu.userMs += userMs[row];
+        cpu.sysMs += sysMs[row];
+        cpu.realMs += realMs[row];
+      }
+      if (grossMs[row] + netMs[row] >= 0) {
+        gross.count++;
+        gross.grossMs += grossMs[row];
+        gross.netMs += netMs[row];
+      }
+    }
+  }
+  const { count: withCpuTimes, ...cpuTimes } = cpu;
+  return {
+    causes: causes.ranking(),
+    phases: phases.ranking(),
+    cpu: withCpuTimes > 0 ? cpuTimes : null,
+    gross: gross.count > 0 ? gross : null,
+  };
+}
+
+function lifeTotals(run: Run): Pick<PauseFigures, 'phases' | 'gross'> | null {
+  const phases = new Tally(run.strings);
+  const gross = { count: 0, grossMs: 0, netMs: 0 };
+  for (const { tables } of run.sources.flatMap((source) => source.datasets)) {
+    const { phase, count, grossMs, netMs, maxMs } = tables.lifeTotals.columns;
+    for (let row = 0; row < tables.lifeTotals.length; row++) {
+      if (phase[row] !== NO_STRING) phases.addSum(phase[row], count[row], netMs[row], maxMs[row]);
+      else if (grossMs[row] + netMs[row] >= 0) {
+        gross.count += count[row];
+        gross.grossMs += grossMs[row];
+        gross.netMs += netMs[row];
+      }
+    }
+  }
+  return gross.count > 0 ? { phases: phases.ranking(), gross } : null;
+}
+
+function safepointFigures(run: Run, slices: readonly Slice[]): PauseFigures['safepoints'] {
+  let reachMs = NaN;
+  let maxReachMs = NaN;
+  for (const { tables, from, to } of slices) {
+    const reach = tables.safepoints.columns.reachMs;
+    for (let row = from; row < to; row++) {
+      reachMs = plus(reachMs, reach[row]);
+      maxReachMs = larger(maxReachMs, reach[row]);
+    }
+  }
+  const operations = tallyByKind(run, 'safepoints', slices).ranking('Not named');
+  return { ...sumOf(operations), reachMs: known(reachMs), maxReachMs: known(maxReachMs), operations };
+}

@@ -1,0 +1,22 @@
+/** Tables hold NaN for what is unknown, and answers hold null. */
+export function known(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}
+
+/** A sum that stays unknown until one term is known. Start it at NaN. */
+export function plus(sum: number, term: number): number {
+  if (Number.isNaN(term)) return sum;
+  return Number.isNaN(sum) ? term : sum + term;
+}
+
+/** A maximum that stays unknown until one value is known. Start it at NaN. */
+export function larger(max: number, value: number): number {
+  return value > max || Number.isNaN(max) ? value : max;
+}
+
+/** The map's value for a key, created on first use. */
+export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
+}

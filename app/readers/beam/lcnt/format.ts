@@ -1,0 +1,13 @@
+import type { TextFormat } from '../../reader';
+import { FORMAT_NAME, LcntReader } from './reader';
+import { stampOf } from './stamps';
+
+export const lcnt: TextFormat = {
+  name: FORMAT_NAME,
+  description: 'the tables of lcnt:conflicts',
+  createReader: (context) => new LcntReader(context),
+  positionOf(text) {
+    const stamp = stampOf(text);
+    return stamp && { ...stamp, gcId: NaN, startsVm: false };
+  },
+};

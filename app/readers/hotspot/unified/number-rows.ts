@@ -1,0 +1,19 @@
+import { NO_SLOT } from '../../text/shapes';
+import { rule, type LogState, type Rule } from './log-state';
+import type { TaskQueueTables } from './task-queues';
+import type { WorkerLines } from './workers';
+
+/** The slot of each cell in a row of numbers and dashes: `NO_SLOT` for a dash. */
+export function slotsOfRow(row: string, firstSlot: number): number[] {
+  let slot = firstSlot;
+  return (row.match(/\S+/g) ?? []).map((cell) => (cell.startsWith('-') ? NO_SLOT : slot++));
+}
+
+/** A line of bare numbers means whatever the lines before it announced. */
+export function numberRowRule(log: LogState, queues: TaskQueueTables, workers: WorkerLines): Rule {
+  return rule(' *(?<row>(?:#|-)(?: +(?:#|-))*)', (match) => {
+    const firstSlot = match.slot('row');
+    const slots = slotsOfRow(match.peek('row'), firstSlot);
+    return () => queues.takeRow(firstSlot) || workers.takeRow(slots) || log.gcId >= 0;
+  });
+}

@@ -1,0 +1,120 @@
+import { NO_STRING } from '../../../model/strings';
+import type { QueueLayout } from '../../../model/tables';
+import type { QueueRow } from '../../gc/recorder';
+import type { EventHead } from '../../timeline';
+import { rule, skip, type LogState, type Rule } from './log-state';
+
+type Column = Exclude<keyof QueueRow, 'stealRounds'> | 'biasDrops';
+
+const COLUMNS: Readonly<Record<string, Column | undefined>> = {
+  thr: 'worker',
+  qpush: 'push',
+  qpop: 'pop',
+  qattempt: 'stealAttempts',
+  qsteal: 'steals',
+  opush: 'overflowPush',
+  omax: 'overflowMax',
+  push: 'push',
+  pop: 'pop',
+  'st-attempt': 'stealAttempts',
+  'st-empty': 'stealsEmpty',
+  'st-ctdd': 'stealsContended',
+  'st-success': 'steals',
+  'st-biasdrop': 'biasDrops',
+  'ovflw-push': 'overflowPush',
+  'ovflw-max': 'overflowMax',
+};
+
+const PARTIAL_ARRAY_FIELDS = 5;
+
+interface OpenTable {
+  layout: QueueLayout;
+  columns: (Column | undefined)[];
+  head: EventHead;
+  rows: Record<Column, number>[];
+}
+
+/** The tables of `gc+task+stats`, in the layout up to JDK 18 and the one from JDK 19. */
+export class TaskQueueTables {
+  private label = NO_STRING;
+  private open: OpenTable | null = null;
+  private inPartialArrayTable = false;
+
+  constructor(private readonly log: LogState) {
+    log.beforePause.push(() => this.close());
+  }
+
+  rules(): Rule[] {
+    return [
+      rule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>[\\w ]+))?', (match) => {
+        const label = this.log.strings.idOf(match.text('label'));
+        return () => {
+          this.close();
+          this.log.collection();
+          this.label = label;
+        };
+      }),
+      rule(' *(?<names>thr +(?<old>q)?push +q?pop(?: +[a-z-]+)+)', (match) => {
+        const columns = match
+          .text('names')
+          .split(/ +/)
+          .map((name) => COLUMNS[name]);
+        const layout = match.text('old') ? 'old' : 'new';
+        return () => this.begin(layout, columns);
+      }),
+      rule(' *(?:thr|thread) +push +steal +chunked +chunks', () => () => {
+        this.close();
+        this.inPartialArrayTable = true;
+      }),
+      // The total adds up the maxima too, so sums are taken from the rows.
+      rule(' *tot(?:al)?(?: +#){4,}', () => () => {
+        if (!this.open && !this.inPartialArrayTable) return this.log.decorators !== null;
+        this.close();
+        return true;
+      }),
+      rule(
+        ' *-{3,}(?: +-{10,}){4,}|Partial Array Task Stats:| *-+(?:partial array|masked)-+ +arrays +array| *# overflow refills',
+        () => skip,
+      ),
+    ];
+  }
+
+  /** Takes a line of numbers, the first of them in `firstSlot`, if it is a row of the open table. */
+  takeRow(firstSlot: number): boolean {
+    const { numbers, numberCount } = this.log;
+    const count = numberCount - firstSlot;
+    if (this.inPartialArrayTable) return count === PARTIAL_ARRAY_FIELDS;
+    if (count !== this.open?.columns.length || this.log.gcId !== this.open.head.gcId) return false;
+
+    const row = Object.fromEntries(Object.values(COLUMNS).map((name) => [name, NaN])) as Record<Column, number>;
+    this.open.columns.forEach((name, index) => {
+      if (name) row[name] = numbers[firstSlot + index];
+    });
+    this.open.rows.push(row);
+    this.open.head.line = this.log.line.number;
+    return true;
+  }
+
+  close(): void {
+    const table = this.open;
+    this.open = null;
+    this.inPartialArrayTable = false;
+    if (!table?.rows.length) return;
+
+    // With over two queues, the new layout counts no attempt in a round where both victims look
+    // empty, but drops its bias after every failed round. With two, each round is an attempt.
+    const countsBiasDrops = table.rows.some((row) => row.biasDrops > 0);
+    const rows = table.rows.map(({ biasDrops, ...row }) => ({
+      ...row,
+      stealRounds: countsBiasDrops ? row.steals + biasDrops : row.stealAttempts,
+    }));
+    this.log.recorder.queueTable(table.head, table.layout, rows);
+  }
+
+  private begin(layout: QueueLayout, columns: OpenTable['columns']): void {
+    this.close();
+    const head = this.log.head(0, this.label);
+    this.open = { layout, columns, head: { ...head, stamp: { ...head.stamp } }, rows: [] };
+    this.label = NO_STRING;
+  }
+}

@@ -1,0 +1,79 @@
+import { NO_STRING, type StringId } from '../../../model/strings';
+import { HeapChange } from '../../gc/collection';
+import { numberAt, type Match } from '../../text/shapes';
+import { rule, type Action, type LogState, type Rule } from './log-state';
+import { GENERATION, REMARKS } from './pause-names';
+import { size, sizeReader } from './sizes';
+
+const USAGE = String.raw` ${size('before')}\(#%\)->${size('after')}\(#%\)(?: (?<seconds>#)s)?`;
+const CYCLE = `(?<name>(?:Garbage|Major|Minor) Collection)${REMARKS}`;
+/** One major and one minor cycle can be under way. */
+const OPEN_CYCLES = 2;
+
+/** ZGC names its cause and its heap by cycle, not by pause. */
+export class ZgcCycles {
+  private causes: { gcId: number; cause: StringId }[] = [];
+  private readonly heap = new HeapChange();
+  private allocatedDuring = NaN;
+  /** With lines by generation, the overlapping major and minor cycles would tell the same twice. */
+  private logsGenerations = false;
+
+  constructor(private readonly log: LogState) {}
+
+  causeOf(gcId: number): StringId {
+    return this.causes.find((cycle) => cycle.gcId === gcId)?.cause ?? NO_STRING;
+  }
+
+  rules(): Rule[] {
+    const { numbers } = this.log;
+    const lastColumn = (label: string): string => String.raw`${GENERATION} *${label}: .* ${size('last')} \(#%\)`;
+    return [
+      rule(`${CYCLE}${USAGE}`, (match) => this.planEnd(match, true)),
+      rule(`[Yy]: (?<name>Young Generation)(?: \\([A-Za-z ]+\\))*${USAGE}`, (match) => this.planEnd(match, false)),
+      rule(CYCLE, (match) => this.planStart(match)),
+      rule(lastColumn('Capacity'), (match) => {
+        const read = sizeReader(match, 'last', numbers);
+        return () => void (this.heap.capacity = read());
+      }),
+      // The columns are mark start, mark end, relocate start and relocate end; early JDKs add a high and a low.
+      rule(String.raw`${GENERATION} *Allocated: +-(?: +#[BKMGT] \(#%\)){2} +${size('last')} \(#%\).*`, (match) => {
+        const read = sizeReader(match, 'last', numbers);
+        return match.text('generation') === 'O' ? null : () => void (this.allocatedDuring = read());
+      }),
+      rule(`${GENERATION}Metaspace: ${size('used')} used, .*`, (match) => {
+        const read = sizeReader(match, 'used', numbers);
+        return () => void (this.heap.metaspace = read());
+      }),
+    ];
+  }
+
+  private planStart(match: Match): Action {
+    const { log } = this;
+    const cause = log.strings.idOf(match.text('remarks').slice(2, -1));
+    const isMinor = match.text('name') === 'Minor Collection';
+    return () => {
+      log.collectorIs('ZGC');
+      const cycle = { gcId: log.gcId, cause };
+      this.causes = isMinor ? [...this.causes.slice(0, OPEN_CYCLES - 1), cycle] : [cycle];
+    };
+  }
+
+  private planEnd(match: Match, isCycle: boolean): Action {
+    const { log, heap } = this;
+    const kind = log.strings.idOf(match.text('name'));
+    const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group, log.numbers));
+    const secondsSlot = match.slot('seconds');
+    return () => {
+      log.collectorIs('ZGC');
+      const ms = numberAt(log.numbers, secondsSlot) * 1000;
+      const head = log.head(ms || 0, kind);
+      if (isCycle && ms >= 0) log.recorder.concurrent(head);
+      this.logsGenerations ||= !isCycle;
+      if (isCycle && this.logsGenerations) return;
+      heap.before = before();
+      heap.after = after();
+      log.recorder.heap(head, heap, this.allocatedDuring);
+      this.allocatedDuring = NaN;
+    };
+  }
+}

@@ -1,0 +1,100 @@
+import { textFormats } from './formats';
+import { textOf, type Line, type Position, type Verdict } from './reader';
+import { Dispatcher } from './text/dispatcher';
+import { LineSplitter, type Encoding } from './text/lines';
+
+/** What orders one file of a rotated set. Its name does not, because the numbers wrap. */
+export interface FileExtent {
+  first: Position | null;
+  /** Needed only without a wall clock. */
+  last: Position | null;
+  modifiedAt: number;
+}
+
+const ROTATION_SUFFIX = /(?:\.\d+(?:\.current)?|[-.]\d{8,10}|[-.]\d{4}-\d\d-\d\d(?:[-_T][\d-]+)?)?(?:\.gz)?$/;
+
+/** `gc.log` for `gc.log.3`, `gc.log.0.current`, `gc.log.1.gz` and `gc.log-20270102`. */
+export function rotationStem(name: string): string {
+  return name.replace(ROTATION_SUFFIX, '');
+}
+
+/** Finds the first and last positions in a stretch of a file. */
+export class PositionFinder {
+  first: Position | null = null;
+  last: Position | null = null;
+  private sawCollection = false;
+  private readonly splitter: LineSplitter;
+
+  constructor(encoding: Encoding | null = null) {
+    const dispatcher = new Dispatcher([{ read: (line) => this.read(line) }]);
+    this.splitter = new LineSplitter(
+      (text, start, end) => dispatcher.dispatch({ text, start, end, number: 0 }),
+      encoding,
+    );
+  }
+
+  get encoding(): Encoding | null {
+    return this.splitter.encoding;
+  }
+
+  /** Whether `first` says where the stretch lies. */
+  get isPlaced(): boolean {
+    return hasWallClock(this) || !Number.isNaN(progressOf(this.first));
+  }
+
+  push(chunk: Uint8Array): void {
+    this.splitter.push(chunk);
+  }
+
+  private read(line: Line): Verdict {
+    for (const format of textFormats) {
+      const position = format.positionOf(textOf(line));
+      if (!position) continue;
+      // The banner is not always the very first line, and may have no stamp of its own.
+      if (!this.isPlaced) {
+        this.first = { ...position, startsVm: position.startsVm || this.first?.startsVm === true };
+      } else if (this.first && position.startsVm && !this.sawCollection) this.first.startsVm = true;
+      this.sawCollection ||= position.gcId >= 0;
+      this.last = position;
+      return 'known';
+    }
+    return 'unread';
+  }
+}
+
+export function hasWallClock({ first }: Pick<FileExtent, 'first'>): boolean {
+  return first !== null && !Number.isNaN(first.wall);
+}
+
+/** Oldest first. Files that tell nothing about their place come last. */
+export function inRotationOrder<File extends FileExtent>(files: readonly File[]): File[] {
+  const byAge = [...files].sort((a, b) => a.modifiedAt - b.modifiedAt);
+  const dated = byAge
+    .filter(hasWallClock)
+    .sort((a, b) => (a.first?.wall ?? 0) - (b.first?.wall ?? 0) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0));
+  const undated = byAge.filter((file) => !hasWallClock(file) && !Number.isNaN(progressOf(file.first)));
+  const placed = new Set([...dated, ...undated]);
+  return [...dated, ...chainLives(undated), ...byAge.filter((file) => !placed.has(file))];
+}
+
+/** How far a VM had come: its uptime or, without one, its GC id. */
+function progressOf(position: Position | null): number {
+  if (!position) return NaN;
+  return Number.isNaN(position.uptime) ? position.gcId : position.uptime;
+}
+
+/** Uptimes repeat in each life of a VM, so each file joins the life that broke off nearest to its start. */
+function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
+  const lives: File[][] = [];
+  const gapBefore = (file: File, life: File[]): number =>
+    Math.abs(progressOf(file.first) - progressOf(life[life.length - 1].last));
+  for (const file of [...files].sort(
+    (a, b) => progressOf(a.first) - progressOf(b.first) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0),
+  )) {
+    const [nearest] = [...lives].sort((a, b) => gapBefore(file, a) - gapBefore(file, b));
+    if (nearest && !file.first?.startsVm) nearest.push(file);
+    else lives.push([file]);
+  }
+  const endOf = (life: File[]): number => Math.max(...life.map((file) => file.modifiedAt));
+  return lives.sort((a, b) => endOf(a) - endOf(b)).flat();
+}

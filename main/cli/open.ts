@@ -1,0 +1,49 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { access } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '../../app/errors';
+import { logsToFollow } from '../sources/live-paths';
+import { explain } from '../sources/system-errors';
+
+export interface OpenOptions {
+  follow?: boolean;
+}
+
+/** Starts the desktop app, or hands the paths to the one that is running. */
+export async function open(paths: string[], { follow }: OpenOptions): Promise<void> {
+  if (follow) await logsToFollow(paths);
+  else
+    for (const path of paths)
+      await access(path).catch((error: unknown) => Promise.reject(explain(error, path, 'read')));
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new InputError(
+      'The window',
+      'needs a display, and there is none. "stallsight report" and "stallsight watch" work without one',
+    );
+  }
+
+  const require = createRequire(import.meta.url);
+  const appFolder = fileURLToPath(new URL('../..', import.meta.url));
+  // Chromium refuses to start as root with its sandbox on.
+  const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(follow ? ['--follow'] : [])];
+  // Terminals inside Electron-based editors set this, and it would start plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const app = spawn(electronPath(require), [appFolder, ...flags, ...paths.map((path) => resolve(path))], {
+    stdio: 'inherit',
+    env,
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal));
+  const [code] = (await once(app, 'exit')) as [number | null];
+  process.exitCode = code ?? 1;
+}
+
+function electronPath(require: NodeJS.Require): string {
+  try {
+    return require('electron') as string;
+  } catch {
+    throw new InputError('The window', 'needs the Electron runtime, which is not installed. Run "npm run setup"');
+  }
+}

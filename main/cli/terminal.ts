@@ -1,0 +1,55 @@
+import { formatBytes } from '../../app/format';
+import { Task, type Work } from '../engine/work';
+
+const PROGRESS_MS = 200;
+const CLEAR_LINE = '\r\x1b[K';
+
+// `report | head` closes the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+/** Names come from logs, and must not be able to steer the terminal. */
+function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${inert(text)}\n`);
+}
+
+export function printJson(value: unknown, indent?: number): void {
+  const json = JSON.stringify(value, null, indent).replace(
+    /[\x7f-\x9f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${json}\n`);
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`${inert(message).replace(/^/gm, 'stallsight: ')}\n`);
+}
+
+/** Runs work, with a line of progress if standard error is a terminal and it takes a while. */
+export async function withProgress<Result>(
+  label: string,
+  work: (task: Work) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  let shownAt = performance.now();
+  let shown = false;
+  const task = new Task(label, ({ doneBytes, totalBytes }) => {
+    if (!process.stderr.isTTY || performance.now() - shownAt < PROGRESS_MS) return;
+    [shownAt, shown] = [performance.now(), true];
+    const progress = totalBytes
+      ? `${Math.min(100, Math.floor((100 * doneBytes) / totalBytes))}%`
+      : formatBytes(doneBytes);
+    process.stderr.write(`${CLEAR_LINE}${inert(label)}: ${progress}`);
+  });
+  signal?.addEventListener('abort', () => task.cancel());
+  try {
+    return await work(task);
+  } finally {
+    if (shown) process.stderr.write(CLEAR_LINE);
+  }
+}

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { z } from 'zod';
+
+const settingsSchema = z.object({
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
+  maximized: z.boolean().default(false),
+  /** Newest first. Each entry is the paths of one run. */
+  recent: z.array(z.array(z.string())).default([]),
+});
+
+export type SettingValues = z.infer<typeof settingsSchema>;
+
+/** What the desktop remembers between starts. Losing it costs nothing, so no failure here is an error. */
+export class Settings {
+  values: SettingValues = settingsSchema.parse({});
+  private readonly path: string;
+
+  constructor(folder: string) {
+    this.path = join(folder, 'settings.json');
+    try {
+      this.values = settingsSchema.parse(JSON.parse(readFileSync(this.path, 'utf8')));
+    } catch {
+      // The first start.
+    }
+  }
+
+  update(changes: Partial<SettingValues>): void {
+    this.values = { ...this.values, ...changes };
+    try {
+      writeFileSync(this.path, JSON.stringify(this.values), { fsync: false });
+    } catch {
+      // A read-only home still gets a working app.
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import type { EngineApi, Requests } from '../../app/api';
+import { requestSchemas } from '../../app/api/requests';
+import { InputError } from '../../app/errors';
+import type { Run } from '../../app/model/run';
+import { chartsOf, overviewOf } from '../../app/queries/charts';
+import { detailOf } from '../../app/queries/event-detail';
+import { figuresOf } from '../../app/queries/figures';
+import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
+import { exampleRuns, examples } from './examples';
+import { newId } from './ids';
+import type { OpenSession } from './open-session';
+import type { OpenSource } from './open-source';
+import { readLines, readUnreadLines, searchLines } from './raw-lines';
+import type { Workbench } from './workbench';
+
+type Answer<Method extends keyof EngineApi> = Awaited<ReturnType<EngineApi[Method]>>;
+type Handlers = {
+  [Method in keyof EngineApi]: (request: Requests[Method]) => Answer<Method> | Promise<Answer<Method>>;
+};
+
+/** Serves the window's contract. Every request is checked before it is handled. */
+export function createEngine(workbench: Workbench, examplesFolder: string): EngineApi {
+  const handlers = handlersFor(workbench, examplesFolder) as Record<keyof EngineApi, (request: unknown) => unknown>;
+  const checked = (Object.keys(requestSchemas) as (keyof EngineApi)[]).map((method) => [
+    method,
+    async (request: unknown): Promise<unknown> => {
+      const parsed = requestSchemas[method].safeParse(request);
+      if (parsed.success) return await handlers[method](parsed.data);
+      const [{ path, message }] = parsed.error.issues;
+      throw new InputError(`The request to ${method}`, `is not valid: ${path.join('.')}: ${message}`);
+    },
+  ]);
+  return Object.fromEntries(checked) as EngineApi;
+}
+
+function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
+  const runOf = (id: string): Run => workbench.session.runById(id).run;
+  const sourceOf = ({ run, source }: { run: string; source: string }): OpenSource =>
+    workbench.session.runById(run).sourceById(source);
+
+  async function changeAndKeep(change: (session: OpenSession) => void): Promise<void> {
+    const { session } = workbench;
+    change(session);
+    session.keepIn(workbench.library.sessionFolder(session.id));
+    await session.changed();
+  }
+
+  return {
+    state: () => workbench.state(),
+    library: () => workbench.library.list(),
+    examples: () => examples.map(({ id, title, description }) => ({ id, title, description })),
+
+    open: ({ paths, follow, into }) => (follow ? workbench.follow(paths, into) : workbench.open(paths, into)),
+    paste: ({ text, into }) => workbench.paste(text, into),
+    openExample({ id }) {
+      const { title, runs } = exampleRuns(id, examplesFolder);
+      return workbench.openRuns(title, runs);
+    },
+    cancel: () => workbench.cancel(),
+    closeSession: () => workbench.closeSession(),
+    follow: ({ run }) => workbench.takeLive(run),
+    stopFollowing: ({ run }) => workbench.session.runById(run).stopFollowing(),
+    async removeRun({ run }) {
+      const { session } = workbench;
+      if (session.folder) throw new InputError(session.name, 'is kept in the library, so its runs stay');
+      await (session.runs.length > 1 ? session.removeRun(session.runById(run)) : workbench.closeSession());
+    },
+
+    rename: ({ name }) => changeAndKeep((session) => (session.name = name)),
+    addNote: (note) => changeAndKeep((session) => (session.notes = [...session.notes, { id: newId(), ...note }])),
+    removeNote: ({ id }) =>
+      changeAndKeep((session) => (session.notes = session.notes.filter((note) => note.id !== id))),
+    setOffset(request) {
+      const open = sourceOf(request);
+      open.source.offsetMs = request.offsetMs;
+      open.changed();
+      return workbench.session.changed();
+    },
+    async setView({ session: id, view }) {
+      const session = workbench.sessionById(id);
+      if (session) session.view = view;
+      await session?.changed();
+    },
+    async saveAs({ path }) {
+      const withheldLines = await workbench.saveAs(path);
+      return withheldLines === null ? null : { withheldLines };
+    },
+
+    overview: ({ run, buckets }) => overviewOf(runOf(run), buckets),
+    charts: ({ run, range, buckets, pauseChart }) => chartsOf(runOf(run), range, buckets, pauseChart),
+    figures: ({ run, range }) => figuresOf(runOf(run), range),
+
+    event: ({ run, ref }) => detailOf(runOf(run), findByRef(runOf(run), ref)),
+    eventAt: ({ run, tables, time, durationMs }) =>
+      detailOf(runOf(run), findNearest(runOf(run), tables, time, durationMs)),
+    eventBeside: ({ run, ref, time, direction }) =>
+      detailOf(runOf(run), findBeside(runOf(run), ref && findByRef(runOf(run), ref), time, direction)),
+    longestEvent: ({ run, range, kind }) => detailOf(runOf(run), findWeightiest(runOf(run), range, kind)),
+
+    lines: (request) => readLines(sourceOf(request), request.from, request.count),
+    unreadLines: (request) => readUnreadLines(sourceOf(request), request.from, request.count),
+    search: (request) => searchLines(sourceOf(request), request.text, request.from, request.direction),
+  };
+}

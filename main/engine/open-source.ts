@@ -1,0 +1,85 @@
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { InputError } from '../../app/errors';
+import type { Run } from '../../app/model/run';
+import { Source } from '../../app/model/source';
+import { textFormats } from '../../app/readers/formats';
+import { SourceReader } from '../../app/readers/source-reader';
+import { closeAll, type EvidenceFile } from '../sources/evidence';
+import { explain } from '../sources/system-errors';
+import type { Work } from './work';
+
+/** A source with the files that it is read from. */
+export class OpenSource {
+  readonly source: Source;
+  readonly reader: SourceReader;
+  /** Whether `files` are the library's own. */
+  inLibrary = false;
+  bytesRead = 0;
+
+  constructor(
+    readonly run: Run,
+    id: string,
+    name: string,
+    public files: EvidenceFile[],
+    private readonly onChange: () => void,
+  ) {
+    this.source = new Source(id, name);
+    this.reader = new SourceReader({ source: this.source, strings: run.strings });
+  }
+
+  async readFiles(work: Work): Promise<void> {
+    for (const file of this.files) {
+      this.reader.beginFile(file.name);
+      this.source.unreadLines += file.blankedUnreadLines ?? 0;
+      for await (const chunk of readExplained(file, work)) {
+        this.push(chunk);
+        // Data that is already in memory would otherwise keep every query waiting.
+        await yieldToEvents();
+        work.signal.throwIfAborted();
+      }
+      if (file.damage)
+        this.source.problems.add(`${this.files.length > 1 ? `has a part, ${file.name}, that ` : ''}${file.damage}`);
+    }
+    this.end();
+  }
+
+  push(chunk: Uint8Array): void {
+    this.reader.push(chunk);
+    this.bytesRead += chunk.length;
+    this.changed();
+  }
+
+  end(): void {
+    this.reader.end();
+    this.changed();
+  }
+
+  changed(): void {
+    this.run.touch();
+    this.onChange();
+  }
+
+  /** Why the source gave nothing, or null if it gave something. */
+  refusal(): InputError | null {
+    const { name, datasets, problems, lines, unreadLines } = this.source;
+    if (datasets.length > 0) return null;
+    const [problem] = problems;
+    if (problem) return new InputError(name, problem);
+    if (this.bytesRead === 0) return new InputError(name, 'is empty');
+    if (lines === 0 || unreadLines === 0) return new InputError(name, 'has no GC or lock events in it');
+    const known = new Intl.ListFormat('en').format(textFormats.map((format) => format.description));
+    return new InputError(name, `is not in a format that Stallsight knows. It reads ${known}`);
+  }
+
+  close(): Promise<void> {
+    return closeAll(this.files);
+  }
+}
+
+async function* readExplained(file: EvidenceFile, work: Work): AsyncGenerator<Uint8Array> {
+  try {
+    yield* file.read(0, (bytes) => work.advance(bytes));
+  } catch (error) {
+    throw explain(error, file.name, 'read');
+  }
+}

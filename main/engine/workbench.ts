@@ -1,0 +1,206 @@
+import { basename } from 'node:path';
+import type { Destination, WorkbenchState } from '../../app/api';
+import { InputError } from '../../app/errors';
+import type { Library } from '../sessions/library';
+import { closeAll } from '../sources/evidence';
+import { openPaths } from '../sources/paths';
+import { StreamFile } from '../sources/stream-file';
+import { followLogs } from './follow';
+import { loadSession } from './load';
+import { runNameOf, type OpenRun } from './open-run';
+import { OpenSession } from './open-session';
+import { Task, type Work } from './work';
+
+const PASTED = 'Pasted text';
+
+/** The session that the window shows, and the opening of others. What fails or is cancelled leaves it as it was. */
+export class Workbench {
+  private current: OpenSession | null = null;
+  /** A session that is being read, and replaces `current` if that succeeds. */
+  private incoming: OpenSession | null = null;
+  private task: Task | null = null;
+  private saving = false;
+  private tasks: Promise<unknown> = Promise.resolve();
+  private readonly closing = new Set<Promise<void>>();
+
+  constructor(
+    readonly library: Library,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** An incoming session is shown from its first evidence on, so that a bad file causes no flicker. */
+  get shown(): OpenSession | null {
+    const hasEvidence = this.incoming?.runs.some(({ run }) => run.alignment.clock !== null);
+    return hasEvidence ? this.incoming : this.current;
+  }
+
+  get session(): OpenSession {
+    if (!this.shown) throw new InputError('No session', 'is open');
+    return this.shown;
+  }
+
+  get busy(): boolean {
+    return this.task !== null;
+  }
+
+  sessionById(id: string): OpenSession | null {
+    return [this.current, this.incoming].find((session) => session?.id === id) ?? null;
+  }
+
+  state(): WorkbenchState {
+    const { task } = this;
+    const progress = task && {
+      label: task.label,
+      doneBytes: task.doneBytes,
+      totalBytes: task.totalBytes && Math.max(task.totalBytes, task.doneBytes),
+    };
+    return { session: this.shown?.state() ?? null, task: progress };
+  }
+
+  async open(paths: string[], into: Destination): Promise<void> {
+    const name = runNameOf(paths);
+    await this.perform(`Reading ${name}`, async (work) => {
+      const opened = await openPaths(paths, true);
+      if (opened.kind === 'logs') {
+        return this.fillRun(name, into, async (_session, run) => {
+          const isWholeRun = run.sources.length === 0 && opened.onDisk;
+          await run.readLogs(opened.sets, work);
+          run.followablePaths = isWholeRun ? paths : null;
+        });
+      }
+      if (this.current?.live) {
+        if (opened.kind === 'portable') await closeAll([...opened.entries.values()]);
+        throw new InputError(name, 'is a session, and opening it would end the recording. Stop following first');
+      }
+      // It may be one that is still on its way into the library.
+      await Promise.all([this.current?.stored(), ...this.closing]);
+      await this.replaceSession(name, (session) => loadSession(session, opened, this.library, work));
+    });
+  }
+
+  async follow(paths: string[], into: Destination): Promise<void> {
+    const name = runNameOf(paths);
+    await this.perform(`Reading ${name}`, (work) =>
+      this.fillRun(name, into, (session, run) => followLogs(session, run, paths, this.library, work)),
+    );
+  }
+
+  /** Reads a viewed run again, live. Its id stays, and with it its view. */
+  async takeLive(runId: string): Promise<void> {
+    await this.perform('Catching up', async (work) => {
+      const { session } = this;
+      const viewed = session.runById(runId);
+      if (!viewed.followablePaths || session.folder)
+        throw new InputError(viewed.name, 'cannot be followed from here. Open it as a live log');
+      const live = viewed.successor();
+      session.runs = session.runs.map((run) => (run === viewed ? live : run));
+      try {
+        await followLogs(session, live, viewed.followablePaths, this.library, work);
+      } catch (error) {
+        session.runs = session.runs.map((run) => (run === live ? viewed : run));
+        throw error;
+      }
+      await viewed.close();
+    });
+  }
+
+  async paste(text: string, into: Destination): Promise<void> {
+    const sets = [{ name: PASTED, files: [new StreamFile(PASTED, [Buffer.from(text)], true)] }];
+    await this.perform('Reading pasted text', (work) =>
+      this.fillRun(PASTED, into, (_session, run) => run.readLogs(sets, work)),
+    );
+  }
+
+  async openRuns(title: string, runs: readonly { name: string; paths: string[] }[]): Promise<void> {
+    await this.perform(`Reading ${title}`, async (work) => {
+      if (this.current?.live) throw new InputError(title, 'would end the recording. Stop following first');
+      await this.replaceSession(title, async (session) => {
+        for (const { name, paths } of runs) {
+          const opened = await openPaths(paths, true);
+          if (opened.kind === 'logs') await session.addRun(name).readLogs(opened.sets, work);
+        }
+      });
+    });
+  }
+
+  /** How many lines stayed out of the file, or null if it was cancelled. */
+  saveAs(path: string): Promise<number | null> {
+    return this.perform(`Saving ${basename(path)}`, async (work) => {
+      this.saving = true;
+      return this.session.saveAs(path, work).finally(() => (this.saving = false));
+    });
+  }
+
+  /** Runs long work after any before it. Null if it was cancelled. */
+  private perform<Result>(label: string, work: (work: Work) => Promise<Result>): Promise<Result | null> {
+    const result = this.tasks.then(async () => {
+      const task = (this.task = new Task(label, this.onChange));
+      this.onChange();
+      try {
+        return await work(task);
+      } catch (error) {
+        if (task.signal.aborted) return null;
+        throw error;
+      } finally {
+        this.task = null;
+        this.onChange();
+      }
+    });
+    this.tasks = result.catch(() => {});
+    return result;
+  }
+
+  cancel(): void {
+    this.task?.cancel();
+  }
+
+  /** Resolves when everything that was open is stored. A file that is being saved is finished first. */
+  async closeSession(): Promise<void> {
+    if (!this.saving) this.cancel();
+    await this.tasks;
+    this.show(null);
+    await Promise.all(this.closing);
+  }
+
+  private async fillRun(
+    name: string,
+    into: Destination,
+    fill: (session: OpenSession, run: OpenRun) => Promise<void>,
+  ): Promise<void> {
+    const session = this.current;
+    if (!session || (into === 'new-session' && !session.live)) {
+      return this.replaceSession(name, (session) => fill(session, session.addRun(name)));
+    }
+    const run = typeof into === 'string' ? session.addRun(name) : session.runById(into.run);
+    try {
+      await fill(session, run);
+    } catch (error) {
+      if (typeof into === 'string') await session.removeRun(run);
+      throw error;
+    }
+    await session.changed();
+  }
+
+  private async replaceSession(name: string, fill: (session: OpenSession) => Promise<void>): Promise<void> {
+    const session = (this.incoming = new OpenSession(name, this.onChange));
+    try {
+      await fill(session);
+      this.show(session);
+      await session.changed();
+    } catch (error) {
+      await session.close();
+      throw error;
+    } finally {
+      this.incoming = null;
+    }
+  }
+
+  private show(session: OpenSession | null): void {
+    if (this.current) {
+      const closed: Promise<void> = this.current.close().finally(() => this.closing.delete(closed));
+      this.closing.add(closed);
+    }
+    this.current = session;
+    this.onChange();
+  }
+}

@@ -1,0 +1,69 @@
+import type { Stats } from 'node:fs';
+import { open, type FileHandle } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { InputError } from '../../app/errors';
+import { CHUNK_BYTES, type EvidenceFile } from './evidence';
+
+/** Enough to tell any two logs apart, even two that begin with the same banner. */
+export const HEAD_BYTES = 4096;
+
+/** A file as it was when it was opened. The handle stays open, so renaming or deleting it changes nothing. */
+export class DiskFile implements EvidenceFile {
+  readonly name: string;
+  readonly storedBytes: number;
+  readonly modifiedAt: number;
+  private head: Buffer | null = null;
+
+  private constructor(
+    readonly path: string,
+    readonly handle: FileHandle,
+    readonly stats: Stats,
+  ) {
+    this.name = basename(path);
+    this.storedBytes = stats.size;
+    this.modifiedAt = stats.mtimeMs;
+  }
+
+  static async open(path: string): Promise<DiskFile> {
+    const handle = await open(path, 'r');
+    return new DiskFile(path, handle, await handle.stat());
+  }
+
+  async *read(start = 0, onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
+    const head = await this.bytesAt(0, Math.min(HEAD_BYTES, this.storedBytes));
+    if (!head.equals((this.head ??= head))) throw new InputError(this.name, 'was overwritten after it was opened');
+    for await (const chunk of this.chunks(start, this.storedBytes)) {
+      onProgress?.(chunk.length);
+      yield chunk;
+    }
+  }
+
+  /** Reads one chunk ahead, so that the disk works while the caller parses. */
+  async *chunks(start: number, end: number): AsyncGenerator<Buffer> {
+    const readFrom = (offset: number): Promise<Buffer> =>
+      this.bytesAt(offset, Math.max(0, Math.min(CHUNK_BYTES, end - offset)));
+    let next = readFrom(start);
+    try {
+      for (let chunk; (chunk = await next).length > 0;) {
+        next = readFrom((start += chunk.length));
+        yield chunk;
+      }
+    } finally {
+      await next.catch(() => {});
+    }
+  }
+
+  async bytesAt(offset: number, length: number): Promise<Buffer> {
+    const buffer = Buffer.allocUnsafeSlow(length);
+    const { bytesRead } = await this.handle.read(buffer, 0, length, offset);
+    return buffer.subarray(0, bytesRead);
+  }
+
+  isSameFileAs({ dev, ino }: Stats): boolean {
+    return dev === this.stats.dev && ino === this.stats.ino;
+  }
+
+  close(): Promise<void> {
+    return this.handle.close();
+  }
+}

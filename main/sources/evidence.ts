@@ -1,0 +1,39 @@
+/** One file's worth of evidence, wherever it lies: on disk, in an archive, in the library or in memory. */
+export interface EvidenceFile {
+  readonly name: string;
+  /** As stored, which is what `onProgress` counts. Null for a stream. */
+  readonly storedBytes: number | null;
+  readonly modifiedAt: number;
+  /** Unread lines that were blanked when the file was shared. */
+  readonly blankedUnreadLines?: number;
+  /** Why `read` ended early, as the rest of a sentence about the file. */
+  readonly damage?: string;
+  /** The unpacked bytes from an offset on. Every call gives the same bytes. */
+  read(start?: number, onProgress?: (storedBytes: number) => void): AsyncIterable<Uint8Array>;
+  close(): Promise<void>;
+}
+
+export const CHUNK_BYTES = 1 << 20;
+
+/** For what cannot seek. */
+export async function* skipping(chunks: AsyncIterable<Uint8Array>, bytes: number): AsyncGenerator<Uint8Array> {
+  for await (const chunk of chunks) {
+    if (bytes < chunk.length) yield chunk.subarray(Math.max(0, bytes));
+    bytes -= chunk.length;
+  }
+}
+
+/** The first bytes of a file: `length` of them, unless it is shorter. */
+export async function headOf(file: EvidenceFile, length: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let total = 0;
+  for await (const chunk of file.read()) {
+    chunks.push(chunk.subarray(0, length));
+    if ((total += chunk.length) >= length) break;
+  }
+  return Buffer.concat(chunks).subarray(0, length);
+}
+
+export async function closeAll(files: readonly { close(): Promise<void> }[]): Promise<void> {
+  await Promise.all(files.map((file) => file.close()));
+}

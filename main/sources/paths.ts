@@ -1,0 +1,109 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '../../app/errors';
+import { MANIFEST_FILE } from '../../app/session/layout';
+import { DiskFile } from './disk-file';
+import { closeAll, headOf, type EvidenceFile } from './evidence';
+import { unpacked } from './gzip-file';
+import { groupRotated, type Located, type RotatedSet } from './rotated-sets';
+import { StreamFile } from './stream-file';
+import { explain, ifExists } from './system-errors';
+
+export const STANDARD_INPUT = '-';
+
+export type SessionLocation =
+  { kind: 'library'; path: string } | { kind: 'portable'; path: string; entries: Map<string, EvidenceFile> };
+
+/** What paths name: logs, or one session. `onDisk` says that they are plain files, which could be followed. */
+export type Opened = { kind: 'logs'; sets: RotatedSet[]; onDisk: boolean } | SessionLocation;
+
+const ZIP_MAGIC = Buffer.from('PK');
+const ZIP_RECORDS = [3, 5];
+const HIDDEN = /(?:^|\/)(?:\.[^./]|__MACOSX\/)/;
+
+/** `readAgain` is false when each byte is needed only once, so that a stream need not stay in memory. */
+export async function openPaths(paths: readonly string[], readAgain: boolean): Promise<Opened> {
+  const files = new Map<string, EvidenceFile>();
+  try {
+    for (const path of paths) {
+      const session = await collect(path, files, readAgain).catch((error: unknown) =>
+        Promise.reject(explain(error, path, 'read')),
+      );
+      if (!session) continue;
+      if (paths.length === 1) return session;
+      if (session.kind === 'portable') await closeAll([...session.entries.values()]);
+      throw new InputError(path, 'is a session, and opens only by itself');
+    }
+    const located: Located[] = [];
+    for (const [location, file] of files) located.push({ location, file: await unpacked(file) });
+    return {
+      kind: 'logs',
+      sets: await groupRotated(located),
+      onDisk: located.every(({ file }) => file instanceof DiskFile),
+    };
+  } catch (error) {
+    await closeAll([...files.values()]);
+    throw error;
+  }
+}
+
+/** The files in a folder that could be logs. */
+export async function filesIn(folder: string): Promise<string[]> {
+  const paths: string[] = [];
+  for (const name of (await readdir(folder)).sort()) {
+    if (!HIDDEN.test(name) && (await ifExists(stat(join(folder, name))))?.isFile()) paths.push(join(folder, name));
+  }
+  return paths;
+}
+
+async function collect(
+  path: string,
+  files: Map<string, EvidenceFile>,
+  readAgain: boolean,
+): Promise<SessionLocation | null> {
+  if (path === STANDARD_INPUT) {
+    files.set(path, new StreamFile('standard input', process.stdin, readAgain));
+    return null;
+  }
+  const stats = await stat(path);
+  if (stats.isFile()) return collectFile(path, files);
+  if (!stats.isDirectory()) {
+    files.set(path, new StreamFile(basename(path), createReadStream(path), readAgain));
+    return null;
+  }
+
+  if (await ifExists(stat(join(path, MANIFEST_FILE)))) return { kind: 'library', path: resolve(path) };
+  const members = await filesIn(path);
+  if (members.length === 0) throw new InputError(path, 'is a folder with no files in it');
+  for (const member of members) {
+    const session = await collectFile(member, files).catch((error: unknown) =>
+      Promise.reject(explain(error, member, 'read')),
+    );
+    // A session saved beside its logs is not one of them.
+    if (session?.kind === 'portable') await closeAll([...session.entries.values()]);
+  }
+  return null;
+}
+
+async function collectFile(path: string, files: Map<string, EvidenceFile>): Promise<SessionLocation | null> {
+  const location = resolve(path);
+  if (files.has(location)) return null;
+  const file = await DiskFile.open(path);
+  const head = await headOf(file, 3);
+  if (!ZIP_MAGIC.equals(head.subarray(0, 2)) || !ZIP_RECORDS.includes(head[2])) {
+    files.set(location, file);
+    return null;
+  }
+
+  await file.close();
+  const { openZip } = await import('./zip-archive');
+  const entries = await openZip(path);
+  if (entries.has(MANIFEST_FILE)) return { kind: 'portable', path, entries };
+  if (entries.size === 0) throw new InputError(path, 'is an archive with no files in it');
+  for (const [name, entry] of entries) {
+    if (HIDDEN.test(name)) await entry.close();
+    else files.set(join(location, name), entry);
+  }
+  return null;
+}

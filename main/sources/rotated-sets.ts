@@ -1,0 +1,80 @@
+import { basename } from 'node:path';
+import {
+  hasWallClock,
+  inRotationOrder,
+  PositionFinder,
+  rotationStem,
+  type FileExtent,
+} from '../../app/readers/rotation';
+import { DiskFile } from './disk-file';
+import type { EvidenceFile } from './evidence';
+
+/** A log with the files rotated out of it, oldest first. */
+export interface RotatedSet {
+  name: string;
+  files: EvidenceFile[];
+}
+
+/** A file and its full path, or its path inside an archive after the archive's own. */
+export interface Located {
+  location: string;
+  file: EvidenceFile;
+}
+
+const PROBE_BYTES = 16 * 1024;
+/** GC lines among a service's own output can be far apart. */
+const TAIL_BYTES = 1 << 20;
+
+export async function groupRotated(files: readonly Located[]): Promise<RotatedSet[]> {
+  const groups = new Map<string, EvidenceFile[]>();
+  for (const { location, file } of files) {
+    const stem = rotationStem(location);
+    groups.set(stem, [...(groups.get(stem) ?? []), file]);
+  }
+  const sets: RotatedSet[] = [];
+  for (const [stem, group] of groups) {
+    sets.push({
+      name: basename(group.length > 1 ? stem : group[0].name),
+      files: await oldestFirst(group, (file) => file),
+    });
+  }
+  return sets;
+}
+
+export async function oldestFirst<Item>(items: readonly Item[], fileOf: (item: Item) => EvidenceFile): Promise<Item[]> {
+  if (items.length < 2) return [...items];
+  const extents: (FileExtent & { item: Item })[] = [];
+  for (const item of items) extents.push({ item, ...(await extentOf(fileOf(item))) });
+  return inRotationOrder(extents).map(({ item }) => item);
+}
+
+async function extentOf(file: EvidenceFile): Promise<FileExtent> {
+  const head = new PositionFinder();
+  search: for await (const chunk of file.read()) {
+    for (let at = 0; at < chunk.length; at += PROBE_BYTES) {
+      head.push(chunk.subarray(at, at + PROBE_BYTES));
+      if (head.isPlaced) break search;
+    }
+  }
+  const { first } = head;
+  const last = first && !hasWallClock(head) ? await lastPositionOf(file, head) : null;
+  return { first, last, modifiedAt: file.modifiedAt };
+}
+
+async function lastPositionOf(file: EvidenceFile, head: PositionFinder): Promise<FileExtent['last']> {
+  // Even offsets keep UTF-16 aligned. What cannot seek is unpacked to its end.
+  const start = file instanceof DiskFile ? Math.max(0, file.storedBytes - (file.storedBytes % 2) - TAIL_BYTES) : 0;
+  const chunks: Uint8Array[] = [];
+  let kept = 0;
+  for await (const chunk of file.read(start)) {
+    chunks.push(chunk);
+    for (kept += chunk.length; kept - chunks[0].length >= TAIL_BYTES; chunks.shift()) kept -= chunks[0].length;
+  }
+  const bytes = Buffer.concat(chunks);
+  for (const length of [PROBE_BYTES, TAIL_BYTES]) {
+    const tail = new PositionFinder(head.encoding);
+    tail.push(bytes.subarray(-length));
+    if (tail.last) return tail.last;
+  }
+  return head.last;
+}

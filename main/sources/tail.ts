@@ -1,0 +1,217 @@
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { rotationStem } from '../../app/readers/rotation';
+import { DiskFile, HEAD_BYTES } from './disk-file';
+import { closeAll, headOf, type EvidenceFile } from './evidence';
+import { unpacked } from './gzip-file';
+import { oldestFirst } from './rotated-sets';
+import { ifExists } from './system-errors';
+
+export interface TailSink {
+  beginFile(name: string): Promise<void>;
+  push(chunk: Uint8Array): Promise<void>;
+}
+
+interface Candidate {
+  disk: DiskFile;
+  content: EvidenceFile;
+  head: Buffer;
+}
+
+/** The file being followed, and what tells that it is still the same. */
+interface Followed {
+  disk: DiskFile;
+  offset: number;
+  head: Buffer;
+  lastBytes: Buffer;
+  modifiedAt: number;
+}
+
+const LAST_BYTES = 64;
+/** How soon to list the folder again while the log has no live file. */
+const RESCAN_MS = 250;
+
+/**
+ * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
+ * file through a rename, and so works on file systems that send no events.
+ */
+export class Tail {
+  private readonly name: string;
+  private readonly folder: string;
+  private readonly rotates: boolean;
+  private followed: Followed | null = null;
+  /** Files are known by how they begin: names are reused, and so are the inodes of deleted files. */
+  private readonly finishedHeads = new Set<string>();
+  private nextScanAt = 0;
+
+  constructor(
+    path: string,
+    private readonly sink: TailSink,
+  ) {
+    this.folder = dirname(path);
+    this.rotates = isLiveName(basename(path));
+    this.name = followedName(path);
+  }
+
+  /** The bytes that the first `poll` will read, as stored. */
+  async backlogBytes(): Promise<number> {
+    const sizes = await Promise.all(
+      (await this.memberPaths()).map(async (path) => (await ifExists(stat(path)))?.size ?? 0),
+    );
+    return sizes.reduce((a, b) => a + b, 0);
+  }
+
+  /** Passes on all that is new, the first time with the files already rotated out. */
+  async poll(signal: AbortSignal, onProgress?: (storedBytes: number) => void): Promise<void> {
+    const { followed } = this;
+    const intact = followed !== null && (await this.drain(followed, signal, onProgress));
+    if (intact) {
+      const atPath = await ifExists(stat(followed.disk.path));
+      if (this.isLive(followed.disk) && atPath && followed.disk.isSameFileAs(atPath)) return;
+    }
+    if (performance.now() < this.nextScanAt) return;
+
+    const candidates = await this.openMembers();
+    try {
+      await this.moveOn(candidates, signal, onProgress);
+    } finally {
+      await closeAll(candidates.map(({ disk }) => disk).filter((disk) => disk !== this.followed?.disk));
+    }
+    if (this.followed === followed) this.nextScanAt = performance.now() + RESCAN_MS;
+  }
+
+  async close(): Promise<void> {
+    await this.followed?.disk.close();
+    this.followed = null;
+  }
+
+  private async moveOn(
+    candidates: Candidate[],
+    signal: AbortSignal,
+    onProgress?: (storedBytes: number) => void,
+  ): Promise<void> {
+    const { followed } = this;
+    // Its successors exist by now, so this reads the followed file to its very end.
+    const intact = followed !== null && (await this.drain(followed, signal, onProgress));
+    const isFollowed = ({ disk, head }: Candidate): boolean =>
+      followed !== null &&
+      ((intact && followed.disk.isSameFileAs(disk.stats)) ||
+        (followed.head.length > 0 && startsWith(head, followed.head) && !isLiveName(disk.name)));
+
+    if (followed && !intact) {
+      // After copy-truncate, what we had not yet read is in the copy.
+      const copy = candidates.find(isFollowed);
+      for await (const chunk of copy?.content.read(followed.offset) ?? []) await this.sink.push(chunk);
+      if (copy) this.finishedHeads.add(copy.head.toString('latin1'));
+    }
+
+    const isNew = ({ disk, content, head }: Candidate): boolean =>
+      (this.isLive(disk) && disk === content) || (head.length > 0 && !this.finishedHeads.has(head.toString('latin1')));
+    const fresh = await oldestFirst(
+      candidates.filter((candidate) => !isFollowed(candidate) && isNew(candidate)),
+      ({ content }) => content,
+    );
+    const live = fresh
+      .filter(({ disk }) => this.isLive(disk))
+      .sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt)
+      .pop();
+    for (const next of [...fresh.filter((candidate) => candidate !== live), ...(live ? [live] : [])]) {
+      signal.throwIfAborted();
+      await this.begin(next, signal, onProgress);
+    }
+  }
+
+  private async begin(
+    { disk, content, head }: Candidate,
+    signal: AbortSignal,
+    onProgress?: (storedBytes: number) => void,
+  ): Promise<void> {
+    if (this.followed) this.finishedHeads.add(this.followed.head.toString('latin1'));
+    await this.close();
+    await this.sink.beginFile(disk.name);
+    if (content === disk) {
+      this.followed = { disk, offset: 0, head: Buffer.alloc(0), lastBytes: Buffer.alloc(0), modifiedAt: NaN };
+      await this.drain(this.followed, signal, onProgress);
+      return;
+    }
+    this.finishedHeads.add(head.toString('latin1'));
+    for await (const chunk of content.read(0, onProgress)) {
+      signal.throwIfAborted();
+      await this.sink.push(chunk);
+    }
+  }
+
+  /** Passes on the file's new bytes. False if it was truncated, even if it has since grown back. */
+  private async drain(
+    followed: Followed,
+    signal: AbortSignal,
+    onProgress?: (storedBytes: number) => void,
+  ): Promise<boolean> {
+    const { disk, lastBytes } = followed;
+    const { size, mtimeMs } = await disk.handle.stat();
+    if (size === followed.offset && mtimeMs === followed.modifiedAt) return true;
+    if (!lastBytes.equals(await disk.bytesAt(followed.offset - lastBytes.length, lastBytes.length))) return false;
+
+    for await (const chunk of disk.chunks(followed.offset, size)) {
+      signal.throwIfAborted();
+      await this.sink.push(chunk);
+      onProgress?.(chunk.length);
+      followed.offset += chunk.length;
+      if (followed.head.length < HEAD_BYTES)
+        followed.head = Buffer.concat([followed.head, chunk.subarray(0, HEAD_BYTES - followed.head.length)]);
+      followed.lastBytes = Buffer.concat([followed.lastBytes, chunk.subarray(-LAST_BYTES)]).subarray(-LAST_BYTES);
+    }
+    followed.modifiedAt = mtimeMs;
+    return true;
+  }
+
+  private isLive(disk: DiskFile): boolean {
+    return !this.rotates || isLiveName(disk.name);
+  }
+
+  private async memberPaths(): Promise<string[]> {
+    const names = this.rotates
+      ? ((await ifExists(readdir(this.folder))) ?? []).filter((name) => rotationStem(name) === this.name)
+      : [this.name];
+    return names.map((name) => join(this.folder, name));
+  }
+
+  /** Opens every file of the log at one moment: a rotation meanwhile could hide one, so then it starts over. */
+  private async openMembers(): Promise<Candidate[]> {
+    for (;;) {
+      const paths = await this.memberPaths();
+      const disks = (await Promise.all(paths.map((path) => ifExists(DiskFile.open(path))))).filter(
+        (disk) => disk !== null,
+      );
+      const stayed = await Promise.all(
+        disks.map(async (disk) => ifExists(stat(disk.path)).then((now) => now !== null && disk.isSameFileAs(now))),
+      );
+      if (stayed.every(Boolean) && (await this.memberPaths()).join() === paths.join()) {
+        const files = disks.filter((disk) => disk.stats.isFile());
+        await closeAll(disks.filter((disk) => !files.includes(disk)));
+        return Promise.all(files.map(candidateOf));
+      }
+      await closeAll(disks);
+    }
+  }
+}
+
+/** The log's name without rotation suffixes. Naming one rotated file asks for that file alone. */
+export function followedName(path: string): string {
+  const name = basename(path);
+  return isLiveName(name) ? rotationStem(name) : name;
+}
+
+async function candidateOf(disk: DiskFile): Promise<Candidate> {
+  const content = await unpacked(disk);
+  return { disk, content, head: await headOf(content, HEAD_BYTES) };
+}
+
+/** JDK 8 marks the file that it is writing; later JDKs write to the name that they were given. */
+function isLiveName(name: string): boolean {
+  return name.endsWith('.current') || rotationStem(name) === name;
+}
+
+function startsWith(bytes: Buffer, prefix: Buffer): boolean {
+  return prefix.equals(bytes.subarray(0, prefix.length));
+}
