@@ -4,10 +4,13 @@ import { Sample } from '../text/shapes';
 import { FORMAT_NAME } from './log';
 import { OpenJ9Reader, ourElementsOf } from './reader';
 import { stampReader } from './stamps';
+import { whenOurs } from './vocabulary';
 
 function positionOf(text: string): Position | null {
   if (!text.includes('timestamp="')) return null;
-  const element = ourElementsOf(new Sample(text)).find(({ attributes }) => attributes.has('timestamp'));
+  const element = ourElementsOf(new Sample(text)).find(
+    (candidate) => candidate.attributes.has('timestamp') && whenOurs(candidate) === 'always',
+  );
   if (!element) return null;
   const stamp = emptyStamp();
   stampReader(element)({ text, start: 0, end: text.length, number: 0 }, stamp);

@@ -5,7 +5,7 @@ import type { ReferenceType } from '../../model/tables';
 import { emptyStamp } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { Line, ReaderContext } from '../reader';
-import type { EventHead } from '../timeline';
+import { REPLAYED, type EventHead } from '../timeline';
 import type { Element } from './elements';
 
 export const FORMAT_NAME = 'openj9';
@@ -97,9 +97,10 @@ export class Log {
   endStop(pauseMs: number, stoppedMs: number, id: number): void {
     const { recorder, stop, strings } = this;
     if (pauseMs >= 0) {
-      recorder.pause(this.head(strings.idOf(stop.kind || 'Other'), pauseMs, id), strings.idOf(stop.cause));
+      const kind = stop.kind || (this.isStopped ? 'Other' : 'Unknown');
+      const row = recorder.pause(this.head(strings.idOf(kind), pauseMs, id), strings.idOf(stop.cause));
       recorder.cpuTimes(stop.userMs, stop.sysMs, stop.realMs);
-      if (stoppedMs >= 0) recorder.safepoint(this.head(NO_STRING, stoppedMs, id), stop.reachMs);
+      if (row !== REPLAYED && stoppedMs >= 0) recorder.safepoint(this.head(NO_STRING, stoppedMs, id), stop.reachMs);
       recorder.timeline.dataset.facts.runtime = 'OpenJ9';
     }
     this.forgetStop();

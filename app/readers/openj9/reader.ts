@@ -1,14 +1,14 @@
 import { detach } from '../../model/strings';
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../reader';
 import { Sample, Shapes } from '../text/shapes';
-import { wrappers } from '../text/wrappers';
+import { isWrapped } from '../text/wrappers';
 import { elementsOf, isAllTags, type Element } from './elements';
 import { headerHandlers } from './header';
 import { Log, type Handlers, type Step } from './log';
 import { memoryHandlers } from './memory';
 import { oldFormatHandlers } from './old-format';
 import { stopHandlers } from './stops';
-import { shareableTag, whenOurs } from './vocabulary';
+import { isListed, shareableTag, whenOurs } from './vocabulary';
 
 /** What to do with every line of one shape. */
 interface Plan {
@@ -26,9 +26,11 @@ const HANDLERS: Handlers = { ...headerHandlers, ...stopHandlers, ...memoryHandle
 const OUTERMOST = /^(?:verbosegc|initialized|exclusive-start|exclusive-end|af|sys)$/;
 const XML_DECLARATION = '<?xml version="1.0" ?>';
 /** The first part of a tag that mail has wrapped. */
-const UNFINISHED_TAG = /^\s*<[a-z]+(?:-[a-z]+)*(?: [\w-]+="[^"]*")+$/;
+const UNFINISHED_TAG = /^\s*<[A-Za-z_-]+(?: [\w-]+="[^"]*")*(?: [\w-]+="[^"]*)?$/;
 const MAX_TAG_LENGTH = 4096;
 const NOTHING: Plan = { elements: [], steps: [], needsStanza: false, nesting: 0, isOutermost: false };
+/** Most likely a newer release's counters, but not surely enough to share. */
+const UNLISTED: Plan = { ...NOTHING, needsStanza: true };
 
 /**
  * Reads OpenJ9's verbose GC log tag by tag. It is seldom well-formed XML: it is still being written,
@@ -75,6 +77,7 @@ export class OpenJ9Reader implements TextReader {
       return 'known';
     }
     if (plan.needsStanza && this.depth === 0) return 'unread';
+    if (plan === UNLISTED) return 'private';
 
     const { line } = this.log;
     line.text = text;
@@ -93,10 +96,13 @@ export class OpenJ9Reader implements TextReader {
     if (!text.includes('<')) return null;
     if (text.trim() === XML_DECLARATION) return NOTHING;
     if (text.length < MAX_TAG_LENGTH && UNFINISHED_TAG.test(text)) {
-      return elementsOf(new Sample(`${text}>`)).some((element) => whenOurs(element) === 'always') ? 'unfinished' : null;
+      const completed = new Sample(/="[^"]*$/.test(text) ? `${text}">` : `${text}>`);
+      return elementsOf(completed).some((element) => whenOurs(element) !== 'never') ? 'unfinished' : null;
     }
-    const elements = ourElementsOf(sample);
-    if (elements.length === 0) return null;
+    const found = ourElementsOf(sample);
+    if (found.length === 0) return null;
+    const elements = found.filter(isListed);
+    if (elements.length === 0) return UNLISTED;
 
     const stanzas = elements.filter(({ name, isEmpty }) => !isEmpty && name !== 'verbosegc');
     return {
@@ -122,6 +128,5 @@ export function ourElementsOf(sample: Sample): Element[] {
   const ours = elements.filter(
     (element) => whenOurs(element) === 'always' && (element.isEnd || element.attributes.size > 0),
   );
-  const line = { text, start: 0, end: text.length, number: 0 };
-  return ours.length > 0 && wrappers.some((wrapper) => wrapper.remove({ ...line }) !== 'none') ? [] : ours;
+  return ours.length > 0 && isWrapped(text) ? [] : ours;
 }

@@ -1,4 +1,4 @@
-import { isTuningFlag } from '../hotspot/legacy/tuning-flags';
+import { isTuningFlag } from '../gc/tuning-flags';
 import type { Line } from '../reader';
 import type { Element } from './elements';
 
@@ -54,6 +54,10 @@ export function whenOurs({ name, attributes, isEmpty }: Element): 'always' | 'in
   const isStanza = isStamped && /^(?:(?:re)?initialized|con|gc)$/.test(name);
   const isWarning = name === 'warning' && attributes.size === 1 && attributes.has('details');
   return isStanza || isWarning || [...attributes.keys()].some((key) => TELLTALE.test(key)) ? 'always' : 'inside';
+}
+
+export function isListed({ name }: Element): boolean {
+  return DISTINCT.has(name) || PLAIN.has(name);
 }
 
 export function isTuningOption(option: string): boolean {

@@ -1,8 +1,8 @@
 import type { VmFacts } from '../../../model/dataset';
 import { detach } from '../../../model/strings';
+import { isTuningFlag } from '../../gc/tuning-flags';
 import { textOf } from '../../reader';
 import type { Rule } from './rule';
-import { isTuningFlag } from './tuning-flags';
 
 const { raw } = String;
 
@@ -16,7 +16,7 @@ const COLLECTOR_FLAGS = [
   ['-XX:+UseSerialGC', 'Serial'],
 ];
 
-export const bannerRule: Rule = {
+const bannerRule: Rule = {
   pattern: raw`(?:OpenJDK|Java HotSpot\(TM\))[\w #-]* VM \([^)]*\) for [\w#-]+ JRE \(.*`,
   evidence: 'sure',
   compile:

@@ -4,7 +4,7 @@ import { emptyStamp, type Stamp } from '../../../model/time';
 const JITTER_MS = 1000;
 
 /**
- * The latest stamp in the log. Threads tear each other's stamps apart, and JDK 6 dates only some
+ * The latest moment that the log has told of. Threads tear each other's stamps apart, and JDK 6 dates only some
  * records, so a missing half is filled in from the last stamp that had both.
  */
 export class LogClock {
@@ -12,10 +12,6 @@ export class LogClock {
   gcId = -1;
   /** Whether no event has used `now` yet. */
   fresh = false;
-
-  get isSet(): boolean {
-    return !Number.isNaN(this.now.wall) || !Number.isNaN(this.now.uptime);
-  }
 
   set({ wall, zoneMinutes, uptime }: Stamp, gcId: number): void {
     const { now } = this;

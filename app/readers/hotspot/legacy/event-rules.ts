@@ -1,5 +1,5 @@
 import { nameOf } from '../unified/pause-names';
-import { anyOf } from './outline';
+import { anyOf, countOf } from './outline';
 import type { Rule } from './rule';
 import { SIZE } from './sizes';
 
@@ -8,6 +8,25 @@ const { raw } = String;
 /** `abortable-preclean` becomes "Concurrent Abortable Preclean". */
 function concurrentKind(name: string): string {
   return `Concurrent ${name.replace(/-/g, ' ').replace(/\b[a-z]/g, (letter) => letter.toUpperCase())}`;
+}
+
+/** `pattern` captures the phase's name, and its last number is the phase's length in seconds. */
+function concurrentEnd(pattern: string, collector: 'CMS' | 'G1'): Rule {
+  return {
+    pattern,
+    evidence: 'sure',
+    dated: true,
+    compile({ groups: [outline, name], slot }, { records, events, numbers }) {
+      const kind = concurrentKind(name);
+      const secondsSlot = slot + countOf('#', outline) - 1;
+      return () => {
+        const ms = numbers[secondsSlot] * 1000;
+        records.resolveDoubt();
+        if (collector === 'CMS') records.cmsPhaseEnded(ms);
+        events.concurrent(kind, ms, collector);
+      };
+    },
+  };
 }
 
 const G1_PHASE = anyOf('root-region-scan', 'mark', 'cleanup', 'count');
@@ -19,32 +38,9 @@ const SHENANDOAH_PHASE = anyOf(
 
 /** What happens beside or between pauses, and Shenandoah's records. */
 export const eventRules: readonly Rule[] = [
-  {
-    // The second time is wall time; the first leaves out the yields to pauses.
-    pattern: raw`\[(?:AS)?CMS-concurrent-(${CMS_PHASE}): #/# secs\]`,
-    evidence: 'sure',
-    dated: true,
-    compile({ groups, slot }, { records, events, numbers }) {
-      const kind = concurrentKind(groups[1]);
-      return () => {
-        records.resolveDoubt();
-        records.cmsPhaseEnded(numbers[slot + 1] * 1000);
-        events.concurrent(kind, numbers[slot + 1] * 1000, 'CMS');
-      };
-    },
-  },
-  {
-    pattern: raw`\[GC concurrent-(${G1_PHASE})-end, #(?: secs?)?\]`,
-    evidence: 'sure',
-    dated: true,
-    compile({ groups, slot }, { records, events, numbers }) {
-      const kind = concurrentKind(groups[1]);
-      return () => {
-        records.resolveDoubt();
-        events.concurrent(kind, numbers[slot] * 1000, 'G1');
-      };
-    },
-  },
+  // CMS's second time is wall time; the first leaves out the yields to pauses.
+  concurrentEnd(raw`\[(?:AS)?CMS-concurrent-(${CMS_PHASE}): #/# secs\]`, 'CMS'),
+  concurrentEnd(raw`\[GC concurrent-(${G1_PHASE})-end, #(?: secs?)?\]`, 'G1'),
   {
     // Nothing to record, but the stamp is theirs and not the next event's.
     pattern: anyOf(

@@ -4,9 +4,9 @@ import { emptyStamp, type Stamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
 import type { Line } from '../../reader';
 import type { EventHead } from '../../timeline';
-import { copyStamp, type LogClock } from './clock';
+import { copyStamp, msBetween, type LogClock } from './clock';
 
-const NO_STAMP: Stamp = emptyStamp();
+const STAMP_ERROR_MS = 2;
 /** A first record this late means that what came between the banner and it was cut out. */
 const LATEST_FIRST_RECORD_MS = 10 * 60_000;
 const SAME_VM_MS = 50;
@@ -14,8 +14,11 @@ const MAX_EARLY_SAFEPOINTS = 1000;
 
 /** Records the events that take one token, and the start of a VM. */
 export class Events {
-  private readonly head: EventHead = { stamp: NO_STAMP, duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
-  /** JDK 6 and 7 stamp no safepoint. Those before the first record wait for it, to share its clock. */
+  private readonly head: EventHead;
+  /**
+   * JDK 6 and 7 stamp no safepoint, so it is put at the moment before it. Those at the head of a file
+   * wait for its first stamp, which gives them a clock, or shows that they are a replay.
+   */
   private early: { head: EventHead; reachMs: number }[] | null = [];
   /** The last stamp before a banner, until the stamp after it tells whether a VM started. */
   private beforeBanner: Stamp | null = null;
@@ -27,7 +30,14 @@ export class Events {
     readonly strings: StringPool,
     private readonly clock: LogClock,
     private readonly line: Line,
-  ) {}
+  ) {
+    this.head = { stamp: clock.now, duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
+  }
+
+  beginFile(): void {
+    this.recorder.timeline.beginFile();
+    this.early ??= [];
+  }
 
   banner(facts: VmFacts): void {
     if (!this.expectsBanner) {
@@ -54,8 +64,8 @@ export class Events {
   }
 
   safepoint(ms: number, reachMs: number): void {
-    if (this.early && !this.clock.isSet && this.early.length < MAX_EARLY_SAFEPOINTS) {
-      this.early.push({ head: { ...this.endingNow(NO_STRING, ms) }, reachMs });
+    if (this.early && !this.clock.fresh && this.early.length < MAX_EARLY_SAFEPOINTS) {
+      this.early.push({ head: { ...this.endingNow(NO_STRING, ms), stamp: { ...this.clock.now } }, reachMs });
       return;
     }
     this.begin();
@@ -63,15 +73,17 @@ export class Events {
   }
 
   flush(): void {
+    const { now } = this.clock;
     for (const { head, reachMs } of this.early ?? []) {
-      this.recorder.safepoint({ ...head, stamp: this.clock.now }, reachMs);
+      const msLater = msBetween(head.stamp, now);
+      if (Number.isNaN(msLater)) head.stamp = now;
+      if (!(msLater < -STAMP_ERROR_MS)) this.recorder.safepoint(head, reachMs);
     }
     this.early = null;
   }
 
   private endingNow(kind: number, ms: number): EventHead {
     const { head, clock } = this;
-    head.stamp = clock.fresh ? clock.now : NO_STAMP;
     head.gcId = clock.fresh ? clock.gcId : -1;
     head.duration = ms;
     head.kind = kind;

@@ -92,6 +92,8 @@ export class OpenRecord {
     if (phase) phase.ms = ms;
     if (role === 'scavenge' && this.scavenge) {
       this.scavenge.ms = ms;
+      this.scavenge.cause = this.pause.cause;
+      if (this.pause.kind === 'Full') this.scavenge.kind = 'Full';
       this.scavenge.lastLine = this.line.number;
       Object.assign(this.scavenge.heap, this.pause.heap);
     }
@@ -100,10 +102,8 @@ export class OpenRecord {
 
   /** `: 100K->10K(200K)`, which ends a generation's bracket. */
   sizesOfOpenGeneration(before: number, after: number): void {
-    const { parts } = this;
-    this.leaveParts('phase');
-    const role = parts.length > 0 ? parts[parts.length - 1].role : 'scavenge';
-    if (role === 'young' || role === 'old') this.generation(role, before, after);
+    const generation = this.leavePhases();
+    if (generation) this.generation(generation, before, after);
     else this.openPart('phase', null);
     this.afterSizes = true;
   }
@@ -121,7 +121,8 @@ export class OpenRecord {
 
   heapSizes(before: number, after: number, capacity: number): void {
     const { heap } = this.pause;
-    this.leaveParts('all');
+    // With its colon lost, a generation's time must still not pass for the pause's.
+    if (this.leavePhases() !== null) return this.sizesOfOpenGeneration(before, after);
     if (!this.scavenge || Number.isNaN(heap.before)) heap.before = before;
     heap.after = after;
     heap.capacity = capacity;
@@ -143,13 +144,14 @@ export class OpenRecord {
     (this.pause.references ??= []).push(references);
   }
 
-  /** Drops brackets whose ends were lost, down to the one that the next token must lie in. */
-  private leaveParts(which: 'phase' | 'all'): void {
+  /** Sizes lie in no phase, so open ones have lost their ends. Returns the generation that is open. */
+  private leavePhases(): Generation | null {
     const { parts } = this;
     while (parts.length > 0) {
       const { role } = parts[parts.length - 1];
-      if (role === 'scavenge' || (which === 'phase' && role !== 'phase')) return;
+      if (role !== 'phase') return role === 'scavenge' ? null : role;
       parts.pop();
     }
+    return null;
   }
 }

@@ -9,7 +9,9 @@ export function outlineOf(text: string): string {
 }
 
 export function countOf(character: string, text: string): number {
-  return text.split(character).length - 1;
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
 }
 
 /** Where an index of the text's outline lies in the text. */

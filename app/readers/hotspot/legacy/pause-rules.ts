@@ -1,4 +1,3 @@
-import type { ReferenceType } from '../../../model/tables';
 import type { Generation } from './open-record';
 import { anyOf, nameFrom } from './outline';
 import type { Opening, Pause } from './pause';
@@ -42,7 +41,7 @@ const PHASE = anyOf(
   // CMS
   /Rescan \((?:non-)?parallel\)|grey object rescan|root rescan|visit unhandled CLDs|dirty klass scan/,
   /weak refs processing|class unloading|scrub (?:symbol & string tables|symbol table|string table)/,
-  /checkpointRoots(?:Initial|Final)Work|Scavenge-Before-Remark/,
+  /Rescan|dirty card (?:accumulation|rescan)|remaining root rescan/,
   // G1
   /Finalize Marking|GC ref-proc|GC aggregate-data|(?:System Dictionary |Parallel )?Unloading|Deallocate Metadata/,
   /String Deduplication Unlink/,
@@ -52,8 +51,9 @@ const PHASE = anyOf(
   /(?:Class Histogram|Heap Dump)(?: \((?:before|after) full gc\))?/,
 );
 
-/** Other output can follow a name without a blank, but these go on like another word. */
-const LONGER_WORD = /^(?!Adaptive|PSAdaptive|Before|TLAB|Desired|GC |CMS: )[A-Za-z]|^-[a-z]/;
+/** The VM's other output can follow `[GC` without a blank; any other letter makes it another word. */
+const NO_OPENING =
+  /^(?!(?:PS)?Adaptive|Before|TLAB|Desired|GC |Java |OpenJDK )[A-Za-z]|^-[a-z]|^ (?:con|ref|rem|cle|pau|Wor)/;
 
 /** Stands for a bracket whose name we do not know, in a shared line too. */
 export const UNNAMED_PART = '[unnamed part';
@@ -91,7 +91,7 @@ export const pauseRules: readonly Rule[] = [
   },
   {
     pattern: raw`\[(${anyOf(...Object.keys(OPENINGS))})(?: ?\(([A-Z_][\w #.-]{1,50}(?:\(\))?)\))?`,
-    notBefore: new RegExp(`${LONGER_WORD.source}|^ (?:con|ref|rem|cle|pau|Wor)`),
+    notBefore: NO_OPENING,
     evidence: 'sure',
     dated: true,
     compile({ groups: [, title, cause = ''] }, { records }) {
@@ -160,7 +160,7 @@ export const pauseRules: readonly Rule[] = [
   },
   {
     pattern: raw`\[(${GENERATION})(?: MSC)?`,
-    notBefore: LONGER_WORD,
+    notBefore: /^-[a-z]|^ Perm|^\]/,
     checksStamp: true,
     evidence: 'sure',
     compile({ groups }, { records, events }) {
@@ -226,26 +226,6 @@ export const pauseRules: readonly Rule[] = [
       ({ slot }, { records, numbers }) =>
       () =>
         records.closeBracket(numbers[slot] * 1000),
-  },
-  {
-    // A second count is that of sun.misc.Cleaner, a kind of phantom reference.
-    pattern: raw`\[(Soft|Weak|Final|Phantom)Reference, (# refs, )?# refs, # secs\]`,
-    evidence: 'sure',
-    compile({ groups: [, name, hasCleaners], slot }, { records, numbers }) {
-      const type = name.toLowerCase() as ReferenceType;
-      if (!hasCleaners) return () => records.open?.references(type, numbers[slot], numbers[slot + 1] * 1000);
-      return () => records.open?.references(type, numbers[slot] + numbers[slot + 1], numbers[slot + 2] * 1000);
-    },
-  },
-  { pattern: raw`\[JNI Weak Reference, (?:# refs, )?# secs\]`, evidence: 'sure' },
-  {
-    // Before JDK 7 there are no counts, and other output can land before the time.
-    pattern: raw`\[((?:Soft|Weak|Final|Phantom|JNI Weak )Reference)(?:, # refs)*`,
-    evidence: 'sure',
-    compile({ groups }, { records, events }) {
-      const name = events.strings.idOf(groups[1]);
-      return () => records.open?.openPart('phase', name);
-    },
   },
   {
     pattern: raw`\[Times: user=#,? sys=#, real=# secs\]`,

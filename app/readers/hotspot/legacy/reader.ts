@@ -4,7 +4,7 @@ import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } 
 import { Shapes } from '../../text/shapes';
 import { LogClock } from './clock';
 import { Events } from './events';
-import { indexInText } from './outline';
+import { indexInText, outlineOf } from './outline';
 import { planOf, standInFor, type Plan } from './plan';
 import { Records } from './records';
 import type { Machine, Step } from './rule';
@@ -66,7 +66,7 @@ export class LegacyReader implements TextReader {
   }
 
   beginFile(): void {
-    this.machine.events.recorder.timeline.beginFile();
+    this.machine.events.beginFile();
     this.machine.records.beginFile(this.context.source.lines + 1);
   }
 
@@ -95,9 +95,7 @@ export class LegacyReader implements TextReader {
     const carried = `${this.unfinished} `;
     const text = carried + textOf(line).trimStart();
     const plan = this.shapes.planFor(text, 0, text.length);
-    const continues =
-      plan.ours !== 'never' && !plan.isPrivate && indexInText(text, plan.firstTokenEnd) > carried.length;
-    if (!continues) return false;
+    if (!plan.spans(outlineOf(this.unfinished).length)) return false;
     this.unfinished = '';
     this.lastCarried = carried;
     this.follow(plan, text, 0, text.length, line.number);

@@ -110,7 +110,8 @@ export class Records {
   resolveDoubt(): void {
     if (!this.inDoubt || !this.clock.fresh) return;
     const pause = this.closed ?? this.open?.pause;
-    const overlaps = pause !== undefined && msBetween(pause.stamp, this.clock.now) <= 0;
+    // Stamps are cut to the millisecond.
+    const overlaps = pause !== undefined && msBetween(pause.stamp, this.clock.now) < (pause.ms > 2 ? 1 : 0);
     if (overlaps) {
       if (this.closed && !this.closedInDoubt) this.publisher.awaitReplay();
       this.open = this.closed = null;
@@ -141,5 +142,6 @@ export class Records {
     this.closed = pause;
     if (this.inDoubt) this.closedInDoubt = true;
     else this.publisher.publish(pause);
+    if (!this.clock.fresh && !pause.stampMarksEnd) copyStamp(pause.stamp, this.clock.now, ms);
   }
 }

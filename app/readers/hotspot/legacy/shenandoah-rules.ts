@@ -26,14 +26,15 @@ export const skippedShenandoahRules: readonly Rule[] = [
       // In a cycle
       /Trigger: (?:Learning #|Free \(#|Average GC time|Handle Allocation|(?:Ex|Im)plicit GC|Time since last GC).*/,
       /Trigger: (?:Allocated since|Allocation Failure|Start next cycle|Metadata GC|Guaranteed).*/,
-      /Using # of # workers for [a-zA-Z -]+$|Pacer for [A-Z][\w -]+\. [\w #:,.-]+$/,
+      /Using # of # workers for (?:concurrent|init|final|stw|full|parallel) [a-z -]+$|Pacer for [A-Z][\w -]+\. [\w #:,.-]+$/,
       /Free(?: headroom)?: #[BKMG](?: \(free\)|, Max| \(# regions\))[\w #:,;%()=-]+$|Evacuation Reserve: #[\w #:,()]+$/,
       /(?:Adaptive CSet Selection\.|Collectable Garbage:|Immediate Garbage:) [\w #:,%()]+$/,
       /(?:Good|Bad) progress for (?:free space|used space|(?:in|ex)ternal fragmentation): [\w #,%-]+$/,
       /Failed to allocate (?:TLAB|GCLAB|Shared(?: GC)?|#[BKMG])[\w #,]*$|Uncommitted #[BKMG]\. Heap: [\w #,]+$/,
       /Cancelling GC: (?:Allocation Failure(?: During Evac\w*)?|Stopping VM|Upgrade To Full GC|System\.gc\(\))$/,
+      /\[Phase #: [A-Za-z ]+, (?:start|# ms)\]/,
       // Statistics
-      `${PHASE} +# us(?:, parallelism: +#x)?(?:, workers \\(us\\):[ #,-]*)?$`,
+      `${PHASE} {2,}# us(?:, parallelism: +#x)?(?:, workers \\(us\\):[ #,-]*)?$`,
       `${PHASE} += +# s \\(a = +# us\\) \\(n = +#\\) \\(lvls, us =[ #,]*\\)$`,
       `${EXPLANATION}.*`,
       /GC STATISTICS:$|Allocation pacing accrued:$/,

@@ -69,7 +69,7 @@ export const skippedRules: readonly Rule[] = [
   ),
   // CMS, with PrintCMSStatistics and PrintCMSInitiationStatistics
   sure(
-    /icms_dc=#/,
+    /icms_dc=#|bailing out to foreground collection/,
     /CMS: abort preclean due to (?:time|loops)/,
     /\(CMS-concurrent-[a-z-]+ yielded # times\)/,
     /\(Survivor:#chunks\)/,
@@ -81,7 +81,7 @@ export const skippedRules: readonly Rule[] = [
     /Work queue overflow \([a-z_ ]+\)[a-z_ =#,]*/,
   ),
   generic(
-    /(?:time_until_cms_gen_full |metadata initialized |(?:free|contiguous_available|initiatingOccupancy|occupancy)=)#$/,
+    /(?:time_until_cms_gen_full |metadata initialized |(?:contiguous_available|initiatingOccupancy)=)#$/,
     /(?:promotion_rate|cms_allocation_rate|cms_time_since_(?:begin|end))=#(?:e[+-]#)?$/,
   ),
   // The GC locker; the lines of PrintJNIGCStalls can name a thread.
@@ -94,7 +94,6 @@ export const skippedRules: readonly Rule[] = [
   },
   // Class histograms and unloading
   { ...sure(/num +§instances +§bytes +class name$/), then: DASHES },
-  generic(/Total +# +#$/),
   // PrintGCTaskTimeStamps
   generic(/VM-Thread # # #$|GC-Thread # entries: #$|\t?\[ [a-z-]+-task # # \]$/),
   // PrintStringDeduplicationStatistics
@@ -115,7 +114,7 @@ export const skippedRules: readonly Rule[] = [
     /(?:# +(?:init marks|remarks|final marks|weak refs|cleanups):|Final counting|RS scrub) total time = +# s \(avg = +# ms\)\.$/,
     /\[std\. dev = +# ms, max = +# ms\]$|Total (?:stop_world|concurrent) time = +# s(?: \( +# s marking\))?\.$/,
   ),
-  generic(/Processed # cards$|Of # completed buffers:$|Did # coarsenings\.$|Concurrent marking:$/),
+  generic(/Of # completed buffers:$|Did # coarsenings\.$|Concurrent marking:$/),
   // PrintSafepointStatistics
   sure(
     /vmop +\[threads: total initially_running wait_to_block\] +\[time: spin block sync cleanup vmop\][a-z_ ]*$/,
@@ -125,10 +124,10 @@ export const skippedRules: readonly Rule[] = [
   ),
 ];
 
-/** Lines that name the service's classes or threads. */
+/** Lines that name the service's classes or threads, or could be its own. */
 export const privateRules: readonly Rule[] = [
   { ...sure(/\[Unloading class [^\]]*\]/), private: true },
   { ...generic(/#: +# +# +\S+$/, /# of +# ms \( *#%\): .*/), private: true },
-  // PrintSafepointStatistics counts VM operations at exit, in rows that a service could print too.
-  { ...generic(/^[A-Z][A-Za-z#_]+ {3,}#$/), private: true },
+  // The VM's, but too plain to be sure of: the ends of histograms and of PrintSafepointStatistics, and more.
+  { ...generic(/^[A-Z][A-Za-z#_]+ {3,}#$|^Total +# +#$|Processed # cards$|^(?:free|occupancy)=#$/), private: true },
 ];

@@ -10,16 +10,20 @@ export interface Tokenized {
 /** Cuts the outline of a line into tokens. The first rule that matches wins. */
 export class Tokenizer {
   private readonly matchers: { rule: Rule; sticky: RegExp }[];
-  private readonly anyToken: RegExp;
   private readonly anyWrappable: RegExp;
+  private readonly anyEvidence: RegExp;
   private readonly beginning: RegExp;
 
   /** Only `wrappable` tokens are followed across lines, or looked for after foreign text. */
-  constructor(rules: readonly Rule[], wrappable: readonly Rule[]) {
+  constructor(
+    rules: readonly Rule[],
+    private readonly wrappable: readonly Rule[],
+  ) {
     const wrappablePattern = anyOf(...wrappable.map((rule) => rule.pattern));
     this.matchers = rules.map((rule) => ({ rule, sticky: new RegExp(rule.pattern, 'y') }));
-    this.anyToken = new RegExp(anyOf(...rules.map((rule) => rule.pattern)), 'y');
     this.anyWrappable = new RegExp(wrappablePattern, 'g');
+    const withEvidence = wrappable.filter((rule) => rule.evidence !== 'none');
+    this.anyEvidence = new RegExp(anyOf(...withEvidence.map((rule) => rule.pattern)), 'g');
     this.beginning = new RegExp(beginningsOf(wrappablePattern), 'y');
   }
 
@@ -29,8 +33,8 @@ export class Tokenizer {
     let slot = 0;
     let at = skipBlanks(outline, 0);
     while (at < outline.length) {
-      if (unfinishedAt < 0 && matchAt(this.beginning, `${outline} `, at)) unfinishedAt = at;
       const { rule, groups } = this.tokenAt(outline, at) ?? this.foreignAt(outline, at);
+      if (unfinishedAt < 0 && this.isUnfinished(outline, at, rule)) unfinishedAt = at;
       tokens.push({ rule, groups, before: outline.slice(0, at), slot });
       slot += countOf('#', groups[0]);
       at = skipBlanks(outline, at + groups[0].length);
@@ -38,8 +42,13 @@ export class Tokenizer {
     return { tokens, unfinishedAt };
   }
 
+  private isUnfinished(outline: string, at: number, rule: Rule | null): boolean {
+    // Most logs never need the large pattern, which takes long to compile.
+    if (outline.endsWith(']') || (rule && !this.wrappable.includes(rule))) return false;
+    return matchAt(this.beginning, `${outline} `, at) !== null;
+  }
+
   private tokenAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> | null {
-    if (!matchAt(this.anyToken, outline, at)) return null;
     for (const { rule, sticky } of this.matchers) {
       const groups = matchAt(sticky, outline, at);
       if (groups && !rule.notBefore?.test(outline.slice(sticky.lastIndex))) return { rule, groups };
@@ -49,6 +58,9 @@ export class Tokenizer {
 
   /** Foreign text runs up to the next token. Inside its own brackets, only a sure token ends it. */
   private foreignAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> {
+    const rest = { rule: null, groups: [outline.slice(at)] };
+    // A service's line is full of what looks like a stamp, and each look costs a pass over the rules.
+    if (!matchAt(this.anyEvidence, outline, at + 1)) return rest;
     let found: RegExpExecArray | null;
     for (let from = at + 1; (found = matchAt(this.anyWrappable, outline, from)); from = found.index + 1) {
       const text = outline.slice(at, found.index);
@@ -57,7 +69,7 @@ export class Tokenizer {
         return { rule: null, groups: [text] };
       }
     }
-    return { rule: null, groups: [outline.slice(at)] };
+    return rest;
   }
 
   private endsForeign({ evidence }: Rule, foreign: string, outline: string, tokenEnd: number): boolean {
@@ -67,7 +79,7 @@ export class Tokenizer {
   }
 }
 
-export function leavesBracketOpen(text: string): boolean {
+function leavesBracketOpen(text: string): boolean {
   return text.lastIndexOf('[') > text.lastIndexOf(']');
 }
 
