@@ -13,6 +13,10 @@ export interface VmFacts {
   flags?: string[];
   /** Whether a pause would have been logged, so that none logged means none happened. */
   logsPauses?: boolean;
+  /** Set where single lock waits were recorded: shorter ones were not. */
+  lockThresholdMs?: number;
+  /** Whether the VM has virtual threads, whose waits a recording mostly misses. */
+  virtualThreads?: boolean;
 }
 
 /** What one reader found in one source, for as long as the clock moved forward: at most one VM life. */

@@ -1,3 +1,4 @@
+import { cacheLineSchemas } from './cache-lines';
 import { Table } from './table';
 
 /**
@@ -77,11 +78,26 @@ const eventSchemas = {
   queueTables: { ...event, ...details, ...inPause, layout: 'u8' },
   /** One interval in which lock waits were counted. Details: `lockWaits`. */
   lockSamples: { ...event, ...details, firstLine: 'u32' },
+  /**
+   * One thread's wait for one lock, whose class is `kind`. Unlike other events these overlap.
+   * `site` is the first frame outside the JDK's locking code, `stack` is a frame a line with the
+   * innermost first, and `mechanism` indexes `waitMechanisms`.
+   */
+  waits: { ...event, mechanism: 'u8', site: 'u32', stack: 'u32', thread: 'u32', owner: 'u32' },
+  /** One thread dump: a sample, with no duration. Details: `blockedThreads`. */
+  threadDumps: { ...event, ...details, firstLine: 'u32', threads: 'u32' },
+  /** A heap region enters the state `kind`. A census of the regions has no `previous` state. */
+  regions: { ...event, index: 'u32', previous: 'u32' },
+  /** One value of the counter `kind`, over `duration`; NaN where the machine could not count it. */
+  gauges: { ...event, value: 'f64', unit: 'u32' },
   /** Time for which evidence is known to be missing. `kind` says why. */
   gaps: { ...event, lostMessages: 'f64' },
 } as const;
 
 const detailSchemas = {
+  /** Names as in `waits`. `deadlock` numbers the dump's cycles from 1, and is 0 outside them. */
+  blockedThreads: { lock: 'u32', site: 'u32', stack: 'u32', thread: 'u32', owner: 'u32', deadlock: 'u32', line: 'u32' },
+  ...cacheLineSchemas,
   phases: { name: 'u32', depth: 'u8', ms: 'f32', line: 'u32' },
   /** A collector's own totals over the VM's life, by kind of pause, and by top-level phase where `phase` is set. */
   lifeTotals: { kind: 'u32', phase: 'u32', count: 'f64', netMs: 'f64', grossMs: 'f64', maxMs: 'f64', line: 'u32' },
@@ -104,6 +120,9 @@ const detailSchemas = {
 } as const;
 
 const schemas = { ...eventSchemas, ...detailSchemas };
+
+/** `pinned` is no lock wait: a virtual thread blocked while it could not leave its carrier. */
+export const waitMechanisms = ['monitor', 'park', 'pinned'] as const;
 
 export const referenceTypes = ['soft', 'weak', 'final', 'phantom'] as const;
 export type ReferenceType = (typeof referenceTypes)[number];

@@ -60,3 +60,25 @@ export interface TextFormat {
   /** Null for a line that is not of this format or tells nothing about its place. */
   positionOf(text: string): Position | null;
 }
+
+/** Reads one file's records, and counts each that it uses as a line of the source. */
+export interface BinaryReader {
+  push(chunk: Uint8Array): void;
+  /** The file ended. Any next `push` begins another file of the same source. */
+  endFile(): void;
+}
+
+/** A format that is known by its first bytes. */
+export interface BinaryFormat {
+  name: string;
+  description: string;
+  magic: readonly number[];
+  /** `reached` says that the bytes from `offset` on can be read by themselves, and begin with the source's next line. */
+  createReader(context: ReaderContext, reached: (offset: number) => void): BinaryReader;
+  /** Gives each record as a line of text, in the order in which a reader counts them. */
+  createPrinter(print: (text: string) => void): BinaryReader;
+  /** Gives a file of this format that holds only what we use, and reads to the same rows. */
+  createRedactor(write: (bytes: Uint8Array) => void): BinaryReader;
+  /** When the file begins, in epoch milliseconds, from its first bytes. It orders a set of files. */
+  startOf(head: Uint8Array): number;
+}

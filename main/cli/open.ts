@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../app/errors';
-import { logsToFollow } from '../sources/live-paths';
+import { tailsOf } from '../sources/live-paths';
 import { explain } from '../sources/system-errors';
 
 export interface OpenOptions {
@@ -14,7 +14,7 @@ export interface OpenOptions {
 
 /** Starts the desktop app, or hands the paths to the one that is running. */
 export async function open(paths: string[], { follow }: OpenOptions): Promise<void> {
-  if (follow) await logsToFollow(paths);
+  if (follow) await tailsOf(paths);
   else
     for (const path of paths)
       await access(path).catch((error: unknown) => Promise.reject(explain(error, path, 'read')));

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../app/errors';
-import { followLogs } from '../engine/follow';
+import { follow } from '../engine/follow';
 import { runNameOf, type OpenRun } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { stallsightHome } from '../sessions/home';
 import { Library } from '../sessions/library';
+import { tailsOf } from '../sources/live-paths';
 import { checkSavePath, printReport, saveSession } from './output';
 import { print, warn, withProgress } from './terminal';
 import { statusLine } from './text-report';
@@ -40,7 +41,7 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
   try {
     await withProgress(
       `Reading ${session.name}`,
-      (work) => followLogs(session, run, paths, library, work),
+      async (work) => follow(session, run, await tailsOf(paths), library, work),
       stop.signal,
     );
   } catch (error) {

@@ -1,30 +1,27 @@
 import type { Library } from '../sessions/library';
-import { logsToFollow } from '../sources/live-paths';
-import { followedName } from '../sources/tail';
+import type { FeedGroup } from '../sources/feed';
 import { Follower } from './follower';
 import type { OpenRun } from './open-run';
 import type { OpenSession } from './open-session';
 import type { Work } from './work';
 
-/** Follows logs into a run, which keeps its session. If catching up fails or is cancelled, nothing remains. */
-export async function followLogs(
+/** Follows feeds into a run, which keeps its session. If catching up fails or is cancelled, nothing remains. */
+export async function follow(
   session: OpenSession,
   run: OpenRun,
-  paths: readonly string[],
+  group: FeedGroup,
   library: Library,
   work: Work,
 ): Promise<void> {
-  const logs = await logsToFollow(paths);
   const folder = session.folder ?? library.sessionFolder(session.id);
-  const sources = logs.map((path) => run.addSource(followedName(path), []));
-  const followers = logs.map((path, index) => new Follower(path, sources[index], folder));
+  const sources = group.feeds.map((feed) => run.addSource(feed.name, []));
+  const follower = new Follower(group, sources, folder, (cause) => run.warn(`${run.name} ${cause}.`));
 
   await run.admit(sources, async () => {
     try {
-      for (const follower of followers) work.expect(await follower.tail.backlogBytes());
-      for (const follower of followers) await follower.catchUp(work);
+      await follower.catchUp(work);
     } catch (error) {
-      await Promise.all(followers.map((follower) => follower.stop()));
+      await follower.stop();
       await Promise.allSettled(
         session.folder ? sources.map(({ source }) => folder.discardSource(source.id)) : [folder.discard()],
       );
@@ -32,8 +29,8 @@ export async function followLogs(
     }
   });
 
-  run.followers.push(...followers);
+  run.followers.push(follower);
   session.keepIn(folder);
   await session.changed();
-  for (const follower of followers) follower.start();
+  follower.start();
 }

@@ -1,92 +1,129 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../app/errors';
 import type { SessionFolder } from '../sessions/library';
 import type { RecordedFile } from '../sessions/recorded-file';
+import type { Feed, FeedGroup, FeedSink } from '../sources/feed';
 import { explain } from '../sources/system-errors';
-import { Tail } from '../sources/tail';
 import type { OpenSource } from './open-source';
 import type { Work } from './work';
 
 const POLL_MS = 50;
 
-/** Tails one log into a source. Each byte is in the library before it is shown. */
+/** Follows a group of feeds, each into its source, until it is stopped or none is left. */
 export class Follower {
-  readonly tail: Tail;
-  grewAt: number | null = null;
   active = true;
-  private recording: RecordedFile | null = null;
-  private readonly stopping = new AbortController();
-  private loop: Promise<void> | null = null;
+  private readonly recordings: Recording[];
+  private stopping = false;
+  private done: Promise<void> | null = null;
 
   constructor(
-    private readonly path: string,
-    private readonly open: OpenSource,
-    private readonly folder: SessionFolder,
+    private readonly group: FeedGroup,
+    sources: readonly OpenSource[],
+    folder: SessionFolder,
+    private readonly report: (cause: string) => void,
   ) {
-    open.inLibrary = true;
-    this.tail = new Tail(path, { beginFile: (name) => this.beginFile(name), push: (chunk) => this.push(chunk) });
+    this.recordings = group.feeds.map((feed, index) => new Recording(feed, sources[index], folder));
   }
 
-  /** Reads what the log already holds. */
+  get grewAt(): number {
+    return Math.max(0, ...this.recordings.map((recording) => recording.grewAt));
+  }
+
+  /** Reads what the feeds already hold. */
   async catchUp(work: Work): Promise<void> {
-    try {
-      await this.tail.poll(work.signal, (bytes) => work.advance(bytes));
-    } catch (error) {
-      work.signal.throwIfAborted();
-      throw explain(error, this.path, 'read');
-    }
+    for (const { feed } of this.recordings) work.expect(await feed.backlogBytes());
+    for (const recording of this.recordings) await recording.poll(work.signal, (bytes) => work.advance(bytes));
   }
 
   start(): void {
-    this.loop = this.follow();
+    void this.group.ended?.then((reason) => {
+      if (!this.stopping) this.report(reason);
+      this.stopping = true;
+    });
+    this.done = Promise.all(this.recordings.map((recording) => this.follow(recording))).then((sound) =>
+      this.finish(this.recordings.filter((_, index) => sound[index])),
+    );
   }
 
-  /** Reads what is left, and closes the recording. */
+  /** Reads what is left, undoes what following changed, and closes the recordings. */
   async stop(): Promise<void> {
-    this.stopping.abort();
-    await (this.loop ??= this.finish());
+    this.stopping = true;
+    await (this.done ??= this.finish([]));
   }
 
-  private async follow(): Promise<void> {
-    const never = new AbortController().signal;
-    try {
-      while (!this.stopping.signal.aborted) {
-        await sleep(POLL_MS);
-        await this.tail.poll(never);
-      }
-    } catch (error) {
-      this.report(explain(error, this.path, 'read'));
+  /** False if the feed failed. */
+  private async follow(recording: Recording): Promise<boolean> {
+    while (!this.stopping) {
+      await sleep(POLL_MS);
+      if (!(await this.attempt(() => recording.poll()))) return false;
     }
-    await this.finish();
+    return true;
   }
 
-  private async finish(): Promise<void> {
-    await this.tail.close();
-    await this.record(async () => this.recording?.close()).catch((error: Error) => this.report(error));
+  private async finish(withMore: readonly Recording[]): Promise<void> {
+    await this.attempt(async () => this.group.detach?.());
+    for (const recording of withMore) await this.attempt(() => recording.poll());
+    for (const recording of this.recordings) await this.attempt(() => recording.close());
+    await this.attempt(async () => this.group.cleanUp?.());
     this.active = false;
-    this.open.end();
+    for (const { open } of this.recordings) open.end();
   }
 
-  private report({ message }: Error): void {
-    this.open.source.problems.add(`is no longer followed: ${message.replace(/\.$/, '')}`);
+  private async attempt(step: () => Promise<void>): Promise<boolean> {
+    try {
+      await step();
+      return true;
+    } catch (error) {
+      this.report(`is no longer followed in full: ${messageOf(error).replace(/\.$/, '')}`);
+      return false;
+    }
+  }
+}
+
+/** One feed on its way into a source. Each byte is in the library before it is shown. */
+class Recording implements FeedSink {
+  grewAt = 0;
+  private file: RecordedFile | null = null;
+
+  constructor(
+    readonly feed: Feed,
+    readonly open: OpenSource,
+    private readonly folder: SessionFolder,
+  ) {
+    open.inLibrary = true;
   }
 
-  private async beginFile(name: string): Promise<void> {
+  async poll(signal = new AbortController().signal, onProgress?: (bytes: number) => void): Promise<void> {
+    try {
+      await this.feed.poll(this, signal, onProgress);
+    } catch (error) {
+      signal.throwIfAborted();
+      throw explain(error, this.feed.name, 'read');
+    }
+  }
+
+  async beginFile(name: string): Promise<void> {
     const { files, source, reader } = this.open;
     const file = this.folder.createFile(source.id, files.length, name);
     await this.record(async () => {
-      await this.recording?.close();
+      await this.file?.close();
       await this.folder.writeFileList(source.id, [...files, file]);
     });
-    this.recording = file;
+    this.file = file;
     files.push(file);
     reader.beginFile(name);
     this.open.changed();
   }
 
-  private async push(chunk: Uint8Array): Promise<void> {
-    await this.record(async () => this.recording?.append(chunk));
+  async push(chunk: Uint8Array): Promise<void> {
+    await this.record(async () => this.file?.append(chunk));
     this.grewAt = Date.now();
     this.open.push(chunk);
+  }
+
+  async close(): Promise<void> {
+    await this.feed.close();
+    await this.record(async () => this.file?.close());
   }
 
   private async record(write: () => Promise<void>): Promise<void> {

@@ -24,7 +24,7 @@ export class OpenRun {
   followablePaths: string[] | null = null;
   /** Sources that are still being opened, and so are not yet part of what is saved. */
   readonly pending = new Set<OpenSource>();
-  private readonly skippedFiles: string[] = [];
+  private readonly warnings: string[] = [];
 
   constructor(
     readonly id: string,
@@ -84,13 +84,18 @@ export class OpenRun {
     }
   }
 
+  warn(sentence: string): void {
+    this.warnings.push(sentence);
+    this.onChange();
+  }
+
   async stopFollowing(): Promise<void> {
     await Promise.all(this.followers.map((follower) => follower.stop()));
   }
 
   state(canFollow: boolean): RunState {
     const { run } = this;
-    const grewAt = Math.max(0, ...this.followers.map((follower) => follower.grewAt ?? 0));
+    const grewAt = Math.max(0, ...this.followers.map((follower) => follower.grewAt));
     return {
       id: this.id,
       name: this.name,
@@ -118,11 +123,7 @@ export class OpenRun {
   private problems(): string[] {
     // A followed log is given time to fill, unless what it holds is already foreign.
     const foreign = this.settledSources.filter(({ source }) => source.unreadLines > 0 && source.problems.size === 0);
-    return [
-      ...this.skippedFiles,
-      ...problemsOf(this.run),
-      ...foreign.flatMap((source) => source.refusal()?.message ?? []),
-    ];
+    return [...this.warnings, ...problemsOf(this.run), ...foreign.flatMap((source) => source.refusal()?.message ?? [])];
   }
 
   private async dropUnreadable(added: readonly OpenSource[]): Promise<void> {
@@ -131,7 +132,7 @@ export class OpenRun {
     if (refusals.length > LISTED_REFUSALS)
       messages.push(`${formatCountOf(refusals.length - LISTED_REFUSALS, 'more file')} gave nothing either.`);
     if (refusals.length === added.length) throw Object.assign(refusals[0], { message: messages.join('\n') });
-    this.skippedFiles.push(...messages);
+    this.warnings.push(...messages);
     await this.remove(added.filter((source) => source.refusal()));
   }
 

@@ -3,9 +3,10 @@ import type { Destination, WorkbenchState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import type { Library } from '../sessions/library';
 import { closeAll } from '../sources/evidence';
+import { tailsOf } from '../sources/live-paths';
 import { openPaths } from '../sources/paths';
 import { StreamFile } from '../sources/stream-file';
-import { followLogs } from './follow';
+import { follow } from './follow';
 import { loadSession } from './load';
 import { runNameOf, type OpenRun } from './open-run';
 import { OpenSession } from './open-session';
@@ -81,7 +82,7 @@ export class Workbench {
   async follow(paths: string[], into: Destination): Promise<void> {
     const name = runNameOf(paths);
     await this.perform(`Reading ${name}`, (work) =>
-      this.fillRun(name, into, (session, run) => followLogs(session, run, paths, this.library, work)),
+      this.fillRun(name, into, async (session, run) => follow(session, run, await tailsOf(paths), this.library, work)),
     );
   }
 
@@ -95,7 +96,7 @@ export class Workbench {
       const live = viewed.successor();
       session.runs = session.runs.map((run) => (run === viewed ? live : run));
       try {
-        await followLogs(session, live, viewed.followablePaths, this.library, work);
+        await follow(session, live, await tailsOf(viewed.followablePaths), this.library, work);
       } catch (error) {
         session.runs = session.runs.map((run) => (run === live ? viewed : run));
         throw error;

@@ -2,13 +2,15 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { InputError } from '../../app/errors';
 import { rotationStem } from '../../app/readers/rotation';
+import type { FeedGroup } from './feed';
 import { filesIn } from './paths';
 import { explain, ifExists } from './system-errors';
+import { Tail } from './tail';
 
 const NOT_A_LOG = /\.(?:zip|stallsight)$/;
 
-/** One path for each log to follow, however many of its rotated files were named. */
-export async function logsToFollow(paths: readonly string[]): Promise<string[]> {
+/** One tail for each log, however many of its rotated files were named. */
+export async function tailsOf(paths: readonly string[]): Promise<FeedGroup> {
   const logs = new Map<string, string>();
   for (const path of paths) {
     const files = await filesAt(path).catch((error: unknown) => Promise.reject(explain(error, path, 'read')));
@@ -17,7 +19,7 @@ export async function logsToFollow(paths: readonly string[]): Promise<string[]> 
       logs.set(stem, logs.has(stem) ? stem : file);
     }
   }
-  return [...logs.values()];
+  return { feeds: [...logs.values()].map((path) => new Tail(path)) };
 }
 
 async function filesAt(path: string): Promise<string[]> {

@@ -3,13 +3,16 @@ import { basename, dirname, join } from 'node:path';
 import { rotationStem } from '../../app/readers/rotation';
 import { DiskFile, HEAD_BYTES } from './disk-file';
 import { closeAll, headOf, type EvidenceFile } from './evidence';
+import type { Feed, FeedSink } from './feed';
 import { unpacked } from './gzip-file';
 import { oldestFirst } from './rotated-sets';
 import { ifExists } from './system-errors';
 
-export interface TailSink {
-  beginFile(name: string): Promise<void>;
-  push(chunk: Uint8Array): Promise<void>;
+/** Where one poll's bytes go, and who waits for it. */
+interface Poll {
+  sink: FeedSink;
+  signal: AbortSignal;
+  onProgress?: (storedBytes: number) => void;
 }
 
 interface Candidate {
@@ -35,8 +38,8 @@ const RESCAN_MS = 250;
  * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
  * file through a rename, and so works on file systems that send no events.
  */
-export class Tail {
-  private readonly name: string;
+export class Tail implements Feed {
+  readonly name: string;
   private readonly folder: string;
   private readonly rotates: boolean;
   private followed: Followed | null = null;
@@ -44,16 +47,12 @@ export class Tail {
   private readonly finishedHeads = new Set<string>();
   private nextScanAt = 0;
 
-  constructor(
-    path: string,
-    private readonly sink: TailSink,
-  ) {
+  constructor(path: string) {
     this.folder = dirname(path);
     this.rotates = isLiveName(basename(path));
     this.name = followedName(path);
   }
 
-  /** The bytes that the first `poll` will read, as stored. */
   async backlogBytes(): Promise<number> {
     const sizes = await Promise.all(
       (await this.memberPaths()).map(async (path) => (await ifExists(stat(path)))?.size ?? 0),
@@ -62,9 +61,10 @@ export class Tail {
   }
 
   /** Passes on all that is new, the first time with the files already rotated out. */
-  async poll(signal: AbortSignal, onProgress?: (storedBytes: number) => void): Promise<void> {
+  async poll(sink: FeedSink, signal: AbortSignal, onProgress?: Poll['onProgress']): Promise<void> {
+    const poll = { sink, signal, onProgress };
     const { followed } = this;
-    const intact = followed !== null && (await this.drain(followed, signal, onProgress));
+    const intact = followed !== null && (await this.drain(followed, poll));
     if (intact) {
       const atPath = await ifExists(stat(followed.disk.path));
       if (this.isLive(followed.disk) && atPath && followed.disk.isSameFileAs(atPath)) return;
@@ -73,7 +73,7 @@ export class Tail {
 
     const candidates = await this.openMembers();
     try {
-      await this.moveOn(candidates, signal, onProgress);
+      await this.moveOn(candidates, poll);
     } finally {
       await closeAll(candidates.map(({ disk }) => disk).filter((disk) => disk !== this.followed?.disk));
     }
@@ -85,14 +85,10 @@ export class Tail {
     this.followed = null;
   }
 
-  private async moveOn(
-    candidates: Candidate[],
-    signal: AbortSignal,
-    onProgress?: (storedBytes: number) => void,
-  ): Promise<void> {
+  private async moveOn(candidates: Candidate[], poll: Poll): Promise<void> {
     const { followed } = this;
     // Its successors exist by now, so this reads the followed file to its very end.
-    const intact = followed !== null && (await this.drain(followed, signal, onProgress));
+    const intact = followed !== null && (await this.drain(followed, poll));
     const isFollowed = ({ disk, head }: Candidate): boolean =>
       followed !== null &&
       ((intact && followed.disk.isSameFileAs(disk.stats)) ||
@@ -101,7 +97,7 @@ export class Tail {
     if (followed && !intact) {
       // After copy-truncate, what we had not yet read is in the copy.
       const copy = candidates.find(isFollowed);
-      for await (const chunk of copy?.content.read(followed.offset) ?? []) await this.sink.push(chunk);
+      for await (const chunk of copy?.content.read(followed.offset) ?? []) await poll.sink.push(chunk);
       if (copy) this.finishedHeads.add(copy.head.toString('latin1'));
     }
 
@@ -116,46 +112,38 @@ export class Tail {
       .sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt)
       .pop();
     for (const next of [...fresh.filter((candidate) => candidate !== live), ...(live ? [live] : [])]) {
-      signal.throwIfAborted();
-      await this.begin(next, signal, onProgress);
+      poll.signal.throwIfAborted();
+      await this.begin(next, poll);
     }
   }
 
-  private async begin(
-    { disk, content, head }: Candidate,
-    signal: AbortSignal,
-    onProgress?: (storedBytes: number) => void,
-  ): Promise<void> {
+  private async begin({ disk, content, head }: Candidate, poll: Poll): Promise<void> {
     if (this.followed) this.finishedHeads.add(this.followed.head.toString('latin1'));
     await this.close();
-    await this.sink.beginFile(disk.name);
+    await poll.sink.beginFile(disk.name);
     if (content === disk) {
       this.followed = { disk, offset: 0, head: Buffer.alloc(0), lastBytes: Buffer.alloc(0), modifiedAt: NaN };
-      await this.drain(this.followed, signal, onProgress);
+      await this.drain(this.followed, poll);
       return;
     }
     this.finishedHeads.add(head.toString('latin1'));
-    for await (const chunk of content.read(0, onProgress)) {
-      signal.throwIfAborted();
-      await this.sink.push(chunk);
+    for await (const chunk of content.read(0, poll.onProgress)) {
+      poll.signal.throwIfAborted();
+      await poll.sink.push(chunk);
     }
   }
 
   /** Passes on the file's new bytes. False if it was truncated, even if it has since grown back. */
-  private async drain(
-    followed: Followed,
-    signal: AbortSignal,
-    onProgress?: (storedBytes: number) => void,
-  ): Promise<boolean> {
+  private async drain(followed: Followed, poll: Poll): Promise<boolean> {
     const { disk, lastBytes } = followed;
     const { size, mtimeMs } = await disk.handle.stat();
     if (size === followed.offset && mtimeMs === followed.modifiedAt) return true;
     if (!lastBytes.equals(await disk.bytesAt(followed.offset - lastBytes.length, lastBytes.length))) return false;
 
     for await (const chunk of disk.chunks(followed.offset, size)) {
-      signal.throwIfAborted();
-      await this.sink.push(chunk);
-      onProgress?.(chunk.length);
+      poll.signal.throwIfAborted();
+      await poll.sink.push(chunk);
+      poll.onProgress?.(chunk.length);
       followed.offset += chunk.length;
       if (followed.head.length < HEAD_BYTES)
         followed.head = Buffer.concat([followed.head, chunk.subarray(0, HEAD_BYTES - followed.head.length)]);
@@ -197,7 +185,7 @@ export class Tail {
 }
 
 /** The log's name without rotation suffixes. Naming one rotated file asks for that file alone. */
-export function followedName(path: string): string {
+function followedName(path: string): string {
   const name = basename(path);
   return isLiveName(name) ? rotationStem(name) : name;
 }
