@@ -10,23 +10,25 @@ const TIME_LABEL_HALF_PX = 30;
 
 /** The crosshair, the selection and the drawer's event over a plot. Moving these elements redraws no chart. */
 export class Guides {
-  private readonly selection = this.add('selection');
-  private readonly eventRule = this.add('event-rule');
-  private readonly eventRing = this.add('event-ring');
-  private readonly crosshair = this.add('crosshair');
-  private readonly time = this.add('crosshair-time');
+  private readonly selection = guideElement('selection');
+  private readonly eventRule = guideElement('event-rule');
+  private readonly eventRing = guideElement('event-ring');
+  private readonly crosshair = guideElement('crosshair');
+  private readonly time = guideElement('crosshair-time');
+  private readonly all = [this.selection, this.eventRule, this.eventRing, this.crosshair, this.time];
 
   constructor(
-    private readonly surface: HTMLElement,
+    surface: HTMLElement,
     private readonly plot: Plot,
     testIdPrefix = '',
   ) {
     this.selection.dataset.testid = `${testIdPrefix}selection`;
     this.crosshair.dataset.testid = `${testIdPrefix}crosshair`;
+    surface.append(...this.all);
   }
 
   dispose(): void {
-    for (const guide of [this.selection, this.eventRule, this.eventRing, this.crosshair, this.time]) guide.remove();
+    for (const guide of this.all) guide.remove();
   }
 
   readonly update = (): void => {
@@ -54,14 +56,13 @@ export class Guides {
     guide.hidden = !inView || y < 0 || y > shown.frame.height;
     if (inView) guide.style.transform = `translate(${shown.frame.x(time)}px, ${y}px)`;
   }
+}
 
-  private add(className: string): HTMLElement {
-    const guide = document.createElement('div');
-    guide.className = `guide ${className}`;
-    guide.hidden = true;
-    this.surface.append(guide);
-    return guide;
-  }
+function guideElement(className: string): HTMLElement {
+  const guide = document.createElement('div');
+  guide.className = `guide ${className}`;
+  guide.hidden = true;
+  return guide;
 }
 
 /** Lays an element over a range of a plot, or hides it. */

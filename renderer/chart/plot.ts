@@ -11,12 +11,20 @@ import { fractionOn, type Scale } from './scales';
 register([LineChart, ScatterChart, GridComponent, CanvasRenderer]);
 
 /** The same for every plot, so that stacked ones line up. */
-export const PLOT_MARGIN = { left: 58, right: 12, top: 6, bottom: 20 };
+export const PLOT_MARGIN = { left: 54, right: 12, top: 8, bottom: 20 };
 
 const LINE_TYPES: Partial<Record<SymbolName, 'solid' | 'dashed' | 'dotted'>> = {
   line: 'solid',
   dashes: 'dashed',
   dots: 'dotted',
+};
+
+/** ECharts' fast `large` mode draws only its own symbols. */
+const BUILT_IN_SYMBOLS: Partial<Record<SymbolName, string>> = {
+  circle: 'circle',
+  triangle: 'triangle',
+  square: 'rect',
+  diamond: 'diamond',
 };
 
 /** ECharts for axes, dots and lines, under a plain canvas for dense marks. */
@@ -151,14 +159,16 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
     const lineStyle = { type: lineType, width: few ? 1.5 : 1 };
     return { ...common, type: 'line', showSymbol: few, symbol: 'circle', symbolSize: 4, lineStyle };
   }
+  const builtIn = BUILT_IN_SYMBOLS[series.symbol];
+  const crowded = count > 300;
   return {
     ...common,
     type: 'scatter',
-    large: true,
+    large: crowded || builtIn !== undefined,
     largeThreshold: 0,
-    symbol: series.symbol === 'circle' ? 'circle' : `path://${SYMBOL_PATHS[series.symbol]}`,
+    symbol: builtIn ?? (crowded ? 'rect' : `path://${SYMBOL_PATHS[series.symbol]}`),
     // Under 4 px ECharts draws plain squares, which is what makes crowds fast.
-    symbolSize: count <= 40 ? 9 : count <= 150 ? 6.5 : count <= 300 ? 5 : 3,
+    symbolSize: crowded ? 3 : count > 150 ? 5 : count > 40 ? 6.5 : 8,
     // Rare kinds lie over the common ones.
     z: count <= 150 ? 3 : 2,
   };

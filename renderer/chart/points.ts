@@ -18,7 +18,7 @@ interface PointChart {
   yIsDuration?: boolean;
 }
 
-const REACH_PX = 40;
+const REACH_PX = 28;
 /** An event that is wider than this shows how long it lasted. */
 const VISIBLE_LENGTH_PX = 6;
 

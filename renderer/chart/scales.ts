@@ -51,11 +51,13 @@ export function byteScale(most: number, heightPx: number): Scale {
   return linearScale(most, heightPx, formatBytes, unit);
 }
 
-/** Covers at least a decade, so that small differences do not look large. */
+/** Covers a wide span even for like values, so that small differences do not look large. */
 export function logScale(values: Range | null, lengthPx: number, format: Format, roomPx = TICK_ROOM_PX * 0.7): Scale {
   const { from: least, to: most } = values ?? { from: 1, to: 100 };
-  const to = most * 1.5;
-  const from = Math.min(least / 1.5, to / 10);
+  // Round ends hold still while the range moves.
+  const margin = Math.max(1.15, Math.sqrt((4 * least) / most));
+  const to = roundStep(most * margin) * 1.001;
+  const from = 1 / roundStep(margin / least) / 1.001;
   const pixelsPerDecade = lengthPx / Math.log10(to / from);
   const factors = pixelsPerDecade > roomPx * 3.3 ? [1, 2, 5] : pixelsPerDecade > roomPx * 2.1 ? [1, 3] : [1];
   const exponents = { from: Math.floor(Math.log10(from)), to: Math.log10(to) };

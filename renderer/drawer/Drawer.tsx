@@ -17,6 +17,12 @@ import { StealSummary } from '../views/queues/StealSummary';
 import { queueTables } from '../views/queues/tables';
 import { Phases } from './Phases';
 
+const SCOPE_NAMES: Record<Scope, string> = {
+  selection: 'the selection',
+  'visible range': 'view',
+  'whole run': 'the run',
+};
+
 export const Drawer = memo(function Drawer(): ReactElement {
   const event = useAnswers((answers) => answers.event);
   return (
@@ -30,7 +36,7 @@ export const Drawer = memo(function Drawer(): ReactElement {
         {event?.detail ? (
           <Event detail={event.detail} longestOf={event.longestOf} />
         ) : (
-          <p className="no-event muted">{event && `No event in the ${event.longestOf}.`}</p>
+          <p className="no-event muted">{event && `Nothing to open in the ${event.longestOf}.`}</p>
         )}
         <LogPane event={event?.detail ?? null} />
       </Split>
@@ -44,7 +50,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
     const axis = labelledAxis(state);
     return axis && end !== null ? formatMoment(axis, end) : null;
   });
-  const isPause = ref.table === 'pauses';
+  const isSample = ref.table === 'lockSamples';
   const context = [subtitle, gcId !== null && `GC(${gcId})`, moment].filter(Boolean).join(' · ');
   const tables = [
     { hue: 'queues', tables: queues ? queueTables(queues) : [] },
@@ -58,7 +64,17 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
         <h3 className="truncated" title={title}>
           {title}
         </h3>
-        {durationMs !== null && <strong className={isPause ? 'hue-pauses' : ''}>{formatDuration(durationMs)}</strong>}
+        {durationMs !== null &&
+          (isSample ? (
+            <span className="muted">over {formatDuration(durationMs)}</span>
+          ) : (
+            <strong>{formatDuration(durationMs)}</strong>
+          ))}
+        {longestOf && (
+          <span className="badge">
+            {isSample ? 'most waiting' : 'longest'} in {SCOPE_NAMES[longestOf]}
+          </span>
+        )}
         <span className="event-steps pushed">
           <IconButton
             icon={ChevronLeft}
@@ -70,14 +86,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
         </span>
       </header>
       <div className="event-body" key={`${ref.source}/${ref.line}`}>
-        <p className="event-context muted">
-          {longestOf && (
-            <span className="badge">
-              {isPause ? 'Longest pause' : 'Largest event'} of the {longestOf}
-            </span>
-          )}{' '}
-          {context}
-        </p>
+        {context && <p className="muted">{context}</p>}
         {detail.phases.length > 0 && <Phases detail={detail} />}
         {facts.length > 0 && (
           <dl className="facts">

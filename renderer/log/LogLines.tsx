@@ -6,6 +6,7 @@ import { useAnswer } from '../engine/latest';
 import { contains } from '../time/ranges';
 import { LINE_PX, LineScroller, scrollHeightOf, type Viewport } from './line-scroller';
 import { LogLine } from './LogLine';
+import { scrollAcrossToCurrentLine } from './sideways';
 
 interface LogLinesProps {
   run: string;
@@ -43,6 +44,11 @@ export function LogLines({ run, source, target, eventLines, needle }: LogLinesPr
   const first = Math.floor(top) + 1;
   const shown = fetched?.filter(({ number }) => number >= first && number < first + rows) ?? [];
   const offsetPx = ((shown.at(0)?.number ?? first) - 1 - top) * LINE_PX;
+
+  const targetIsShown = shown.some(({ number }) => number === target?.to);
+  useLayoutEffect(() => {
+    if (elementRef.current && targetIsShown) scrollAcrossToCurrentLine(elementRef.current);
+  }, [target, targetIsShown]);
 
   return (
     <div className="log-lines" ref={elementRef} role="region" aria-label="Raw log" tabIndex={0}>

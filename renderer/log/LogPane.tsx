@@ -35,7 +35,7 @@ export function LogPane({ event }: { event: EventDetail | null }): ReactElement 
         <span className="truncated muted" data-testid="log-place">
           {listsUnread
             ? `${formatCountOf(source.unreadLines, 'unread line')} in ${source.name}`
-            : caption(source, target?.to)}
+            : caption(source, target?.to, run.sources.length > 1)}
         </span>
         {place && (event || listsUnread) && (
           <button className="link" onClick={returnLogToEvent}>
@@ -60,8 +60,9 @@ export function LogPane({ event }: { event: EventDetail | null }): ReactElement 
   );
 }
 
-function caption(source: SourceState, line: number | undefined): string {
-  if (line === undefined) return source.name;
+function caption(source: SourceState, line: number | undefined, namedBeside: boolean): string {
+  if (line === undefined) return namedBeside ? '' : source.name;
   const place = placeInFile(source, line);
-  return `${place.file}, line ${formatCount(place.line)}`;
+  const file = namedBeside && source.files.length === 1 ? '' : `${place.file}, `;
+  return `${file}line ${formatCount(place.line)}`;
 }

@@ -96,13 +96,15 @@ function describeOverview(overview: Overview, { axis, width, height, palette }: 
         const room = height / SIGNALS.length - 2;
         // Unused capacity is a share, and the others have no natural top.
         const top = signal === 'queues' ? 1 : values.reduce((most, value) => (value > most ? value : most), 0);
+        const isSparse = values.filter((value) => value >= 0).length < values.length / 12;
+        const barWidth = isSparse ? BUCKET_PX + 1 : BUCKET_PX - 1;
         context.fillStyle = palette.grid;
         context.fillRect(0, bottom - 1, width, 1);
         context.fillStyle = palette[signal];
         values.forEach((value, bucket) => {
           if (Number.isNaN(value)) return;
           const barHeight = Math.max(1, Math.round((room * value) / (top || 1)));
-          context.fillRect(Math.round((bucket * width) / values.length), bottom - barHeight, BUCKET_PX - 1, barHeight);
+          context.fillRect(Math.round((bucket * width) / values.length), bottom - barHeight, barWidth, barHeight);
         });
       });
     },

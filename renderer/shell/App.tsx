@@ -11,6 +11,7 @@ import { Split } from '../ui/Split';
 import { Views } from '../views/Views';
 import { ClockNotices } from './ClockNotices';
 import { DropTargets } from './DropTargets';
+import { FaultBoundary } from './FaultBoundary';
 import { KeysDialog } from './KeysDialog';
 import { Messages } from './Messages';
 import { StatusBar } from './StatusBar';
@@ -25,7 +26,13 @@ export function App(): ReactElement {
 
   return (
     <div className="app">
-      {sessionName === undefined ? <Start /> : <Session />}
+      {sessionName === undefined ? (
+        <Start />
+      ) : (
+        <FaultBoundary>
+          <Session />
+        </FaultBoundary>
+      )}
       <StatusBar />
       <Messages />
       <DropTargets />
@@ -53,7 +60,7 @@ function Session(): ReactElement {
             name="drawer"
             orientation="vertical"
             first={{ minSize: 300 }}
-            second={{ defaultSize: '26%', minSize: 36 }}
+            second={{ defaultSize: '25%', minSize: 36 }}
           >
             <div className="timeline" key={runKey}>
               <ClockNotices />

@@ -3,6 +3,7 @@ import { FolderOpen, History, Play, Radio, type LucideIcon } from 'lucide-react'
 import type { ReactElement } from 'react';
 import type { Example, LibraryEntry } from '../../app/api';
 import { formatCountOf } from '../../app/format';
+import { FULL_LOGGING } from '../../app/logging-flags';
 import { menuActions } from '../actions/desktop-commands';
 import { openExample, openPaths } from '../actions/session';
 import { engine } from '../engine/connection';
@@ -10,8 +11,6 @@ import { useAnswer } from '../engine/latest';
 import { useWorkbench } from '../state/workbench';
 import { formatAge } from '../time/labels';
 import { CopyableCommand } from '../ui/CopyableCommand';
-
-const LOG_FLAG = '-Xlog:gc*,gc+phases=debug,gc+phases+task=trace,safepoint:file=gc.log:time,uptime,level,tags';
 
 async function fetchOffers(): Promise<{ library: LibraryEntry[]; examples: Example[]; now: number }> {
   const [library, examples] = await Promise.all([engine().library(), engine().examples()]);
@@ -83,7 +82,7 @@ export function Start(): ReactElement {
 
         <section aria-label="No log yet">
           <h2 className="eyebrow">No log yet? Start your JVM with this flag</h2>
-          <CopyableCommand command={LOG_FLAG} />
+          <CopyableCommand command={FULL_LOGGING} />
         </section>
       </div>
     </main>

@@ -10,16 +10,28 @@ const CLOCK_STEPS = [
   ...[1, 2, 5, 10, 15, 30].map((count) => count * MINUTE),
   ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
 ];
-const LABEL_ROOM_PX = 72;
-/** "14:03:31.200" needs more. */
-const LONG_LABEL_ROOM_PX = 88;
+const LEAST_ROOM_PX = 44;
+const MOST_TICKS = 14;
+const CHARACTER_PX = 6.3;
+const LABEL_GAP_PX = 12;
 
+/** As many round ticks as their labels leave room for. */
 export function timeScale(axis: Axis, range: Range, widthPx: number): Scale {
+  const ticksFor = { wall: wallTicks, uptime: uptimeTicks, order: orderTicks }[axis.clock];
   const perPixel = lengthOf(range) / widthPx;
-  const room = perPixel * (axis.clock === 'wall' && perPixel < 7 ? LONG_LABEL_ROOM_PX : LABEL_ROOM_PX);
-  const ticks = { wall: wallTicks, uptime: uptimeTicks, order: orderTicks }[axis.clock](axis, range, room);
-  // A label at the very edge would be cut off.
-  return { ...range, ticks: ticks.filter((tick) => tick.value <= range.to - room * 0.25) };
+  const widthOf = (tick: Tick): number => tick.label.length * CHARACTER_PX;
+  for (let roomPx = Math.max(LEAST_ROOM_PX, widthPx / MOST_TICKS); ; roomPx *= 1.25) {
+    const ticks = ticksFor(axis, range, roomPx * perPixel);
+    const collide = ticks.some(
+      (tick, index) => index > 0 && tick.value - ticks[index - 1].value < (widthOf(tick) + LABEL_GAP_PX) * perPixel,
+    );
+    if (collide) continue;
+    // A label at the very edge would be cut off.
+    return {
+      ...range,
+      ticks: ticks.filter((tick) => (range.to - tick.value) / perPixel > widthOf(tick) / 2 - LABEL_GAP_PX),
+    };
+  }
 }
 
 function clockStep(least: number): number {
@@ -29,7 +41,7 @@ function clockStep(least: number): number {
 
 function wallTicks(axis: Axis, range: Range, room: number): Tick[] {
   const step = clockStep(room);
-  const digits = step < SECOND ? 12 : step < MINUTE ? 8 : 5;
+  const digits = step < SECOND ? 12 - Math.floor(Math.log10(step)) : step < MINUTE ? 8 : 5;
   return multiplesWithin(range, step, -(axis.zoneMinutes ?? 0) * MINUTE).map((value) => {
     const { date, clock } = dateAndClock(axis, value);
     return { value, label: clock === '00:00:00.000' ? date : clock.slice(0, digits) };

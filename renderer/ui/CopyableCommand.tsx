@@ -10,7 +10,7 @@ export function CopyableCommand({ command }: { command: string }): ReactElement 
   }
   return (
     <div className="command">
-      <code>{command}</code>
+      <code title={command}>{command}</code>
       <IconButton icon={Copy} label="Copy" onClick={() => void attempt(copy)} />
     </div>
   );

@@ -1,29 +1,26 @@
-import { useState, type ReactElement } from 'react';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { Picker } from '../ui/choices';
 import { Table, type TableData } from '../ui/Table';
 
 interface RankingsProps {
   label: string;
   tables: TableData[];
-  showAll: boolean;
+  /** Shown below the first table. */
+  children: ReactNode;
 }
 
-/** One table at a time, chosen in its own heading, or all of them where there is room. */
-export function Rankings({ label, tables, showAll }: RankingsProps): ReactElement {
+/** The tables that have rows. The first one's heading chooses which comes first, and the rest fill what room is left. */
+export function Rankings({ label, tables, children }: RankingsProps): ReactElement {
   const [chosen, choose] = useState('');
   const filled = tables.filter((table) => table.rows.length > 0);
-  if (showAll || filled.length < 2) {
-    return (
-      <>
-        {filled.map((table) => (
-          <Table key={table.title} table={table} />
-        ))}
-      </>
-    );
-  }
-  const table = filled.find(({ title }) => title === chosen) ?? filled[0];
+  const first = filled.find(({ title }) => title === chosen) ?? filled.at(0);
   const options = Object.fromEntries(filled.map(({ title }) => [title, title]));
+  const picker = first && <Picker label={label} value={first.title} options={options} onChange={choose} />;
   return (
-    <Table table={table} heading={<Picker label={label} value={table.title} options={options} onChange={choose} />} />
+    <>
+      {first && <Table table={first} heading={filled.length > 1 ? picker : undefined} />}
+      {children}
+      {filled.map((table) => table !== first && <Table key={table.title} table={table} />)}
+    </>
   );
 }

@@ -94,13 +94,14 @@ export function ViewFrame(props: ViewFrameProps): ReactElement {
           {charted && props.chart}
           <div className="view-ranking">
             {props.summary}
-            <Rankings label={`${title} ranking`} tables={props.rankings} showAll={enlarged} />
-            {advice && (
-              <details className="advice">
-                <summary>{advice.title}</summary>
-                <MissingNotice missing={advice.missing} />
-              </details>
-            )}
+            <Rankings label={`${title} ranking`} tables={props.rankings}>
+              {advice && (
+                <details className="advice">
+                  <summary>{advice.title}</summary>
+                  <MissingNotice missing={advice.missing} />
+                </details>
+              )}
+            </Rankings>
           </div>
         </>
       )}

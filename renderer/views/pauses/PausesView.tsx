@@ -46,7 +46,7 @@ function PauseChart(): ReactElement {
   return <Chart view="pauses" label={`Chart: ${CHART_LABELS[name]}`} describe={describe} controls={controls} />;
 }
 
-function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs }: PauseFigures): Headline {
+function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses }: PauseFigures): Headline {
   const counted = (
     <>
       <b data-testid="pause-count">{formatCount(count)}</b> {count === 1 ? 'pause' : 'pauses'}
@@ -60,7 +60,13 @@ function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs }: Pause
         </>
       ),
   );
-  const details = [counted, ...durations];
+  // Under ZGC these, not the pauses, are usually the stall.
+  const stalls = threadPauses.slice(0, 1).map((kind) => (
+    <span key={kind.name} className="warning">
+      also {formatCount(kind.count)} × {kind.name}, max {formatDuration(kind.maxMs)}
+    </span>
+  ));
+  const details = [counted, ...durations, ...stalls];
   if (stoppedShare === null) return { figure: formatDuration(totalMs), meaning: 'stopped in all', details };
   return { figure: formatShare(stoppedShare), meaning: `stopped, ${formatDuration(totalMs)} in all`, details };
 }

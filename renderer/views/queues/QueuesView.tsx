@@ -45,7 +45,8 @@ function headlineOf({ idleShare, imbalance, steals, jobs }: QueueFigures): Headl
     );
     return { figure: formatShare(idleShare), meaning: 'of worker time idle', details: [counted, uneven] };
   }
-  if (times) return { figure: times, meaning: 'the average, by the busiest worker', details: [counted] };
+  if (times)
+    return { figure: times, meaning: 'imbalance', details: [counted, 'the busiest worker’s work over the average'] };
   if (stealSuccess !== null) return { figure: formatShare(stealSuccess), meaning: 'of steals succeeded', details: [] };
   return { figure: UNKNOWN, meaning: 'no parallel work recorded here', details: [] };
 }
