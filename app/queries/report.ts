@@ -20,7 +20,7 @@ export interface RunReport extends Pick<PauseFigures, 'concurrent' | 'safepoints
     lines: number;
     unreadLines: number;
   }[];
-  vm: { [Fact in keyof Omit<VmFacts, 'logsPauses'>]-?: VmFacts[Fact] | null };
+  vm: { [Fact in keyof Omit<VmFacts, 'logsPauses' | 'lockThresholdMs' | 'virtualThreads'>]-?: VmFacts[Fact] | null };
   time: (Range & Pick<Axis, 'clock' | 'zoneMinutes' | 'gaps'> & { restarts: number[] }) | null;
   pauses: Pick<
     PauseFigures,

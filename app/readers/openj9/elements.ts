@@ -1,5 +1,5 @@
 import type { Line } from '../reader';
-import { NO_SLOT, type Sample } from '../text/shapes';
+import { NO_SLOT, type Sample } from '../text/sample';
 
 const TAG = /<(\/?)([A-Za-z][\w-]*)((?:\s+[\w:-]+="[^"]*")*)\s*(\/?)>/g;
 const ATTRIBUTE = /([\w:-]+)="([^"]*)"/g;

@@ -1,6 +1,6 @@
 import { emptyStamp } from '../../model/time';
 import type { Position, TextFormat } from '../reader';
-import { Sample } from '../text/shapes';
+import { Sample } from '../text/sample';
 import { FORMAT_NAME } from './log';
 import { OpenJ9Reader, ourElementsOf } from './reader';
 import { stampReader } from './stamps';

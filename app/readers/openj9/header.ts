@@ -1,6 +1,6 @@
 import type { VmFacts } from '../../model/dataset';
 import { detach } from '../../model/strings';
-import { numberAt } from '../text/shapes';
+import { numberAt } from '../text/sample';
 import type { Handlers } from './log';
 import { stampReader } from './stamps';
 import { isTuningOption, PLAIN_VALUE } from './vocabulary';

@@ -1,6 +1,7 @@
 import { detach } from '../../model/strings';
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../reader';
-import { Sample, Shapes } from '../text/shapes';
+import { Sample } from '../text/sample';
+import { Shapes } from '../text/shapes';
 import { isWrapped } from '../text/wrappers';
 import { elementsOf, isAllTags, type Element } from './elements';
 import { headerHandlers } from './header';

@@ -1,5 +1,5 @@
 import { referenceTypes } from '../../model/tables';
-import { numberAt } from '../text/shapes';
+import { numberAt } from '../text/sample';
 import type { Element } from './elements';
 import { titleOf, type Handlers, type Log, type Step } from './log';
 import { stampReader } from './stamps';

@@ -50,12 +50,15 @@ export class LineSplitter {
       start = end + 1;
       end = text.indexOf('\n', start);
     }
+    // Two searches of the chunk cost less than two looks at each line.
+    const isPlain = text.length < MAX_LINE_LENGTH && !text.includes('\r') && !text.includes('\0');
     for (; end >= 0; end = text.indexOf('\n', start)) {
-      this.emit(text, start, end);
+      if (isPlain) this.onLine(text, start, end);
+      else this.emit(text, start, end);
       start = end + 1;
     }
-    if (this.unfinished.length <= MAX_LINE_LENGTH)
-      this.unfinished += this.unfinished ? text.slice(start) : withoutNulRun(text.slice(start));
+    if (this.unfinished === '') this.unfinished = withoutNulRun(text.slice(start));
+    else if (this.unfinished.length <= MAX_LINE_LENGTH) this.unfinished += text;
   }
 
   private emit(text: string, start: number, end: number): void {

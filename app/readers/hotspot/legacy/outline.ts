@@ -1,4 +1,4 @@
-import { NUMBER } from '../../text/shapes';
+import { NUMBER } from '../../text/sample';
 
 /**
  * A line's outline is its text with `#` for each number, and `§` for a real `#`. Patterns match

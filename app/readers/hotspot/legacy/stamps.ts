@@ -1,7 +1,8 @@
 import { emptyStamp, type Stamp } from '../../../model/time';
 import type { Line } from '../../reader';
 import { readIsoDate } from '../../text/iso-date';
-import { isDigit, NO_SLOT } from '../../text/shapes';
+import { NO_SLOT } from '../../text/sample';
+import { isDigit } from '../../text/shapes';
 import { anyOf, countOf } from './outline';
 import type { Machine, Rule, Step, Token } from './rule';
 

@@ -3,7 +3,9 @@ import { ISO_DATE, readIsoDate } from '../../text/iso-date';
 
 /** What can stand in one pair of brackets, in the order in which to try it. */
 const patterns = {
-  time: ISO_DATE,
+  // As the JVM writes it. Spelled out, it matches faster than the general form.
+  time: String.raw`\d\d\d\d-\d\d-\d\dT\d\d:\d\d:\d\d\.\d\d\d[+-]\d\d\d\d`,
+  otherTime: ISO_DATE,
   uptime: String.raw`\d+[.,]\d{3}s`,
   epochMillis: String.raw`\d{12,}ms`,
   uptimeMillis: String.raw`\d{1,11}ms`,
@@ -24,6 +26,7 @@ const READ_TAGS =
 const GC_TAGS = '(?:gc|safepoint)(?:,[a-z0-9_]+)*';
 const ANY_TAGS = '[a-z0-9_,]*';
 const BRACKETS = /(?:\[[^\][\n]{0,200}\]){1,13}(?= |\r|\n|\\|$)/y;
+const TIME_WIDTH = '[2027-01-02T14:42:18.081+0000'.length;
 const CLOSING_BRACKET = 93;
 
 /** `read`: by its tags we may read it. `gc`: other GC logging. `other`: the JVM on another subject. */
@@ -53,7 +56,7 @@ export class Decorators {
         ]
       : [['read', new RegExp(String.raw`${prefix}(?!\[) ?`, 'y')]];
 
-    this.startsWithDate = names[0] === 'time';
+    this.startsWithDate = names[0] === 'time' || names[0] === 'otherTime';
     this.epochIndex = names.indexOf('epochMillis');
     // Of two times in nanoseconds the second is the uptime; a single one serves as one either way.
     const uptime = (['uptime', 'uptimeMillis', 'nanos'] as const).find((name) => names.includes(name));
@@ -114,7 +117,7 @@ export class Decorators {
   /** A decorator's digits as one number. Seconds always have three decimals, so they come out as milliseconds. */
   private digitsOf(text: string, at: number, index: number): number {
     for (let skipped = 0; skipped < index; skipped++) {
-      if (this.names[skipped] === 'time') at += SHORTEST_DATE;
+      if (this.names[skipped] === 'time') at += TIME_WIDTH;
       while (text.charCodeAt(at++) !== CLOSING_BRACKET);
     }
     let value = 0;
@@ -124,5 +127,3 @@ export class Decorators {
     return value;
   }
 }
-
-const SHORTEST_DATE = '[2027-01-02T14:42:18'.length;

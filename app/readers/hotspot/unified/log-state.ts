@@ -3,7 +3,8 @@ import { emptyStamp } from '../../../model/time';
 import type { Collection, HeapChange } from '../../gc/collection';
 import { GcRecorder } from '../../gc/recorder';
 import type { Line, ReaderContext } from '../../reader';
-import type { Match, Shapes } from '../../text/shapes';
+import type { Match } from '../../text/sample';
+import type { Shapes } from '../../text/shapes';
 import type { EventHead } from '../../timeline';
 import type { Decorators } from './decorators';
 

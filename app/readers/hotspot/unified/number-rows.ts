@@ -1,4 +1,4 @@
-import { NO_SLOT } from '../../text/shapes';
+import { NO_SLOT } from '../../text/sample';
 import { rule, type LogState, type Rule } from './log-state';
 import type { TaskQueueTables } from './task-queues';
 import type { WorkerLines } from './workers';

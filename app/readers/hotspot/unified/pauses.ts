@@ -1,4 +1,4 @@
-import type { Match } from '../../text/shapes';
+import type { Match } from '../../text/sample';
 import { NO_GC_ID, rule, skip, type Action, type LogState, type Rule } from './log-state';
 import { collectorOf, GENERATION, nameOf, REMARKS, WORKER_REMARK } from './pause-names';
 import { HEAP_CHANGE, heapChangeReader } from './sizes';

@@ -1,5 +1,6 @@
 import type { Line, ReaderContext, TextReader, Verdict } from '../../reader';
-import { Shapes, type Sample } from '../../text/shapes';
+import { type Sample } from '../../text/sample';
+import { Shapes } from '../../text/shapes';
 import { bannerRules } from './banner';
 import { concurrentRules } from './concurrent';
 import { Decorators, type Topic } from './decorators';

@@ -1,5 +1,5 @@
 import { referenceTypes, type ReferenceType } from '../../../model/tables';
-import type { Match } from '../../text/shapes';
+import type { Match } from '../../text/sample';
 import { rule, type LogState, type Rule } from './log-state';
 import { GENERATION } from './pause-names';
 

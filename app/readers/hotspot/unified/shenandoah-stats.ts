@@ -1,7 +1,7 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
 import { workerFigureOf, type Phase } from '../../gc/collection';
 import { NO_PAUSE } from '../../gc/recorder';
-import { numberAt, type Match } from '../../text/shapes';
+import { numberAt, type Match } from '../../text/sample';
 import type { EventHead } from '../../timeline';
 import { rule, type Action, type LogState, type Rule } from './log-state';
 import { slotsOfRow } from './number-rows';

@@ -1,6 +1,6 @@
 import type { HeapChange } from '../../gc/collection';
 import { bytesPer } from '../../gc/sizes';
-import { NO_SLOT, type Match } from '../../text/shapes';
+import { NO_SLOT, type Match } from '../../text/sample';
 
 /** The pattern of a size such as `96M`, as the groups that `sizeReader` needs. */
 export function size(group: string): string {

@@ -1,5 +1,5 @@
 import type { WorkerFigure, WorkerTimes } from '../../gc/collection';
-import { NO_SLOT, numberAt, type Match } from '../../text/shapes';
+import { NO_SLOT, numberAt, type Match } from '../../text/sample';
 import { TERMINATION_HEADER, TerminationTable } from '../termination-table';
 import { rule, type Action, type LogState, type Rule } from './log-state';
 import type { PhaseTree } from './phases';

@@ -1,6 +1,6 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
 import { HeapChange } from '../../gc/collection';
-import { numberAt, type Match } from '../../text/shapes';
+import { numberAt, type Match } from '../../text/sample';
 import { rule, type Action, type LogState, type Rule } from './log-state';
 import { GENERATION, REMARKS } from './pause-names';
 import { size, sizeReader } from './sizes';
