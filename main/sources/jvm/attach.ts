@@ -1,0 +1,64 @@
+import { InputError } from '../../../app/errors';
+import type { FeedGroup } from '../feed';
+import { Attachment } from './attachment';
+import { newLabel } from './labels';
+import { removeLeftovers } from './leftovers';
+import { listLogFiles } from './log-output';
+import { listRecordings } from './recording';
+import { recordingSettings } from './settings';
+import { refusal, Target } from './target';
+import { WorkFolder } from './work-folder';
+
+export { attachChanges } from './changes';
+
+export interface AttachedJvm extends Required<FeedGroup> {
+  readonly name: string;
+  /** Whole sentences on what this JVM cannot give. */
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Adds a log and a recording of our own to a running JVM. If it rejects, the JVM is as it was. Aborting waits for
+ * the command in flight, so that its effect can be undone.
+ */
+export async function attachJvm(pid: number, signal: AbortSignal): Promise<AttachedJvm> {
+  const step = async <Result>(action: () => Promise<Result>): Promise<Result> => {
+    signal.throwIfAborted();
+    return action();
+  };
+  const target = await step(() => Target.find(pid));
+  const logFiles = await step(() => listLogFiles(target));
+  const recordings = await step(() => listRecordings(target));
+  if (!logFiles && !recordings)
+    throw new InputError(
+      target.subject,
+      'has neither a flight recorder nor VM.log. Restart it with -Xloggc:gc.log -XX:+PrintGCDetails, and follow that file',
+    );
+  await step(() => removeLeftovers(target, logFiles ?? [], recordings ?? []));
+
+  const folder = await WorkFolder.create(target.jvm, await newLabel(pid), recordingSettings(logFiles !== null));
+  const attachment = new Attachment(target, folder);
+  try {
+    if (logFiles) await step(() => attachment.addLog());
+    if (recordings) await step(() => attachment.addRecording());
+    else
+      attachment.warnings.push(
+        `${target.subject} has no flight recorder, or it is switched off, so lock waits cannot be seen. Its GC log is followed alone.`,
+      );
+    signal.throwIfAborted();
+    return attachment;
+  } catch (error) {
+    await abandon(attachment);
+    throw !signal.aborted && (await target.hasExited()) ? refusal(pid, 'exited') : error;
+  }
+}
+
+/** Failing to undo matters more to the user than whatever made us give up, so that error takes its place. */
+async function abandon(attachment: Attachment): Promise<void> {
+  try {
+    await attachment.detach();
+  } finally {
+    await Promise.allSettled(attachment.feeds.map((feed) => feed.close()));
+    await attachment.cleanUp().catch(() => {});
+  }
+}
