@@ -6,7 +6,8 @@ import { formatMoment } from '../time/labels';
 import { clamp, contains, intersects } from '../time/ranges';
 import type { Plot } from './plot';
 
-const TIME_LABEL_HALF_PX = 30;
+/** For each character of the centred time label, the room that it needs inside the plot's right edge. */
+const LABEL_OVERHANG_PX = 2.7;
 
 /** The crosshair, the selection and the drawer's event over a plot. Moving these elements redraws no chart. */
 export class Guides {
@@ -47,7 +48,7 @@ export class Guides {
     if (!shown || time === null || this.time.hidden) return;
     const { frame } = shown;
     this.time.textContent = formatMoment(frame.axis, time);
-    this.time.style.transform = `translateX(${Math.round(clamp(frame.x(time), 0, frame.width - TIME_LABEL_HALF_PX))}px)`;
+    this.time.style.transform = `translateX(${Math.round(clamp(frame.x(time), 0, frame.width - this.time.textContent.length * LABEL_OVERHANG_PX))}px)`;
   };
 
   private place(guide: HTMLElement, time: number | null, y = 0): void {

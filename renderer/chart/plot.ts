@@ -78,7 +78,10 @@ export class Plot {
         grid: { ...PLOT_MARGIN, outerBoundsMode: 'none' },
         xAxis: this.axisOption(drawing.x, true),
         yAxis: this.axisOption(drawing.y, false),
-        series: (drawing.series ?? []).map((series, index) => seriesOption(series, index, drawing)),
+        // An empty series in `large` mode throws inside ECharts, which then draws nothing more.
+        series: (drawing.series ?? []).flatMap((series, index) =>
+          series.points.length > 0 ? [seriesOption(series, index, drawing)] : [],
+        ),
       },
       { replaceMerge: 'series', silent: true },
     );
@@ -164,6 +167,7 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
   return {
     ...common,
     type: 'scatter',
+    id: `${common.id}-${crowded}`,
     large: crowded || builtIn !== undefined,
     largeThreshold: 0,
     symbol: builtIn ?? (crowded ? 'rect' : `path://${SYMBOL_PATHS[series.symbol]}`),

@@ -48,7 +48,8 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
   const { ref, title, subtitle, gcId, end, durationMs, facts, queues } = detail;
   const moment = useWorkbench((state) => {
     const axis = labelledAxis(state);
-    return axis && end !== null ? formatMoment(axis, end) : null;
+    if (!axis || end === null) return null;
+    return `${axis.clock === 'order' ? '' : 'ended at '}${formatMoment(axis, end)}`;
   });
   const isSample = ref.table === 'lockSamples';
   const context = [subtitle, gcId !== null && `GC(${gcId})`, moment].filter(Boolean).join(' · ');
@@ -59,7 +60,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
   ];
 
   return (
-    <div className="event">
+    <div className="drawer-pane">
       <header className="row">
         <h3 className="truncated" title={title}>
           {title}

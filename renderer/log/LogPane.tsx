@@ -27,7 +27,7 @@ export function LogPane({ event }: { event: EventDetail | null }): ReactElement 
 
   const names = Object.fromEntries(run.sources.map(({ id, name }) => [id, name]));
   return (
-    <div className="log">
+    <div className="log drawer-pane">
       <header className="row">
         {run.sources.length > 1 && (
           <Picker label="Log" value={source.id} options={names} onChange={(id) => showLine(id, 1)} />

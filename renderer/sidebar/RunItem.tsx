@@ -28,7 +28,7 @@ export function RunItem({
             </b>
             {run.live && <span className="live">live</span>}
           </span>
-          <span className="muted">{run.description}</span>
+          {run.description !== run.name && <span className="muted">{run.description}</span>}
         </button>
         {removable && (
           <IconButton

@@ -14,9 +14,10 @@ export function dateAndClock(axis: Axis, time: number): { date: string; clock: s
   return { date, clock };
 }
 
-/** A time without its date or zone, for where the top bar gives those. */
+/** A time without its zone, and without its date unless the run needs one: the top bar gives those. */
 export function formatMoment(axis: Axis, time: number): string {
-  return axis.clock === 'wall' ? dateAndClock(axis, time).clock : formatTime(axis, time);
+  if (axis.clock !== 'wall') return formatTime(axis, time);
+  return lengthOf(axis.span) >= DAY ? formatWallClock(time, axis.zoneMinutes) : dateAndClock(axis, time).clock;
 }
 
 /** "2027-01-02 14:02:10 – 14:04:40 UTC" */

@@ -1,3 +1,4 @@
+import './table.css';
 import type { ReactElement, ReactNode } from 'react';
 import { formatCount } from '../../app/format';
 

@@ -60,7 +60,11 @@ export function ViewFrame(props: ViewFrameProps): ReactElement {
     <section className={`view card hue-${name} ${shape}`} aria-label={title}>
       <header>
         <h2>{title}</h2>
-        {shape === 'charted' && <span className={scope === 'selection' ? 'scope selected' : 'scope'}>{scope}</span>}
+        {shape === 'charted' && (
+          <span className={scope === 'selection' ? 'scope selected' : 'scope'}>
+            {reading && scope === 'whole run' ? 'read so far' : scope}
+          </span>
+        )}
         {shape !== 'empty' && badge && (
           <span className="badge" title={badge.hint}>
             {badge.label}

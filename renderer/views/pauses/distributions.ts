@@ -26,7 +26,7 @@ export function describeHistogram(bins: Bins, { width, height, palette }: Canvas
     overTime: false,
     x: slotScale(edges, 0, width, 58),
     y: linearScale(most, height, formatCompact, 1, 1),
-    legend: [{ name: 'Pauses in the visible range, by length', colour: palette.pauses, symbol: 'square' }],
+    legend: [{ name: 'Pauses in the visible range', colour: palette.pauses, symbol: 'square' }],
     emptyText: most === 0 ? NO_PAUSES : undefined,
     paint(context, frame): void {
       context.fillStyle = palette.pauses;
@@ -51,7 +51,7 @@ export function describePercentiles(steps: Steps, { width, height, palette }: Ca
   const names = steps.map((step) => nameOf(step.percentile));
   return {
     overTime: false,
-    x: slotScale(names, 0.5, width, 32),
+    x: slotScale(names, 0.5, width, 42),
     y: logScale(positiveExtent([points]), height, formatDurationTick),
     series: [{ name: 'Pauses in the visible range', points, colour: palette.pauses, symbol: 'line' }],
     emptyText: steps.length === 0 ? NO_PAUSES : undefined,
