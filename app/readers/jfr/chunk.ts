@@ -1,0 +1,120 @@
+import { HEADER_BYTES, type ChunkHeader } from './chunk-header';
+import { Cursor, Damage } from './cursor';
+import { Decoder } from './decoder';
+import { Cell, CELLS, type EventList } from './event-list';
+import { Layout } from './layout';
+import { readMetadata } from './metadata';
+import { useOf } from './used-events';
+import type { Event } from './value';
+
+/** The JDK numbers its own events from 2 to some thousands. */
+const MAX_EVENT_TYPE_ID = 2 ** 20;
+const MAX_LAYOUTS = 1000;
+/** A cycle's phases are written when it ends, which can be long after they did. */
+const MAX_EARLY_MS = 24 * 3600_000;
+const MAX_LATE_MS = 60_000;
+const MAX_DURATION_MS = 1000 * 24 * 3600_000;
+/** Two CPUs' clocks can differ enough to make a short duration negative. */
+const MIN_DURATION_MS = -1;
+
+/** A chunk as far as it was read. Its latest batch of events is all of a finished chunk, or what a live one gained. */
+export class Chunk {
+  readonly decoder: Decoder;
+  layouts: Layout[] = [];
+  /** The used events of this chunk that came before the batch. */
+  eventsBefore: number;
+  /** Events that were left out of the batch for their times. */
+  impossibleEvents = 0;
+  /** By type id: one more than the index in `layouts`, or 0 for an unused type. */
+  private layoutNumbers = new Uint16Array(0);
+
+  /** Throws `Damage`, as does `extend`. What both accept can be decoded without failing. */
+  constructor(
+    public header: ChunkHeader,
+    bytes: Uint8Array,
+    readonly events: EventList,
+  ) {
+    this.decoder = new Decoder(bytes, header.size, readMetadata(bytes, header.metadata, header.size));
+    this.eventsBefore = this.decoder.metadata.eventsBefore;
+    this.readFrom(HEADER_BYTES);
+  }
+
+  /** `bytes` are the whole chunk, now longer. */
+  extend(header: ChunkHeader, bytes: Uint8Array): void {
+    const before = this.header;
+    this.header = header;
+    this.decoder.bytes = bytes;
+    this.decoder.size = header.size;
+    if (header.metadata !== before.metadata) this.decoder.metadata = readMetadata(bytes, header.metadata, header.size);
+    this.eventsBefore += this.events.length;
+    this.readFrom(before.size);
+  }
+
+  layoutOf(index: number): Layout {
+    return this.layouts[this.events.layouts[index]];
+  }
+
+  /** Decodes an event of the batch. */
+  event(index: number, line: number): Event {
+    const { cells, offsets } = this.events;
+    const { name, type } = this.layoutOf(index);
+    const end = cells[index * CELLS + Cell.end];
+    const duration = cells[index * CELLS + Cell.duration];
+    const fields = this.decoder.struct(this.decoder.cursorAt(offsets[index]), type);
+    return { name, start: end - duration, end, duration, line, fields };
+  }
+
+  private readFrom(offset: number): void {
+    this.decoder.indexConstants(this.header.lastCheckpoint, offset);
+    this.planLayouts();
+    this.events.length = this.impossibleEvents = 0;
+    const { size } = this.header;
+    const cursor = new Cursor(this.decoder.bytes, offset, size);
+    while (cursor.at < size) this.readRecord(cursor, size);
+  }
+
+  private readRecord(cursor: Cursor, chunkSize: number): void {
+    const start = cursor.at;
+    const end = start + cursor.varint();
+    const typeId = cursor.varint();
+    if (!(end >= cursor.at && end <= chunkSize)) throw new Damage('a record has an impossible size');
+    cursor.end = end | 0;
+    const layoutNumber = typeId >= 0 && typeId < this.layoutNumbers.length ? this.layoutNumbers[typeId] : 0;
+    if (layoutNumber > 0) this.takeEvent(cursor, layoutNumber - 1);
+    cursor.at = cursor.end;
+  }
+
+  private takeEvent(cursor: Cursor, layout: number): void {
+    const { events, header } = this;
+    events.reserve();
+    const { cells, length: index } = events;
+    const base = index * CELLS;
+    events.offsets[index] = cursor.at;
+    if (!this.layouts[layout].take(cursor, cells, base)) return;
+
+    const duration = cells[base + Cell.duration] / header.ticksPerMs;
+    const sinceStart = (cells[base + Cell.end] - header.startTicks) / header.ticksPerMs + duration;
+    const isTimely = sinceStart > -MAX_EARLY_MS && sinceStart < header.durationMs * 1.01 + MAX_LATE_MS;
+    if (!(isTimely && duration > MIN_DURATION_MS && duration < MAX_DURATION_MS)) {
+      this.impossibleEvents++;
+      return;
+    }
+    cells[base + Cell.end] = header.startMs + sinceStart;
+    cells[base + Cell.duration] = duration > 0 ? duration : 0;
+    events.layouts[index] = layout;
+    events.length++;
+  }
+
+  /** For each batch anew, so that no layout remembers a constant as missing that has come since. */
+  private planLayouts(): void {
+    this.layouts = [...this.decoder.metadata.types.values()].flatMap((type) => {
+      const use = useOf(type);
+      return use ? new Layout(type, use, this.decoder) : [];
+    });
+    const ids = this.layouts.map(({ type }) => type.id);
+    if (ids.length > MAX_LAYOUTS || ids.some((id) => !Number.isInteger(id) || id < 2 || id > MAX_EVENT_TYPE_ID))
+      throw new Damage('its metadata has impossible event types');
+    this.layoutNumbers = new Uint16Array(Math.max(0, ...ids) + 1);
+    ids.forEach((id, index) => (this.layoutNumbers[id] = index + 1));
+  }
+}

@@ -1,0 +1,120 @@
+import { Cursor, Damage, openRecord } from './cursor';
+import { CHECKPOINT_TYPE_ID, type Encoding, type Field, type Metadata, type Type } from './metadata';
+import { skipField, skipValue } from './skip';
+import { keptFieldsOf, textFilterOf } from './used-events';
+import { asText, type Struct, type Value } from './value';
+
+/** The longest real chain is stack, method, class, symbol, string. */
+const MAX_CHAIN = 8;
+
+interface Pool {
+  offsets: Map<number, number>;
+  values: Map<number, Value>;
+}
+
+/** Decodes one chunk's values. Constants are only indexed until something names them. */
+export class Decoder {
+  private readonly pools = new Map<number, Pool>();
+  private chain = 0;
+
+  /** All three change as a live chunk grows. */
+  constructor(
+    public bytes: Uint8Array,
+    public size: number,
+    public metadata: Metadata,
+  ) {}
+
+  /** Follows the checkpoints from the last one back to offset `from`. */
+  indexConstants(lastCheckpoint: number, from: number): void {
+    let limit = this.size;
+    for (let offset = lastCheckpoint; offset >= from;) {
+      const cursor = openRecord(this.bytes, offset, limit, CHECKPOINT_TYPE_ID);
+      // Start and duration.
+      cursor.skipVarints(2);
+      const delta = cursor.varint();
+      // The checkpoint's kind.
+      cursor.byte();
+      for (let left = cursor.count(); left > 0; left--) this.indexPool(cursor);
+      if (delta === 0) return;
+      if (delta > 0) throw new Damage('its checkpoints are out of order');
+      limit = offset;
+      offset += delta;
+    }
+  }
+
+  cursorAt(offset: number): Cursor {
+    return new Cursor(this.bytes, offset, this.size);
+  }
+
+  offsetOf(type: Type, key: number): number | undefined {
+    return this.pools.get(type.id)?.offsets.get(key);
+  }
+
+  /** Null for a key that the chunk does not have, which is how JFR writes null. */
+  constant(type: Type | undefined, key: number): Value {
+    const pool = type && this.pools.get(type.id);
+    if (!pool) return null;
+    let value = pool.values.get(key);
+    if (value === undefined) {
+      const offset = pool.offsets.get(key);
+      if (offset === undefined || this.chain > MAX_CHAIN) return null;
+      this.chain++;
+      value = this.value(this.cursorAt(offset), type, type.encoding);
+      this.chain--;
+      pool.values.set(key, value);
+    }
+    return value;
+  }
+
+  struct(cursor: Cursor, type: Type): Struct {
+    const struct: Struct = {};
+    const kept = keptFieldsOf(type);
+    for (let index = 0; index < kept.length; index++) {
+      const field = type.fields[index];
+      if (kept[index]) struct[field.name] = this.field(cursor, field);
+      else skipField(cursor, field);
+    }
+    return struct;
+  }
+
+  field(cursor: Cursor, field: Field): Value {
+    const { type, encoding } = field;
+    if (field.isArray) return Array.from({ length: cursor.count() }, () => this.value(cursor, type, encoding));
+    const value = this.value(cursor, type, encoding);
+    return textFilterOf(field)?.(asText(value)) ?? value;
+  }
+
+  private value(cursor: Cursor, type: Type, encoding: Encoding): Value {
+    switch (encoding) {
+      case 'varint':
+        // An int is written as its 32 bits, so -1 looks like 2^32 - 1.
+        return type.name === 'int' ? cursor.varint() | 0 : cursor.varint();
+      case 'key':
+        return this.constant(type, cursor.varint());
+      case 'byte':
+        return cursor.byte();
+      case 'string': {
+        const text = cursor.string();
+        return typeof text === 'number' ? this.constant(this.metadata.stringType, text) : text;
+      }
+      case 'struct':
+        return type.fields.length === 1 ? this.field(cursor, type.fields[0]) : this.struct(cursor, type);
+      default:
+        // No event that we use has a fraction.
+        skipValue(cursor, type, encoding);
+        return null;
+    }
+  }
+
+  private indexPool(cursor: Cursor): void {
+    const type = this.metadata.types.get(cursor.varint());
+    if (!type) throw new Damage('a constant pool has an unknown type');
+    const pool = this.pools.get(type.id) ?? { offsets: new Map<number, number>(), values: new Map<number, Value>() };
+    this.pools.set(type.id, pool);
+    for (let left = cursor.count(); left > 0; left--) {
+      pool.offsets.set(cursor.varint(), cursor.at);
+      skipValue(cursor, type, type.encoding);
+      cursor.check();
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { Damage, openRecord, type Cursor } from './cursor';
+
+export const METADATA_TYPE_ID = 0;
+export const CHECKPOINT_TYPE_ID = 1;
+
+/** Real trees are five deep and have some thousand elements. */
+const MAX_ELEMENT_DEPTH = 16;
+const MAX_METADATA_BYTES = 32 * 2 ** 20;
+
+/** A node of the tree in which a chunk describes its types. */
+export interface Element {
+  name: string;
+  attributes: Map<string, string>;
+  children: Element[];
+}
+
+/** How one value is laid out. `key` is a varint that names an entry in the pool of the field's type. */
+export type Encoding = 'varint' | 'key' | 'byte' | 'float' | 'double' | 'string' | 'struct';
+
+export interface Field {
+  name: string;
+  type: Type;
+  encoding: Encoding;
+  isArray: boolean;
+  element: Element;
+}
+
+export interface Type {
+  id: number;
+  name: string;
+  encoding: Encoding;
+  fields: Field[];
+  /** Whether it is a struct of nothing but varints, which can be skipped without looking at its fields. */
+  isFlat: boolean;
+  element: Element;
+}
+
+export interface Metadata {
+  types: Map<number, Type>;
+  stringType: Type | undefined;
+  /** East of UTC. */
+  zoneMinutes: number;
+  /** Set by our redactor, which cuts a live chunk into several: the used events that came before this part. */
+  eventsBefore: number;
+}
+
+const PRIMITIVES = new Map<string, Encoding>([
+  ...['char', 'short', 'int', 'long'].map((name) => [name, 'varint'] as const),
+  ['boolean', 'byte'],
+  ['byte', 'byte'],
+  ['float', 'float'],
+  ['double', 'double'],
+  ['java.lang.String', 'string'],
+]);
+
+export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: number): Metadata {
+  const cursor = openRecord(bytes, offset, chunkSize, METADATA_TYPE_ID);
+  if (cursor.end - offset > MAX_METADATA_BYTES) throw new Damage('its metadata is larger than the limit of 32 MiB');
+  // Start, duration and id.
+  cursor.skipVarints(3);
+  const strings = Array.from({ length: cursor.count() }, () => String(cursor.string() ?? ''));
+  const root = readElement(cursor, strings, 0);
+  cursor.check();
+
+  const types = typesOf(childrenOf(root, 'metadata').flatMap((metadata) => childrenOf(metadata, 'class')));
+  const region = childrenOf(root, 'region').at(0);
+  const zoneMinutes = Math.round((numberOf(region, 'gmtOffset') + numberOf(region, 'dst')) / 60_000);
+  return {
+    types,
+    stringType: [...types.values()].find((type) => type.encoding === 'string'),
+    zoneMinutes: Math.abs(zoneMinutes) < 24 * 60 ? zoneMinutes : 0,
+    eventsBefore: numberOf(root, 'eventsBefore'),
+  };
+}
+
+export function childrenOf(element: Element, name: string): Element[] {
+  return element.children.filter((child) => child.name === name);
+}
+
+export function numberOf(element: Element | undefined, attribute: string): number {
+  return Number(element?.attributes.get(attribute)) || 0;
+}
+
+export function isVarint({ encoding, isArray }: Field): boolean {
+  return !isArray && (encoding === 'varint' || encoding === 'key');
+}
+
+function readElement(cursor: Cursor, strings: readonly string[], depth: number): Element {
+  if (depth > MAX_ELEMENT_DEPTH) throw new Damage('its metadata is nested too deeply');
+  const element: Element = { name: readName(cursor, strings), attributes: new Map(), children: [] };
+  for (let left = cursor.count(); left > 0; left--)
+    element.attributes.set(readName(cursor, strings), readName(cursor, strings));
+  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, strings, depth + 1));
+  return element;
+}
+
+function readName(cursor: Cursor, strings: readonly string[]): string {
+  const text: string | undefined = strings[cursor.varint()];
+  if (text === undefined) throw new Damage('its metadata names a missing string');
+  return text;
+}
+
+function typesOf(classes: readonly Element[]): Map<number, Type> {
+  const types = new Map<number, Type>();
+  for (const element of classes) {
+    const [id, name] = [numberOf(element, 'id'), element.attributes.get('name') ?? ''];
+    types.set(id, { id, name, encoding: PRIMITIVES.get(name) ?? 'struct', fields: [], isFlat: false, element });
+  }
+  for (const type of types.values()) {
+    type.fields = childrenOf(type.element, 'field').map((element) => fieldOf(element, types));
+    type.isFlat = type.encoding === 'struct' && type.fields.length > 0 && type.fields.every(isVarint);
+  }
+  return types;
+}
+
+function fieldOf(element: Element, types: ReadonlyMap<number, Type>): Field {
+  const type = types.get(numberOf(element, 'class'));
+  if (!type) throw new Damage('its metadata names a missing type');
+  return {
+    name: element.attributes.get('name') ?? '',
+    type,
+    encoding: element.attributes.get('constantPool') === 'true' ? 'key' : type.encoding,
+    isArray: numberOf(element, 'dimension') > 0,
+    element,
+  };
+}

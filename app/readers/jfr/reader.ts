@@ -1,0 +1,148 @@
+import type { ReaderContext } from '../reader';
+import type { Chunk } from './chunk';
+import type { ChunkHeader } from './chunk-header';
+import type { ChunkListener } from './chunk-stream';
+import { Collections } from './collections';
+import { Cell, CELLS } from './event-list';
+import { RegionWriter, WaitWriter, type RowWriter } from './floods';
+import { Lanes, NO_GC_ID, Track } from './lanes';
+import type { Layout } from './layout';
+import { threadNameOf } from './names';
+import { Safepoints } from './safepoints';
+import { asNumber, asText, type Event } from './value';
+import { Vm } from './vm';
+
+/** A chunk begins where the one before it ended. Further from there, some are missing. */
+const MAX_SEAM_MS = 1000;
+
+/** What is known of an unbroken run of chunks from one JVM. */
+interface Stretch {
+  header: ChunkHeader;
+  vm: Vm;
+  lanes: Lanes;
+  collections: Collections;
+  safepoints: Safepoints;
+}
+
+/** Turns chunks into rows. Each used event is a line, in the order of their ends, even where it was seen before. */
+export class JfrReader implements ChunkListener {
+  /** By chunk id. Every copy of a chunk has the same events in the same order, as far as it goes. */
+  private readonly eventsSeen = new Map<string, number>();
+  private stretch: Stretch | null = null;
+
+  constructor(
+    private readonly context: ReaderContext,
+    readonly reached: (offset: number) => void,
+  ) {}
+
+  problem(text: string): void {
+    this.context.source.problems.add(text);
+  }
+
+  endFile(): void {
+    this.publish(true);
+  }
+
+  batch(chunk: Chunk): void {
+    const { header, events, eventsBefore } = chunk;
+    const firstLine = this.context.source.lines + 1;
+    this.context.source.lines += events.length;
+    if (chunk.impossibleEvents > 0) this.problem('has events with impossible times, which were left out');
+
+    const seen = this.eventsSeen.get(header.id);
+    const firstNew = Math.max(0, (seen ?? 0) - eventsBefore);
+    if (seen !== undefined && firstNew >= events.length && header.id !== this.stretch?.header.id) return;
+    this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
+
+    const stretch = this.enter(chunk, factsOf(chunk, firstNew));
+    const writers = chunk.layouts.map((layout) => this.writerOf(layout, stretch));
+    const order = events.orderByEnd();
+    for (let rank = 0; rank < order.length; rank++) {
+      const index = order[rank];
+      if (index < firstNew) continue;
+      const writer = writers[events.layouts[index]];
+      if (writer) writer.write(events.cells, index * CELLS, firstLine + rank);
+      else this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
+    }
+    this.publish(false);
+  }
+
+  /** Finds the chunk's stretch, and learns the facts that its rows depend on. */
+  private enter({ header, decoder, layouts }: Chunk, facts: readonly Event[]): Stretch {
+    const vmStart = asNumber(facts.find(({ name }) => name === 'JVMInformation')?.fields.jvmStartTime);
+    const covered = { from: header.startMs, to: header.startMs + header.durationMs };
+    let stretch = this.stretch;
+    const isOtherVm = stretch !== null && startsOtherVm(stretch, header, vmStart);
+    if (!stretch || isOtherVm || !adjoins(stretch, header)) {
+      this.publish(true);
+      const followsRestart = isOtherVm && covered.from >= (stretch?.lanes.covered.to ?? NaN);
+      stretch = this.stretch = {
+        header,
+        vm: stretch && !isOtherVm ? stretch.vm : new Vm(),
+        lanes: new Lanes(this.context, covered, decoder.metadata.zoneMinutes, followsRestart),
+        collections: new Collections(this.context),
+        safepoints: new Safepoints(),
+      };
+    }
+
+    const { vm, lanes } = stretch;
+    for (const fact of facts) vm.add(fact, decoder.metadata);
+    vm.applySettings();
+    vm.facts.virtualThreads = layouts.some(({ name }) => name === 'VirtualThreadPinned');
+    stretch.header = header;
+    lanes.covered.to = Math.max(lanes.covered.to, covered.to);
+    // One zero for the stretch: chunks that disagree about it would look like restarts.
+    if (Number.isNaN(lanes.uptimeZero)) lanes.uptimeZero = vm.uptimeZeroIn(header);
+    return stretch;
+  }
+
+  private writerOf(layout: Layout, { lanes, collections }: Stretch): RowWriter | null {
+    const { subject } = layout.use;
+    if (subject === 'wait') return new WaitWriter(layout, lanes, this.context.strings);
+    if (subject === 'region') return new RegionWriter(layout, lanes, this.context.strings);
+    if (subject !== 'worker') return null;
+    return {
+      write(cells, base) {
+        const fields = base + Cell.firstField;
+        const phase = asText(layout.valueOf(2, cells[fields + 2]));
+        const gc = collections.withId(cells[fields]);
+        gc.addWorkerPhase(cells[fields + 1], phase, cells[base + Cell.end], cells[base + Cell.duration]);
+      },
+    };
+  }
+
+  private add(event: Event, { use }: Layout, { lanes, collections, safepoints }: Stretch): void {
+    if (use.subject === 'collection') collections.add(event);
+    else if (use.subject === 'safepoint') safepoints.add(event);
+    else if (use.subject === 'stall') {
+      const thread = this.context.strings.idOf(threadNameOf(event.fields.eventThread));
+      const head = lanes.headOf(event, 'Allocation Stall', NO_GC_ID, thread);
+      lanes.recorderFor(Track.stalls, head).threadPause(head, thread);
+    } else if (event.name === 'DataLoss') this.problem('lacks events that the JVM dropped when its buffers were full');
+  }
+
+  private publish(isFinal: boolean): void {
+    if (!this.stretch) return;
+    const { header, vm, lanes, collections, safepoints } = this.stretch;
+    collections.publish(lanes, vm.majorVersionIn(header), isFinal);
+    safepoints.publish(lanes, isFinal);
+    lanes.settle(vm.facts);
+  }
+}
+
+function factsOf(chunk: Chunk, firstNew: number): Event[] {
+  const { layouts, length } = chunk.events;
+  const areFacts = Uint8Array.from(chunk.layouts, ({ use }) => Number(use.subject === 'fact'));
+  const facts: Event[] = [];
+  for (let index = firstNew; index < length; index++) if (areFacts[layouts[index]]) facts.push(chunk.event(index, 0));
+  return facts.sort((a, b) => a.end - b.end);
+}
+
+function startsOtherVm({ vm, header: last }: Stretch, header: ChunkHeader, vmStart: number): boolean {
+  if (vmStart > 0 && vm.startMs > 0) return vmStart !== vm.startMs;
+  return header.startMs > last.startMs && header.startTicks < last.startTicks;
+}
+
+function adjoins({ header: last, lanes }: Stretch, header: ChunkHeader): boolean {
+  return header.id === last.id || Math.abs(header.startMs - lanes.covered.to) <= MAX_SEAM_MS;
+}

@@ -1,0 +1,141 @@
+import { isTuningFlag } from '../gc/tuning-flags';
+import type { Field, Metadata, Type } from './metadata';
+import { classNameOf } from './names';
+import { asNumber, asText, type Value } from './value';
+
+/** Which part of the reader an event goes to. */
+export type Subject = 'wait' | 'region' | 'worker' | 'collection' | 'safepoint' | 'stall' | 'fact';
+
+export interface Use {
+  subject: Subject;
+  /**
+   * What we show and share besides numbers. Any other text, constant or array is never decoded.
+   * Of waits, regions and workers, which come in floods, these four at most are all that is read, in this order.
+   */
+  fields: readonly string[];
+  /** Events whose `field` fails the test are not used. */
+  only?: { field: string; test: (value: Value, metadata: Metadata) => boolean };
+}
+
+/** Parks on anything else are idle pools, conditions, latches and futures, which are no contention. */
+const LOCK_CLASS = /^java\.util\.concurrent\.locks\.(?:Reentrant(?:ReadWrite)?Lock\$\w*Sync|StampedLock)$/;
+
+export const LOCK_EVENTS = ['JavaMonitorEnter', 'ThreadPark'];
+export const WORKER_PHASES = ['ExtRootScan', 'ObjCopy', 'Termination'];
+const EVENTS_WITH_SETTINGS = [...LOCK_EVENTS, 'GCPhasePause'];
+
+const gcPhase: Use = { subject: 'collection', fields: ['gcId', 'name'] };
+const safepointPart: Use = { subject: 'safepoint', fields: ['safepointId'] };
+const regionChange: Use = { subject: 'region', fields: ['index', 'to', 'from'] };
+
+/** Every event that we use. The reader, the printer and the redactor see no others. */
+const USES: Readonly<Record<string, Use>> = {
+  JavaMonitorEnter: { subject: 'wait', fields: ['monitorClass', 'eventThread', 'stackTrace', 'previousOwner'] },
+  ThreadPark: {
+    subject: 'wait',
+    fields: ['parkedClass', 'eventThread', 'stackTrace'],
+    only: { field: 'parkedClass', test: (type) => LOCK_CLASS.test(classNameOf(type)) },
+  },
+  VirtualThreadPinned: { subject: 'wait', fields: ['pinnedReason', 'eventThread', 'stackTrace'] },
+
+  G1HeapRegionTypeChange: regionChange,
+  ShenandoahHeapRegionStateChange: regionChange,
+  G1HeapRegionInformation: { subject: 'region', fields: ['index', 'type'] },
+  ShenandoahHeapRegionInformation: { subject: 'region', fields: ['index', 'state'] },
+
+  GarbageCollection: { subject: 'collection', fields: ['gcId', 'name', 'cause'] },
+  G1GarbageCollection: { subject: 'collection', fields: ['gcId', 'type'] },
+  EvacuationFailed: { subject: 'collection', fields: ['gcId'] },
+  PromotionFailed: { subject: 'collection', fields: ['gcId'] },
+  GCPhasePause: gcPhase,
+  GCPhasePauseLevel1: gcPhase,
+  GCPhasePauseLevel2: gcPhase,
+  GCPhasePauseLevel3: gcPhase,
+  GCPhasePauseLevel4: gcPhase,
+  GCPhaseConcurrent: gcPhase,
+  GCPhaseParallel: {
+    subject: 'worker',
+    fields: ['gcId', 'gcWorkerId', 'name'],
+    only: { field: 'name', test: (name) => WORKER_PHASES.includes(asText(name)) },
+  },
+  GCCPUTime: { subject: 'collection', fields: ['gcId', 'userTime', 'systemTime', 'realTime'] },
+  GCReferenceStatistics: { subject: 'collection', fields: ['gcId', 'type', 'count'] },
+  GCHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'heapUsed'] },
+  G1HeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'edenUsedSize', 'survivorUsedSize'] },
+  PSHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'edenSpace', 'fromSpace'] },
+  MetaspaceSummary: { subject: 'collection', fields: ['gcId', 'when', 'metaspace'] },
+  ZAllocationStall: { subject: 'stall', fields: ['eventThread', 'size'] },
+
+  SafepointBegin: safepointPart,
+  SafepointStateSynchronization: safepointPart,
+  SafepointEnd: safepointPart,
+  ExecuteVMOperation: {
+    subject: 'safepoint',
+    fields: ['safepointId', 'operation'],
+    only: { field: 'safepoint', test: (isSafepoint) => isSafepoint === 1 },
+  },
+
+  JVMInformation: { subject: 'fact', fields: ['jvmVersion', 'jvmArguments', 'jvmStartTime'] },
+  GCConfiguration: { subject: 'fact', fields: ['youngCollector', 'oldCollector', 'parallelGCThreads'] },
+  GCHeapConfiguration: { subject: 'fact', fields: ['maxSize'] },
+  DataLoss: { subject: 'fact', fields: ['amount'] },
+  ActiveSetting: {
+    subject: 'fact',
+    fields: ['id', 'name', 'value'],
+    only: { field: 'id', test: (id, metadata) => EVENTS_WITH_SETTINGS.includes(eventNameOfId(metadata, id)) },
+  },
+};
+
+/** As `Use.fields`, for the constants that events name. */
+const CONSTANT_FIELDS = new Map([
+  ['Thread', ['javaName', 'osName']],
+  ['Class', ['name']],
+  ['Method', ['type', 'name', 'descriptor']],
+  ['StackTrace', ['frames']],
+  ['StackFrame', ['method', 'type']],
+]);
+
+/** Texts of which only a part may be seen. Applying one twice changes nothing. */
+const TEXT_FILTERS = new Map<string, (text: string) => string>([
+  ['jvmArguments', (text) => text.split(' ').filter(isTuningFlag).join(' ')],
+  // The rest names the account that built the JDK.
+  ['jvmVersion', (text) => /(\(\d[\w.+-]*\))(?:, built|$)/.exec(text)?.[1] ?? ''],
+]);
+
+/** "ThreadPark" for the JDK's own event, and '' for any other type. */
+export function eventNameOf(type: Type): string {
+  return /^(?:com\.oracle\.)?jdk\.(\w+)$/.exec(type.name)?.[1] ?? '';
+}
+
+export function eventNameOfId({ types }: Metadata, id: Value | undefined): string {
+  const type = types.get(asNumber(id));
+  return type ? eventNameOf(type) : '';
+}
+
+export function useOf(type: Type): Use | undefined {
+  const name = eventNameOf(type);
+  return Object.hasOwn(USES, name) ? USES[name] : undefined;
+}
+
+export function simpleNameOf({ name }: Type): string {
+  return name.slice(name.lastIndexOf('.') + 1);
+}
+
+const keptFields = new WeakMap<Type, boolean[]>();
+
+/** For each field of a type, whether it may be decoded and shared. An inner struct decides for its own fields. */
+export function keptFieldsOf(type: Type): boolean[] {
+  let kept = keptFields.get(type);
+  if (!kept) {
+    const named = useOf(type)?.fields ?? CONSTANT_FIELDS.get(simpleNameOf(type));
+    const isPlain = ({ encoding, isArray }: Field): boolean => !isArray && encoding !== 'key' && encoding !== 'string';
+    // Symbols and enumerations, such as a GC's cause, are types of one field.
+    kept = type.fields.map((field) => isPlain(field) || (named?.includes(field.name) ?? type.fields.length === 1));
+    keptFields.set(type, kept);
+  }
+  return kept;
+}
+
+export function textFilterOf(field: Field): ((text: string) => string) | undefined {
+  return field.encoding === 'string' && !field.isArray ? TEXT_FILTERS.get(field.name) : undefined;
+}

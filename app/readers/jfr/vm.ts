@@ -1,0 +1,79 @@
+import type { VmFacts } from '../../model/dataset';
+import type { ChunkHeader } from './chunk-header';
+import type { Metadata } from './metadata';
+import { eventNameOfId, LOCK_EVENTS } from './used-events';
+import { asNumber, asText, type Event } from './value';
+
+const COLLECTORS: readonly (readonly [RegExp, string])[] = [
+  [/G1/, 'G1'],
+  [/Shenandoah/, 'Shenandoah'],
+  [/\bZ/, 'ZGC'],
+  [/ConcurrentMarkSweep/, 'CMS'],
+  [/Parallel/, 'Parallel'],
+  [/Serial/, 'Serial'],
+];
+
+const MS_PER_UNIT = new Map(Object.entries({ ns: 1e-6, us: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 }));
+/** A JVM writes all its settings at once. Between those of one burst, the state is a mix that never held. */
+const SETTINGS_BURST_MS = 100;
+const MAX_START_UP_MS = 60_000;
+
+/** What a recording says about its JVM and about its own settings. */
+export class Vm {
+  readonly facts: VmFacts = { runtime: 'HotSpot' };
+  /** Epoch milliseconds, or NaN. */
+  startMs = NaN;
+  /** By "event setting". */
+  private readonly settings = new Map<string, string>();
+  private lastSettingAt = -Infinity;
+
+  /** 8 for "1.8.0_472". Where the recording does not say, the likeliest JDK for its format. */
+  majorVersionIn({ isOldFormat }: ChunkHeader): number {
+    return parseInt(this.facts.version?.replace(/^1\./, '') ?? '') || (isOldFormat ? 11 : 17);
+  }
+
+  add({ name, fields, end }: Event, metadata: Metadata): void {
+    const { facts } = this;
+    if (name === 'JVMInformation') {
+      this.startMs = asNumber(fields.jvmStartTime);
+      if (fields.jvmVersion) facts.version = asText(fields.jvmVersion).slice(1, -1);
+      facts.flags = asText(fields.jvmArguments).split(' ').filter(Boolean);
+    } else if (name === 'GCConfiguration') {
+      const names = `${asText(fields.youngCollector)} ${asText(fields.oldCollector)}`;
+      const collector = COLLECTORS.find(([pattern]) => pattern.test(names));
+      if (collector) facts.collector = collector[1];
+      if (asNumber(fields.parallelGCThreads) > 0) facts.gcWorkers = asNumber(fields.parallelGCThreads);
+    } else if (name === 'GCHeapConfiguration') {
+      if (asNumber(fields.maxSize) > 0) facts.maxHeapBytes = asNumber(fields.maxSize);
+    } else if (name === 'ActiveSetting') {
+      if (end - this.lastSettingAt > SETTINGS_BURST_MS) this.applySettings();
+      this.lastSettingAt = end;
+      this.settings.set(`${eventNameOfId(metadata, fields.id)} ${asText(fields.name)}`, asText(fields.value));
+    }
+  }
+
+  /** Takes the settings seen so far as having been in force. */
+  applySettings(): void {
+    const { facts } = this;
+    for (const threshold of LOCK_EVENTS.map((event) => this.thresholdOf(event)))
+      if (threshold >= 0) facts.lockThresholdMs = Math.max(facts.lockThresholdMs ?? 0, threshold);
+    if (this.thresholdOf('GCPhasePause') === 0) facts.logsPauses = true;
+  }
+
+  /**
+   * Where uptime 0 lies on the wall clock. HotSpot counts ticks from the zero of its logs' uptimes,
+   * while the start that it records is the end of its start-up. That one only vouches for the ticks.
+   */
+  uptimeZeroIn({ startMs, startTicks, ticksPerMs }: ChunkHeader): number {
+    const uptime = startTicks / ticksPerMs;
+    if (Math.abs(startMs - uptime - this.startMs) < MAX_START_UP_MS + uptime / 1000) return startMs - uptime;
+    return this.startMs > 0 && this.startMs <= startMs ? this.startMs : NaN;
+  }
+
+  /** NaN for an event that is off. */
+  private thresholdOf(event: string): number {
+    if (this.settings.get(`${event} enabled`) !== 'true') return NaN;
+    const [, amount, unit] = /^(\d+) *([a-z]*)$/.exec(this.settings.get(`${event} threshold`)?.trim() ?? '0') ?? [];
+    return Number(amount) * (MS_PER_UNIT.get(unit || 'ns') ?? NaN);
+  }
+}
