@@ -35,14 +35,17 @@ export function align(sources: readonly Source[]): Alignment {
   );
   findTwins(placements);
 
-  const clock = chooseClock(placements.map(({ dataset }) => dataset));
-  const native = placements.filter(({ dataset }) => dataset.clock === clock && hasAxis(dataset));
+  // A tool's own uptime says nothing about a VM's, so it is the axis only where there is no other.
+  const ofVms = placements.filter(({ dataset }) => !dataset.ownUptime);
+  const candidates = chooseClock(ofVms) ? ofVms : placements;
+  const clock = chooseClock(candidates);
+  const native = candidates.filter(({ dataset }) => dataset.clock === clock && hasAxis(dataset));
   const zoneMinutes = native.find(({ dataset }) => !Number.isNaN(dataset.zoneMinutes))?.dataset.zoneMinutes ?? NaN;
   if (clock === 'wall') {
     // A stamp without a zone was most likely written on the same machine as those with one.
     for (const placement of native)
       placement.shift = Number.isNaN(placement.dataset.zoneMinutes) ? -(zoneMinutes || 0) * 60_000 : 0;
-    placeByUptime(placements, native);
+    placeByUptime(candidates, native);
   } else placeInSequence(native);
 
   applyOffsets(placements);
@@ -53,12 +56,16 @@ function hasPauses({ tables }: Dataset): boolean {
   return tables.pauses.length > 0;
 }
 
-/** Lock tables without stamps cover unknown stretches of time, so their order would say nothing. */
-function hasAxis(dataset: Dataset): boolean {
-  return dataset.clock !== 'order' || dataset.tables.lockSamples.length === 0;
+/** Samples and totals without stamps cover unknown stretches of time, so their order would say nothing. */
+function hasAxis({ clock, tables }: Dataset): boolean {
+  return (
+    clock !== 'order' ||
+    [tables.pauses, tables.queueTables, tables.safepoints, tables.concurrent].some(({ length }) => length > 0)
+  );
 }
 
-function chooseClock(datasets: Dataset[]): Clock | null {
+function chooseClock(placements: Placement[]): Clock | null {
+  const datasets = placements.map(({ dataset }) => dataset);
   const has = (clock: Clock): boolean => datasets.some((dataset) => dataset.clock === clock && hasAxis(dataset));
   const wallLeads = datasets.some(
     (dataset) => dataset.clock === 'wall' && (hasPauses(dataset) || !Number.isNaN(dataset.uptimeZero)),

@@ -17,6 +17,10 @@ export interface VmFacts {
   lockThresholdMs?: number;
   /** Whether the VM has virtual threads, whose waits a recording mostly misses. */
   virtualThreads?: boolean;
+  /** Set where long collections of single processes were watched for: shorter ones were not seen. */
+  processPauseThresholdMs?: number;
+  /** What this evidence cannot show, in sentences, by view. */
+  blindSpots?: Partial<Record<'locks' | 'pauses' | 'queues', string[]>>;
 }
 
 /** What one reader found in one source, for as long as the clock moved forward: at most one VM life. */
@@ -31,6 +35,8 @@ export class Dataset {
   /** The time that the evidence covers. */
   from = Infinity;
   to = -Infinity;
+  /** Whether its uptime counts from a tool's start, and so is not that of any VM. */
+  ownUptime = false;
   /** Whether the VM of the dataset before this one is known to have ended. */
   followsRestart = false;
 

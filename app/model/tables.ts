@@ -1,4 +1,6 @@
 import { cacheLineSchemas } from './cache-lines';
+import { profileSchemas } from './profiles';
+import { schedulerSchemas } from './schedulers';
 import { Table } from './table';
 
 /**
@@ -90,6 +92,10 @@ const eventSchemas = {
   regions: { ...event, index: 'u32', previous: 'u32' },
   /** One value of the counter `kind`, over `duration`; NaN where the machine could not count it. */
   gauges: { ...event, value: 'f64', unit: 'u32' },
+  /** One interval in the life of an Erlang node's schedulers. Details: `schedulers`. */
+  schedulerSamples: { ...event, ...details, firstLine: 'u32', blockedShare: 'f32' },
+  /** The messages waiting for the process `kind`. */
+  mailboxes: { ...event, messages: 'f64' },
   /** Time for which evidence is known to be missing. `kind` says why. */
   gaps: { ...event, lostMessages: 'f64' },
 } as const;
@@ -98,6 +104,8 @@ const detailSchemas = {
   /** Names as in `waits`. `deadlock` numbers the dump's cycles from 1, and is 0 outside them. */
   blockedThreads: { lock: 'u32', site: 'u32', stack: 'u32', thread: 'u32', owner: 'u32', deadlock: 'u32', line: 'u32' },
   ...cacheLineSchemas,
+  ...profileSchemas,
+  ...schedulerSchemas,
   phases: { name: 'u32', depth: 'u8', ms: 'f32', line: 'u32' },
   /** A collector's own totals over the VM's life, by kind of pause, and by top-level phase where `phase` is set. */
   lifeTotals: { kind: 'u32', phase: 'u32', count: 'f64', netMs: 'f64', grossMs: 'f64', maxMs: 'f64', line: 'u32' },
@@ -115,8 +123,20 @@ const detailSchemas = {
     overflowPush: 'f64',
     overflowMax: 'f64',
   },
-  /** `id` is the ETS table, and `site` whatever else tells two locks of a class apart. */
-  lockWaits: { name: 'u32', id: 'u32', site: 'u32', tries: 'f64', collisions: 'f64', waitMs: 'f64' },
+  /**
+   * `id` is the ETS table, and `site` whatever else tells two locks of a class apart. `about` describes the
+   * table ("set, 5,000 objects, write_concurrency"). A `suspected` row has no counts, and says why in `about`.
+   */
+  lockWaits: {
+    name: 'u32',
+    id: 'u32',
+    site: 'u32',
+    about: 'u32',
+    suspected: 'u8',
+    tries: 'f64',
+    collisions: 'f64',
+    waitMs: 'f64',
+  },
 } as const;
 
 const schemas = { ...eventSchemas, ...detailSchemas };

@@ -9,6 +9,8 @@ export interface Line {
   end: number;
   /** In the source, from 1. */
   number: number;
+  /** The latest line that held nothing but a time. It dates output that has no stamps of its own. */
+  lastStamp?: { stamp: Stamp; line: number };
 }
 
 export function textOf(line: Line): string {

@@ -9,6 +9,7 @@ export interface FileExtent {
   /** Needed only without a wall clock. */
   last: Position | null;
   modifiedAt: number;
+  name: string;
 }
 
 const ROTATION_SUFFIX = /(?:\.\d+(?:\.current)?|[-.]\d{8,10}|[-.]\d{4}-\d\d-\d\d(?:[-_T][\d-]+)?)?(?:\.gz)?$/;
@@ -16,6 +17,11 @@ const ROTATION_SUFFIX = /(?:\.\d+(?:\.current)?|[-.]\d{8,10}|[-.]\d{4}-\d\d-\d\d
 /** `gc.log` for `gc.log.3`, `gc.log.0.current`, `gc.log.1.gz` and `gc.log-20270102`. */
 export function rotationStem(name: string): string {
   return name.replace(ROTATION_SUFFIX, '');
+}
+
+/** JDK 8 marks the file that it is writing; later JDKs write to the name that they were given. */
+export function isLiveName(name: string): boolean {
+  return name.endsWith('.current') || rotationStem(name) === name;
 }
 
 /** Finds the first and last positions in a stretch of a file. */
@@ -96,5 +102,7 @@ function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
     else lives.push([file]);
   }
   const endOf = (life: File[]): number => Math.max(...life.map((file) => file.modifiedAt));
-  return lives.sort((a, b) => endOf(a) - endOf(b)).flat();
+  // Copying a folder loses its files' dates, but not which of them was being written.
+  const isLatest = (life: File[]): number => Number(life.some((file) => isLiveName(file.name)));
+  return lives.sort((a, b) => isLatest(a) - isLatest(b) || endOf(a) - endOf(b)).flat();
 }

@@ -24,8 +24,8 @@ export class DiskFile implements EvidenceFile {
     this.modifiedAt = stats.mtimeMs;
   }
 
-  static async open(path: string): Promise<DiskFile> {
-    const handle = await open(path, 'r');
+  static async open(path: string, flags: string | number = 'r'): Promise<DiskFile> {
+    const handle = await open(path, flags);
     return new DiskFile(path, handle, await handle.stat());
   }
 

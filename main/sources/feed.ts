@@ -17,6 +17,8 @@ export interface Feed {
 /** Feeds that belong together, such as those of an attached VM. */
 export interface FeedGroup {
   readonly feeds: readonly Feed[];
+  /** What could not be had, in sentences. More may be added while it runs. */
+  readonly warnings?: readonly string[];
   /** Resolves when nothing more will come, with the reason as the rest of a sentence: "has exited". */
   readonly ended?: Promise<string>;
   /** Before the feeds' last poll: undoes what was changed to get them, and flushes what is pending. */

@@ -58,7 +58,7 @@ async function extentOf(file: EvidenceFile): Promise<FileExtent> {
   }
   const { first } = head;
   const last = first && !hasWallClock(head) ? await lastPositionOf(file, head) : null;
-  return { first, last, modifiedAt: file.modifiedAt };
+  return { first, last, modifiedAt: file.modifiedAt, name: file.name };
 }
 
 async function lastPositionOf(file: EvidenceFile, head: PositionFinder): Promise<FileExtent['last']> {

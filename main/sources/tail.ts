@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { rotationStem } from '../../app/readers/rotation';
+import { isLiveName, rotationStem } from '../../app/readers/rotation';
 import { DiskFile, HEAD_BYTES } from './disk-file';
 import { closeAll, headOf, type EvidenceFile } from './evidence';
 import type { Feed, FeedSink } from './feed';
@@ -47,7 +47,10 @@ export class Tail implements Feed {
   private readonly finishedHeads = new Set<string>();
   private nextScanAt = 0;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    private readonly openFile = (file: string): Promise<DiskFile> => DiskFile.open(file),
+  ) {
     this.folder = dirname(path);
     this.rotates = isLiveName(basename(path));
     this.name = followedName(path);
@@ -168,7 +171,7 @@ export class Tail implements Feed {
   private async openMembers(): Promise<Candidate[]> {
     for (;;) {
       const paths = await this.memberPaths();
-      const disks = (await Promise.all(paths.map((path) => ifExists(DiskFile.open(path))))).filter(
+      const disks = (await Promise.all(paths.map((path) => ifExists(this.openFile(path))))).filter(
         (disk) => disk !== null,
       );
       const stayed = await Promise.all(
@@ -193,11 +196,6 @@ function followedName(path: string): string {
 async function candidateOf(disk: DiskFile): Promise<Candidate> {
   const content = await unpacked(disk);
   return { disk, content, head: await headOf(content, HEAD_BYTES) };
-}
-
-/** JDK 8 marks the file that it is writing; later JDKs write to the name that they were given. */
-function isLiveName(name: string): boolean {
-  return name.endsWith('.current') || rotationStem(name) === name;
 }
 
 function startsWith(bytes: Buffer, prefix: Buffer): boolean {

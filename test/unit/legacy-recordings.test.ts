@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fixture, readLog } from '../fixtures/legacy/read-log';
+import { fixture, readLog } from '../support/read-log';
 
 const K = 1024;
 const recording = (name: string): string => fixture(`legacy/${name}`);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { hotspotLegacy } from '../../app/readers/hotspot/legacy/format';
-import { ReadLog, readLog } from '../fixtures/legacy/read-log';
+import { ReadLog, readLog } from '../support/read-log';
 
 // The lines here are made up, in the forms that HotSpot prints.
 const K = 1024;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { openj9 } from '../../app/readers/openj9/format';
-import { fixture, readLog } from '../fixtures/legacy/read-log';
+import { fixture, readLog } from '../support/read-log';
 
 const M = 2 ** 20;
 const TEN_O_CLOCK = Date.parse('2026-03-01T10:00:00Z');

@@ -9,15 +9,28 @@ const MAX_PLAIN_DOTS = 1500;
 const PIXELS_PER_COLUMN = 4;
 const MAX_COLUMNS = 160;
 
-// The top bits of a float are its logarithm: four rows for each doubling, from 2^-16 ms to 2^24 ms.
+/** More than this no longer draws in one frame. */
+const MAX_CROWDED_DOTS = 4000;
+
+// The top bits of a float are its logarithm: sixteen rows for each doubling, from 2^-14 ms to 2^22 ms.
 const float = new Float32Array(1);
 const floatBits = new Int32Array(float.buffer);
-const LOWEST_ROW = (127 - 16) * 4;
-const ROWS = 40 * 4;
+const LOWEST_ROW = (127 - 14) * 16;
+const ROWS = 36 * 16;
 
 function gridRowOf(ms: number): number {
   float[0] = ms;
-  return Math.max(0, Math.min(ROWS - 1, (floatBits[0] >> 21) - LOWEST_ROW));
+  return Math.max(0, Math.min(ROWS - 1, (floatBits[0] >> 19) - LOWEST_ROW));
+}
+
+/** The occupied cells. Where they are too many, neighbouring rows merge and the highest stays. */
+function cellsToDraw(largest: Float64Array): number[] {
+  let cells: number[] = [];
+  for (let cell = 0; cell < largest.length; cell++) if (largest[cell] >= 0) cells.push(cell);
+  for (let merged = 1; cells.length > MAX_CROWDED_DOTS && merged <= 4; merged++) {
+    cells = cells.filter((cell, index, all) => cell >> merged !== (all[index + 1] ?? -1) >> merged);
+  }
+  return cells;
 }
 
 type DotVisitor = (time: number, ms: number, kind: StringId) => void;
@@ -51,7 +64,7 @@ export function visitDots(
       kinds[cell] = kind[row];
     }
   }
-  for (let cell = 0; cell < cells; cell++) if (largest[cell] >= 0) visit(times[cell], largest[cell], kinds[cell]);
+  for (const cell of cellsToDraw(largest)) visit(times[cell], largest[cell], kinds[cell]);
 }
 
 /** Durations, with a series for each kind in the run, so that colours stay put as the range moves. */

@@ -14,7 +14,7 @@ const HEAP_TRACES = [
 ] as const;
 
 /** Each slice is at most one VM's life, so the line breaks between slices. */
-function traceOf(name: string, pieces: number[][]): Trace[] {
+export function traceOf(name: string, pieces: number[][]): Trace[] {
   const points = pieces
     .filter((piece) => piece.length > 0)
     .flatMap((piece) => [...piece, piece[piece.length - 2], NaN]);

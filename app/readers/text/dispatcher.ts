@@ -1,5 +1,6 @@
-import type { Line, TextReader, Verdict } from '../reader';
+import { textOf, type Line, type TextReader, type Verdict } from '../reader';
 import { MAX_LINE_LENGTH } from './lines';
+import { stampOf } from './stamp-line';
 import { wrappers, type Wrapper } from './wrappers';
 
 /** A `blank` line, or the first part of a line that is continued, is nobody's and is not unread. */
@@ -33,7 +34,8 @@ export class Dispatcher {
 
   /** The part of a `known` line that may be shared. */
   shareable(line: Line): string {
-    return this.active.shareable?.(line) ?? line.text.slice(line.start, line.end);
+    if (line.lastStamp?.line === line.number) return textOf(line);
+    return this.active.shareable?.(line) ?? textOf(line);
   }
 
   private offerUnwrapped(line: Line, layers: readonly Wrapper[]): Outcome {
@@ -84,6 +86,9 @@ export class Dispatcher {
       this.active = reader;
       return verdict;
     }
-    return 'unread';
+    const stamp = stampOf(textOf(line));
+    if (!stamp) return 'unread';
+    line.lastStamp = { stamp, line: line.number };
+    return 'known';
   }
 }

@@ -18,7 +18,7 @@ export interface Row extends LockCounts {
 const CELLS: Readonly<Record<string, string>> = {
   lock: String.raw`(?<name>[a-z]\w*)`,
   // Atoms, numbers, pids and ports. The nodes of an ordered_set have no id, and leave the cell blank.
-  id: String.raw`(?<id>'(?:[^'\\]|\\.)*'|[\p{L}\d#<{[][\p{L}\d_@.#<>{}[\],/-]*)`,
+  id: String.raw`(?<id>\d+|[^\d\s].*?)`,
   type: '(?:mutex|rw_mutex|spinlock|rw_spinlock|proclock)',
   location: String.raw`(?<location>'?[\w/.-]+'?:\d+)`,
   '#tries': String.raw`(?<tries>\d+)`,

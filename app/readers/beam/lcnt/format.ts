@@ -1,6 +1,6 @@
 import type { TextFormat } from '../../reader';
+import { stampOf } from '../../text/stamp-line';
 import { FORMAT_NAME, LcntReader } from './reader';
-import { stampOf } from './stamps';
 
 export const lcnt: TextFormat = {
   name: FORMAT_NAME,

@@ -1,11 +1,10 @@
 import type { Dataset } from '../../../model/dataset';
 import { detach, NO_STRING } from '../../../model/strings';
-import { emptyStamp, type Stamp } from '../../../model/time';
+import { emptyStamp } from '../../../model/time';
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { REPLAYED, Timeline } from '../../timeline';
 import { Columns } from './columns';
 import { Intervals, Snapshot, Trend } from './snapshots';
-import { stampOf } from './stamps';
 
 export const FORMAT_NAME = 'lcnt';
 const RULE = /^\s*-{3,}[- ]*$/;
@@ -15,7 +14,7 @@ const CUT_COLUMNS =
 /** `lcnt:conflicts` tables: one, or a series with a time stamp before each, cleared in between or not. */
 export class LcntReader implements TextReader {
   private columns: Columns | null = null;
-  private stamp: { stamp: Stamp; line: number } | null = null;
+  private usedStamp: Line['lastStamp'];
   private readonly snapshots: Snapshot[] = [];
   private changed = false;
 
@@ -44,12 +43,6 @@ export class LcntReader implements TextReader {
     }
     if (this.columns && RULE.test(text)) return 'known';
 
-    const stamp = stampOf(text);
-    if (stamp) {
-      this.stamp = { stamp, line: line.number };
-      return 'known';
-    }
-
     const columns = Columns.fromHeader(text);
     if (!columns) return 'unread';
     if (columns === 'cut') {
@@ -58,10 +51,11 @@ export class LcntReader implements TextReader {
       return 'known';
     }
     this.columns = columns;
-    const snapshot = new Snapshot(this.stamp?.stamp ?? emptyStamp(), this.stamp?.line ?? line.number);
+    const dated = line.lastStamp === this.usedStamp ? undefined : line.lastStamp;
+    const snapshot = new Snapshot(dated?.stamp ?? emptyStamp(), dated?.line ?? line.number);
     snapshot.lastLine = line.number;
     this.snapshots.push(snapshot);
-    this.stamp = null;
+    this.usedStamp = line.lastStamp;
     this.changed = true;
     return 'known';
   }

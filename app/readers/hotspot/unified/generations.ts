@@ -1,4 +1,4 @@
-import { rule, type LogState, type Rule } from './log-state';
+import { looseRule, rule, type LogState, type Rule } from './log-state';
 import { size, sizeReader } from './sizes';
 
 const CHANGE = String.raw`${size('before')}(?:\(#[BKMGT]\))?->${size('after')}\(#[BKMGT]\)(?: [\w ():>-]+)?`;
@@ -60,7 +60,7 @@ export function generationRules(log: LogState): Rule[] {
         else [heap.oldBefore, heap.oldAfter] = [before(), after()];
       };
     }),
-    rule(`Heap [Rr]egion [Ss]ize: ${size('region')}`, (match) => {
+    looseRule(`Heap [Rr]egion [Ss]ize: ${size('region')}`, (match) => {
       const read = sizeReader(match, 'region', numbers);
       return () => void (statedRegionSize = read());
     }),

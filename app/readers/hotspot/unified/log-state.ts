@@ -20,10 +20,19 @@ export interface Rule {
   plan(match: Match): Action | null;
 }
 
-/** A rule for whole messages, with or without their `GC(n)`. In `pattern`, `#` stands for a number. */
+/** A rule for whole messages after their `GC(n)`. In `pattern`, `#` stands for a number. */
 export function rule(pattern: string, plan: Rule['plan']): Rule {
+  return ruleAfter(String.raw`GC\(\d+\) `, pattern, plan);
+}
+
+/** The same, with or without a `GC(n)`. Its pattern must be narrow enough to leave a service's own output alone. */
+export function looseRule(pattern: string, plan: Rule['plan']): Rule {
+  return ruleAfter(String.raw`GC\(\d+\) |(?!GC\()`, pattern, plan);
+}
+
+function ruleAfter(prefix: string, pattern: string, plan: Rule['plan']): Rule {
   const source = pattern.replaceAll('#', String.raw`\d+(?:[.,]\d+)?`);
-  return { pattern: new RegExp(String.raw`^(?:GC\(\d+\) |(?!GC\())(?:${source})$`, 'd'), plan };
+  return { pattern: new RegExp(`^(?:${prefix})(?:${source})$`, 'd'), plan };
 }
 
 export const skip: Action = () => {};
@@ -93,6 +102,11 @@ export class LogState {
     this.resetCollection();
     this.recorder.collection.firstLine = this.line.number;
     this.announced = true;
+  }
+
+  /** Whether the line is tagged as GC logging, or the log has at least named its collector. */
+  get isInGcLog(): boolean {
+    return this.decorators?.hasTags === true || this.collector !== '';
   }
 
   get inAnnouncedPause(): boolean {

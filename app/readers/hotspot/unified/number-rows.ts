@@ -1,5 +1,5 @@
 import { NO_SLOT } from '../../text/sample';
-import { rule, type LogState, type Rule } from './log-state';
+import { looseRule, type LogState, type Rule } from './log-state';
 import type { TaskQueueTables } from './task-queues';
 import type { WorkerLines } from './workers';
 
@@ -11,7 +11,7 @@ export function slotsOfRow(row: string, firstSlot: number): number[] {
 
 /** A line of bare numbers means whatever the lines before it announced. */
 export function numberRowRule(log: LogState, queues: TaskQueueTables, workers: WorkerLines): Rule {
-  return rule(' *(?<row>(?:#|-)(?: +(?:#|-))*)', (match) => {
+  return looseRule(' *(?<row>(?:#|-)(?: +(?:#|-))*)', (match) => {
     const firstSlot = match.slot('row');
     const slots = slotsOfRow(match.peek('row'), firstSlot);
     return () => queues.takeRow(firstSlot) || workers.takeRow(slots) || log.gcId >= 0;

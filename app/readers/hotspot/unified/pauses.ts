@@ -1,5 +1,5 @@
 import type { Match } from '../../text/sample';
-import { NO_GC_ID, rule, skip, type Action, type LogState, type Rule } from './log-state';
+import { looseRule, rule, skip, type Action, type LogState, type Rule } from './log-state';
 import { collectorOf, GENERATION, nameOf, REMARKS, WORKER_REMARK } from './pause-names';
 import { HEAP_CHANGE, heapChangeReader } from './sizes';
 import type { ZgcCycles } from './zgc';
@@ -13,7 +13,6 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
   const { recorder, numbers, strings } = log;
   let lastFullId = NaN;
   let trouble = '';
-  log.onNewCollection.push(() => (trouble = ''));
 
   function planPause(match: Match): Action | null {
     const remarks = match.text('remarks');
@@ -27,24 +26,19 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
     const readHeap = heapChangeReader(match, numbers);
 
     return () => {
-      // Shenandoah's statistics and JDK 8's logs use these words too, without an id.
-      if (log.gcId === NO_GC_ID) return false;
       log.completePause(readHeap);
       const head = log.head(numbers[durationSlot], kind);
       // Serial and CMS log a full GC inside the young one that failed, under the next id.
       const enclosesFull = isYoung && lastFullId === log.gcId + 1;
       lastFullId = isFull ? log.gcId : NaN;
-      if (enclosesFull) {
-        recorder.widenLastPause(head);
-        return true;
-      }
+      const withTrouble = trouble && [name.cause, trouble].filter(Boolean).join(', ');
+      trouble = '';
+      if (enclosesFull) return recorder.widenLastPause(head);
 
       if (log.gcId === 0 && opens && hasLaterPauses()) recorder.timeline.beginVm(head.stamp);
       if (collector) log.collectorIs(collector);
-      if (trouble) recorder.pause(head, strings.idOf([name.cause, trouble].filter(Boolean).join(', ')));
+      if (withTrouble) recorder.pause(head, strings.idOf(withTrouble));
       else recorder.pause(head, collector === 'ZGC' ? zgc.causeOf(log.gcId) : cause);
-      trouble = '';
-      return true;
     };
   }
 
@@ -64,10 +58,11 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
     }),
     // A pause line that was cut or damaged. Skipping it would lose a pause in silence.
     rule(String.raw`${GENERATION}Pause [A-Z][^:=]*(?:#[BKMG]\b|\([^)]*$)[^:=]*`, () => () => false),
-    rule('(?<what>To-space exhausted|Promotion failed|Concurrent Mode Failure)', (match) => {
+    looseRule('(?<what>To-space exhausted|Promotion failed|Concurrent Mode Failure)', (match) => {
       const what = match.text('what');
       return () => {
-        if (log.collection()) trouble = what;
+        if (log.isInGcLog || log.gcId >= 0) trouble = what;
+        return trouble === what;
       };
     }),
     rule('User=(?<user>#)s Sys=#s Real=#s', (match) => {
@@ -81,7 +76,7 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
         if (collection) collection.workers = numbers[slot];
       };
     }),
-    rule(' *(?<count>#) messages dropped due to async logging', (match) => {
+    looseRule(' *(?<count>#) messages dropped due to async logging', (match) => {
       const slot = match.slot('count');
       const reason = strings.idOf('messages dropped by asynchronous logging');
       return () => recorder.gap(log.head(0, reason), numbers[slot]);

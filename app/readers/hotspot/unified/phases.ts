@@ -74,7 +74,7 @@ export class PhaseTree {
   }
 
   private phases(): Phase[] | null {
-    const phases = this.log.gcId < 0 ? undefined : this.log.collection()?.phases;
+    const phases = this.log.collection()?.phases;
     if (phases?.length === 0) this.openLevels = this.sinceStep = this.sinceTrailing = 0;
     return phases ?? null;
   }

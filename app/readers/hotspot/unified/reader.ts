@@ -2,10 +2,11 @@ import type { Line, ReaderContext, TextReader, Verdict } from '../../reader';
 import { type Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
 import { bannerRules } from './banner';
+import { CHATTER_PATTERN } from './chatter';
 import { concurrentRules } from './concurrent';
 import { Decorators, type Topic } from './decorators';
 import { generationRules } from './generations';
-import { LogState, NO_GC_ID, type Action, type Rule } from './log-state';
+import { LogState, looseRule, NO_GC_ID, type Action, type Rule } from './log-state';
 import { numberRowRule } from './number-rows';
 import { pauseRules } from './pauses';
 import { PhaseTree } from './phases';
@@ -20,8 +21,22 @@ interface Plan {
   hasGcId: boolean;
   /** Null for a message that no rule knows. */
   action: Action | null;
+  isChatter: boolean;
 }
 
+/** `damaged` is GC logging that cannot be used. `chatter` may be GC logging, and `unknown` need not be. */
+type Message = 'understood' | 'damaged' | 'chatter' | 'unknown';
+
+const CHATTER = looseRule(CHATTER_PATTERN, () => null).pattern;
+const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
+  understood: 'known',
+  damaged: 'unread',
+  chatter: 'private',
+  unknown: 'unread',
+};
+
+/** From JDK 22, a message's further lines have blanks for decorators. */
+const CONTINUATION = /^\[ {4,}\]/;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
 const MAX_MESSAGE_LENGTH = 16_384;
@@ -66,7 +81,7 @@ export class UnifiedReader implements TextReader {
 
   read(line: Line): Verdict {
     const { text, start, end } = line;
-    if (text.charCodeAt(start) !== OPENING_BRACKET) return this.readMessage(line, null, start) ? 'known' : 'unread';
+    if (text.charCodeAt(start) !== OPENING_BRACKET) return WITHOUT_TAGS[this.readMessage(line, null, start)];
 
     let decorators = this.usualDecorators;
     let topic: Topic | null | undefined = decorators?.match(text, start);
@@ -74,16 +89,18 @@ export class UnifiedReader implements TextReader {
       decorators = Decorators.detect(text, start);
       topic = decorators?.match(text, start);
     }
-    if (!decorators || !topic) return 'unread';
+    if (!decorators || !topic) return CONTINUATION.test(text.slice(start, end)) ? 'private' : 'unread';
     if (topic === 'gc') return 'known';
 
     const messageStart = Math.min(decorators.messageStart, end);
     // The JVM's warning that it has no task-queue tables comes under the tag `logging`.
     if (topic === 'other' && !text.startsWith('No tag set', messageStart)) return 'private';
-    const understood = this.readMessage(line, decorators, messageStart);
-    if (understood === false) return 'unread';
-    if (topic === 'other') return understood ? 'known' : 'private';
-    if (!understood && !decorators.hasTags) return decorators === this.usualDecorators ? 'private' : 'unread';
+    const message = this.readMessage(line, decorators, messageStart);
+    if (message === 'damaged') return 'unread';
+    if (topic === 'other') return message === 'understood' ? 'known' : 'private';
+    if (message !== 'understood' && !decorators.hasTags) {
+      return decorators === this.usualDecorators ? 'private' : WITHOUT_TAGS[message];
+    }
     this.usualDecorators = decorators;
     return 'known';
   }
@@ -94,21 +111,20 @@ export class UnifiedReader implements TextReader {
   }
 
   end(): void {
-    this.queues.close();
+    this.queues.close(true);
     this.shenandoahStats.finish();
   }
 
-  /** True if it is surely GC logging, false if it is that and damaged, and null if we cannot tell. */
-  private readMessage(line: Line, decorators: Decorators | null, start: number): boolean | null {
-    if (line.end - start > MAX_MESSAGE_LENGTH) return null;
+  private readMessage(line: Line, decorators: Decorators | null, start: number): Message {
+    if (line.end - start > MAX_MESSAGE_LENGTH) return 'unknown';
     const { log } = this;
-    const { hasGcId, action } = this.shapes.planFor(line.text, start, line.end);
-    if (!hasGcId && !action) return null;
+    const { hasGcId, action, isChatter } = this.shapes.planFor(line.text, start, line.end);
+    if (!hasGcId && !action) return isChatter ? 'chatter' : 'unknown';
     log.line = line;
     log.decorators = decorators;
     log.gcId = hasGcId ? log.numbers[0] : NO_GC_ID;
     if (hasGcId) this.noteGcId();
-    return action?.() !== false;
+    return action?.() === false ? 'damaged' : 'understood';
   }
 
   private noteGcId(): void {
@@ -128,8 +144,8 @@ export class UnifiedReader implements TextReader {
     for (const { pattern, plan } of this.rules) {
       const match = sample.match(pattern);
       const action = match && plan(match);
-      if (action) return { hasGcId, action };
+      if (action) return { hasGcId, action, isChatter: false };
     }
-    return { hasGcId, action: null };
+    return { hasGcId, action: null, isChatter: !hasGcId && CHATTER.test(sample.text) };
   }
 }

@@ -1,5 +1,5 @@
 import { NO_STRING } from '../../../model/strings';
-import { rule, type LogState, type Rule } from './log-state';
+import { looseRule, type LogState, type Rule } from './log-state';
 import { GENERATION } from './pause-names';
 
 const NS_PER_MS = 1e6;
@@ -10,18 +10,18 @@ export function safepointRules(log: LogState): Rule[] {
   let entered = NO_STRING;
   return [
     // The fields between these two differ from one JDK to the next.
-    rule(
+    looseRule(
       String.raw`Safepoint "(?<operation>\w+)",.* Reaching safepoint: (?<reach>#) ns,.* Total: (?<total>#) ns(?:, [\w :,]+)?`,
       (match) => {
         const [kind, reach, total] = [strings.idOf(match.text('operation')), match.slot('reach'), match.slot('total')];
         return () => recorder.safepoint(log.head(numbers[total] / NS_PER_MS, kind), numbers[reach] / NS_PER_MS);
       },
     ),
-    rule(String.raw`Entering safepoint region: (?<operation>[\w ]+)`, (match) => {
+    looseRule(String.raw`Entering safepoint region: (?<operation>[\w ]+)`, (match) => {
       const kind = strings.idOf(match.text('operation'));
       return () => void (entered = kind);
     }),
-    rule(
+    looseRule(
       'Total time for which application threads were stopped: (?<total>#) seconds, Stopping threads took: # seconds',
       (match) => {
         const slot = match.slot('total');
@@ -34,7 +34,7 @@ export function safepointRules(log: LogState): Rule[] {
         };
       },
     ),
-    rule(
+    looseRule(
       String.raw`${GENERATION}(?<kind>(?:Allocation|Relocation|GC Locker) Stall) \((?<thread>.*)\) (?<ms>#) ?ms`,
       (match) => {
         const [kind, thread, slot] = [

@@ -3,7 +3,7 @@ import { workerFigureOf, type Phase } from '../../gc/collection';
 import { NO_PAUSE } from '../../gc/recorder';
 import { numberAt, type Match } from '../../text/sample';
 import type { EventHead } from '../../timeline';
-import { rule, type Action, type LogState, type Rule } from './log-state';
+import { looseRule, type Action, type LogState, type Rule } from './log-state';
 import { slotsOfRow } from './number-rows';
 
 const NAME = String.raw`(?<indent> *)(?<name>(?:[A-Z]+: )?[A-Z<][\w </>:&,-]*?)(?: \((?<scope>[GN])\))? +`;
@@ -35,15 +35,15 @@ export class ShenandoahStats {
 
   rules(): Rule[] {
     return [
-      rule(
+      looseRule(
         String.raw`${NAME}(?<us>#) us(?<parallel>, parallelism: +#x)?(?:, workers \(us\):(?<workers>[-\d, ]*))?`,
         (match) => this.planCycleRow(match),
       ),
-      rule(
+      looseRule(
         String.raw`${NAME}= +# s \(a = +(?<average>#) us\) \(n = +#\) \(lvls, us = +#, +#, +#, +#, +(?<max>#)\)`,
         (match) => this.planExitRow(match),
       ),
-      rule('Allocation pacing accrued:', () => () => this.finish()),
+      looseRule('Allocation pacing accrued:', () => () => this.finish()),
     ];
   }
 
@@ -75,8 +75,7 @@ export class ShenandoahStats {
     const isWorkerSum = /^[A-Z]+: /.test(row.name);
     const workerSlots = slotsOfRow(match.peek('workers').replaceAll(',', ' '), match.slot('workers'));
 
-    return () => {
-      if (isWorkerSum) return this.addWorkerTimes(workerSlots);
+    const readStage = (): void => {
       const ms = log.numbers[slot] / US_PER_MS;
       if (row.depth === 0) this.beginSection(row, ms);
       else {
@@ -90,6 +89,12 @@ export class ShenandoahStats {
         workerMs: [],
         pause: this.pause,
       };
+    };
+    return () => {
+      if (!log.isInGcLog) return false;
+      if (isWorkerSum) this.addWorkerTimes(workerSlots);
+      else readStage();
+      return true;
     };
   }
 

@@ -2,7 +2,7 @@ import { NO_STRING } from '../../../model/strings';
 import type { QueueLayout } from '../../../model/tables';
 import type { QueueRow } from '../../gc/recorder';
 import type { EventHead } from '../../timeline';
-import { rule, skip, type LogState, type Rule } from './log-state';
+import { looseRule, skip, type LogState, type Rule } from './log-state';
 
 type Column = Exclude<keyof QueueRow, 'stealRounds'> | 'biasDrops';
 
@@ -46,7 +46,7 @@ export class TaskQueueTables {
 
   rules(): Rule[] {
     return [
-      rule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>[\\w ]+))?', (match) => {
+      looseRule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>[\\w ]+))?', (match) => {
         const label = this.log.strings.idOf(match.text('label'));
         return () => {
           this.close();
@@ -54,7 +54,7 @@ export class TaskQueueTables {
           this.label = label;
         };
       }),
-      rule(' *(?<names>thr +(?<old>q)?push +q?pop(?: +[a-z-]+)+)', (match) => {
+      looseRule(' *(?<names>thr +(?<old>q)?push +q?pop(?: +[a-z-]+)+)', (match) => {
         const columns = match
           .text('names')
           .split(/ +/)
@@ -62,17 +62,17 @@ export class TaskQueueTables {
         const layout = match.text('old') ? 'old' : 'new';
         return () => this.begin(layout, columns);
       }),
-      rule(' *(?:thr|thread) +push +steal +chunked +chunks', () => () => {
+      looseRule(' *(?:thr|thread) +push +steal +chunked +chunks', () => () => {
         this.close();
         this.inPartialArrayTable = true;
       }),
       // The total adds up the maxima too, so sums are taken from the rows.
-      rule(' *tot(?:al)?(?: +#){4,}', () => () => {
+      looseRule(' *tot(?:al)?(?: +#){4,}', () => () => {
         if (!this.open && !this.inPartialArrayTable) return this.log.decorators !== null;
         this.close();
         return true;
       }),
-      rule(
+      looseRule(
         ' *-{3,}(?: +-{10,}){4,}|Partial Array Task Stats:| *-+(?:partial array|masked)-+ +arrays +array| *# overflow refills',
         () => skip,
       ),
@@ -95,11 +95,13 @@ export class TaskQueueTables {
     return true;
   }
 
-  close(): void {
+  close(isLast = false): void {
     const table = this.open;
     this.open = null;
     this.inPartialArrayTable = false;
     if (!table?.rows.length) return;
+    // The log broke off inside this table and began again earlier, so the whole of it may yet come.
+    if (this.log.gcId >= 0 && this.log.gcId < table.head.gcId && !isLast) return;
 
     // With over two queues, the new layout counts no attempt in a round where both victims look
     // empty, but drops its bias after every failed round. With two, each round is an attempt.

@@ -1,5 +1,5 @@
-import { emptyStamp, type Stamp } from '../../../model/time';
-import { ISO_DATE, readIsoDate } from '../../text/iso-date';
+import { emptyStamp, type Stamp } from '../../model/time';
+import { ISO_DATE, readIsoDate } from './iso-date';
 
 const ORNAMENT = String.raw`[\s=#%*"<>[\]-]*`;
 const STAMP_LINE = new RegExp(

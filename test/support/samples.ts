@@ -1,0 +1,11 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fixtures } from './report';
+
+const NOT_SAMPLES = /^sessions\/|README|\.ts$/;
+
+/** Every fixture that a reader reads, as a path under test/fixtures. A new one is tested without being listed. */
+export const samples = readdirSync(fixtures, { recursive: true, encoding: 'utf8' })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => !NOT_SAMPLES.test(path) && statSync(join(fixtures, path)).isFile())
+  .sort();

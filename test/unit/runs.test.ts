@@ -1,0 +1,185 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { ZipFile } from 'yazl';
+import { chartsOf } from '../../app/queries/charts';
+import { axisOf, sourceStateOf } from '../../app/queries/describe';
+import { figuresOf } from '../../app/queries/figures';
+import {
+  fixturePath,
+  fixtureText,
+  folderWith,
+  pauseTotals,
+  reportOf,
+  reportOfText,
+  withSession,
+} from '../support/report';
+
+const START = Date.parse('2027-01-02T10:00:00Z');
+type Clock = 'wall' | 'uptime' | 'none';
+
+/** The lines of a JVM that pauses each second. `life` sets when it starts, and makes its durations its own. */
+function jvmLines(clock: Clock, pauses: number, life = 0): string[] {
+  const stamp = (ms: number) => {
+    const wall = `[${new Date(START + life * 3_600_000 + ms).toISOString().replace('Z', '+0000')}]`;
+    return { wall: `${wall}[${(ms / 1000).toFixed(3)}s][gc] `, uptime: `[${(ms / 1000).toFixed(3)}s][gc] `, none: '' }[
+      clock
+    ];
+  };
+  const pause = (id: number) =>
+    `${stamp((id + 1) * 1000)}GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(96M) ${id + 1}.00${life}ms\n`;
+  return [`${stamp(5)}Using G1\n`, ...Array.from({ length: pauses }, (_, id) => pause(id))];
+}
+
+describe.each(['wall', 'uptime', 'none'] as const)('with the clock "%s"', (clock) => {
+  const lines = jvmLines(clock, 30);
+  const part = (from: number, to?: number) => lines.slice(from, to).join('');
+
+  test('a rotated set is ordered by content, and its overlap counts once', async () => {
+    const report = await reportOf(
+      folderWith({
+        'gc.log': part(24),
+        'gc.log.0': part(15, 25),
+        'gc.log.1.gz': gzipSync(part(0, 9)),
+        'gc.log.2': part(6, 15),
+      }),
+    );
+    expect(report.sources).toMatchObject([
+      { name: 'gc.log', files: ['gc.log.1.gz', 'gc.log.2', 'gc.log.0', 'gc.log'] },
+    ]);
+    expect(pauseTotals(report)).toEqual([30, 465, 30]);
+    expect(report.time).toMatchObject({ restarts: [], gaps: [] });
+  });
+
+  test('overlapping files of unrelated names count once too', async () => {
+    expect(
+      pauseTotals(await reportOf(folderWith({ 'a.txt': part(10), 'b.txt': part(0, 20), 'copy.txt': part(10) }))),
+    ).toEqual([30, 465, 30]);
+  });
+
+  test('a file that is gone leaves a gap', async () => {
+    const { time, pauses } = await reportOf(folderWith({ 'gc.log.0': part(0, 11), 'gc.log': part(21) }));
+    expect(time?.gaps).toHaveLength(1);
+    expect(pauses.count).toBe(20);
+  });
+
+  test.each([0, 1])('a restart inside a file is a restart, with %i banner lines lost', async (lost) => {
+    const { pauses, time } = await reportOfText(part(0) + jvmLines(clock, 10, 1).slice(lost).join(''));
+    expect(pauses.count).toBe(40);
+    expect(time?.restarts).toHaveLength(1);
+  });
+
+  test('two lives in one set stay apart', async () => {
+    const second = jvmLines(clock, 20, 1);
+    const files = {
+      'gc.log.2': part(0, 14),
+      'gc.log.0': part(14),
+      'gc.log.1': second.slice(0, 8).join(''),
+      'gc.log': second.slice(8).join(''),
+    };
+    const { pauses, time, sources } = await reportOf(folderWith(files));
+    expect(sources[0].files).toEqual(Object.keys(files));
+    expect([pauses.count, time?.restarts.length]).toEqual([50, 1]);
+  });
+});
+
+test('the same lines with the same wall clock are a replay', async () => {
+  const text = fixtureText('task-queues/jdk25-parallel.log');
+  const [once, twice] = await Promise.all([
+    reportOfText(text),
+    reportOfText(text.slice(0, text.lastIndexOf('\n', 30_000) + 1) + text + text),
+  ]);
+  expect([twice.pauses.count, twice.queues, twice.time]).toEqual([15, once.queues, once.time]);
+});
+
+test('a nested full GC stays one pause when it is replayed', async () => {
+  const text = fixtureText('jvm/jdk11-serial-nested.log');
+  const overlapping = { 'gc.log.0': text, 'gc.log': text.slice(text.indexOf('[0.474s]')) };
+  expect(pauseTotals(await reportOf(folderWith(overlapping)))).toEqual([21, 716.73, 94.539]);
+});
+
+test('stamps that step back a little are no restart', async () => {
+  const { pauses, time } = await reportOfText(jvmLines('uptime', 30).join('').replace('[20.000s]', '[18.990s]'));
+  expect([pauses.count, time?.restarts]).toEqual([30, []]);
+});
+
+test('a rotated set reads the same from a zip', async () => {
+  const folder = fixturePath('jvm/jdk21-rotated');
+  const zip = new ZipFile();
+  for (const name of readdirSync(folder)) zip.addBuffer(readFileSync(join(folder, name)), `logs/${name}`);
+  zip.addBuffer(Buffer.from('\0\x05\x16\x07'), '__MACOSX/logs/._u.log');
+  zip.end();
+  const path = join(folderWith({}), 'logs.zip');
+  writeFileSync(path, await buffer(zip.outputStream));
+  const report = await reportOf(path);
+  expect([pauseTotals(report), report.warnings]).toEqual([[13, 167.759, 25.467], []]);
+});
+
+describe('several sources', () => {
+  test('two outputs of one JVM count each pause once, and the more detailed one speaks', async () => {
+    const detailed = fixtureText('jvm/jdk21-g1-debug.log');
+    const plain = detailed
+      .match(/^.*\]\[gc *\].*\n/gm)!
+      .join('')
+      .replace(/^\[[^\]]*\]/gm, '');
+    const [both, alone] = await Promise.all([
+      reportOf(folderWith({ 'a-stdout.txt': plain, 'gc.log': detailed })),
+      reportOfText(detailed),
+    ]);
+    expect(both.pauses).toEqual({ ...alone.pauses, stoppedShare: expect.closeTo(alone.pauses.stoppedShare!, 2) });
+  });
+
+  test('two JVMs side by side both count', async () => {
+    const other = jvmLines('wall', 10).join('').replaceAll('.000ms', '.500ms');
+    const { pauses } = await reportOf(folderWith({ 'a.log': jvmLines('wall', 10).join(''), 'b.log': other }));
+    expect(pauses.count).toBe(20);
+    expect(pauses.stoppedShare).toBeCloseTo(115 / (2 * 9995), 6);
+  });
+
+  test('a clock that nothing shares stays off the axis until the user places it', async () => {
+    const folder = folderWith({
+      'gc.log': jvmLines('uptime', 30).join(''),
+      'lcnt.log': fixtureText('lcnt/periodic-cleared.log'),
+    });
+    await withSession([folder], ({ runs: [{ run }] }) => {
+      const lcnt = run.sources[1];
+      const firstSecond = { from: 0, to: 900 };
+      expect([axisOf(run)?.clock, sourceStateOf(run, lcnt).placement]).toEqual(['uptime', 'other-clock']);
+      expect(figuresOf(run, firstSecond).locks).toMatchObject({ untimed: true, samples: 13 });
+
+      lcnt.offsetMs = 0;
+      run.touch();
+      expect(figuresOf(run, firstSecond).locks).toMatchObject({ untimed: false, samples: 1, waitMs: 0.08 });
+    });
+  });
+});
+
+describe('ranges', () => {
+  test('a pause counts if any of it is in range, and the stopped share only for that part', async () => {
+    await withSession([folderWith({ 'gc.log': jvmLines('uptime', 30).join('') })], ({ runs: [{ run }] }) => {
+      expect(figuresOf(run, { from: 9500, to: 12_500 }).pauses).toMatchObject({
+        count: 3,
+        totalMs: 33,
+        stoppedShare: expect.closeTo(0.011, 9),
+      });
+      expect(figuresOf(run, { from: 19_990, to: 19_995 }).pauses).toMatchObject({ count: 1, stoppedShare: 1 });
+      expect(figuresOf(run, { from: 1100, to: 1200 }).pauses).toMatchObject({ count: 0, maxMs: null, stoppedShare: 0 });
+    });
+  });
+
+  test('no resolution hides the longest pause', async () => {
+    const lines = jvmLines('uptime', 20_000).map((line, index) =>
+      line.replace(/\d+\.000ms/, index === 12_345 ? '31.500ms' : `${(index % 300) / 10 + 1}ms`),
+    );
+    await withSession([folderWith({ 'gc.log': lines.join('') })], ({ runs: [{ run }] }) => {
+      for (const buckets of [1, 7, 450, 4000]) {
+        const { pauses } = chartsOf(run, axisOf(run)!.span, buckets, 'pauses');
+        const points = pauses.name === 'pauses' ? [...pauses.kinds[0].points] : [];
+        expect(points.slice(points.indexOf(12_345_000)).slice(0, 2)).toEqual([12_345_000, 31.5]);
+        expect(points.length / 2).toBeLessThanOrEqual(4000);
+      }
+    });
+  });
+});
