@@ -22,11 +22,21 @@ export interface AttachedJvm extends Required<FeedGroup> {
  * the command in flight, so that its effect can be undone.
  */
 export async function attachJvm(pid: number, signal: AbortSignal): Promise<AttachedJvm> {
+  signal.throwIfAborted();
+  const target = await Target.find(pid);
+  try {
+    return await attachTo(target, signal);
+  } catch (error) {
+    await target.release();
+    throw !signal.aborted && (await target.hasExited()) ? refusal(pid, 'exited') : error;
+  }
+}
+
+async function attachTo(target: Target, signal: AbortSignal): Promise<Attachment> {
   const step = async <Result>(action: () => Promise<Result>): Promise<Result> => {
     signal.throwIfAborted();
     return action();
   };
-  const target = await step(() => Target.find(pid));
   const logFiles = await step(() => listLogFiles(target));
   const recordings = await step(() => listRecordings(target));
   if (!logFiles && !recordings)
@@ -36,7 +46,8 @@ export async function attachJvm(pid: number, signal: AbortSignal): Promise<Attac
     );
   await step(() => removeLeftovers(target, logFiles ?? [], recordings ?? []));
 
-  const folder = await WorkFolder.create(target.jvm, await newLabel(pid), recordingSettings(logFiles !== null));
+  const label = await newLabel(target.jvm.pid);
+  const folder = await WorkFolder.create(target.jvm, label, recordingSettings(logFiles !== null));
   const attachment = new Attachment(target, folder);
   try {
     if (logFiles) await step(() => attachment.addLog());
@@ -49,7 +60,7 @@ export async function attachJvm(pid: number, signal: AbortSignal): Promise<Attac
     return attachment;
   } catch (error) {
     await abandon(attachment);
-    throw !signal.aborted && (await target.hasExited()) ? refusal(pid, 'exited') : error;
+    throw error;
   }
 }
 

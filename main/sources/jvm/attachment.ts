@@ -60,7 +60,7 @@ export class Attachment implements FeedGroup {
   }
 
   cleanUp(): Promise<void> {
-    return (this.cleaned ??= this.folder.remove());
+    return (this.cleaned ??= this.folder.remove().finally(() => this.target.release()));
   }
 
   /** Tries every step, whichever fails. */

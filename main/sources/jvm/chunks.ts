@@ -1,32 +1,18 @@
 import type { FileHandle } from 'node:fs/promises';
+import { HEADER_BYTES, parseChunkHeader, type ChunkHeader } from '../../../app/readers/jfr/chunk-header';
 import { CHUNK_BYTES } from '../evidence';
 import type { FeedSink } from '../feed';
 
-export const HEADER_BYTES = 68;
-const MAGIC = 'FLR\0';
-const STATE_AT = 64;
-const FINISHED = 0;
-const BEING_REWRITTEN = 255;
-
-/** As much of a JFR chunk's header as it takes to pass the chunk on. */
-export interface ChunkHeader {
+export interface StoredHeader extends ChunkHeader {
   bytes: Buffer;
-  size: number;
-  startNanos: bigint;
-  end: Date;
-  finished: boolean;
 }
 
-/** Null if there is no whole header, or the JVM is just rewriting it. */
-export async function readHeader(file: FileHandle, offset = 0): Promise<ChunkHeader | null> {
-  const read = (): Promise<Buffer> => readBytes(file, offset, HEADER_BYTES);
-  const bytes = await read();
-  if (bytes.length < HEADER_BYTES || bytes.toString('latin1', 0, MAGIC.length) !== MAGIC) return null;
-  if (bytes[STATE_AT] === BEING_REWRITTEN || !bytes.equals(await read())) return null;
-  const size = Number(bytes.readBigUInt64BE(8));
-  const startNanos = bytes.readBigUInt64BE(32);
-  const end = new Date(Number((startNanos + bytes.readBigUInt64BE(40)) / 1_000_000n));
-  return size < HEADER_BYTES ? null : { bytes, size, startNanos, end, finished: bytes[STATE_AT] === FINISHED };
+/** Null if there is no sound header, or the JVM is just rewriting it. */
+export async function readStableHeader(file: FileHandle, offset = 0): Promise<StoredHeader | null> {
+  const bytes = await readBytes(file, offset, HEADER_BYTES);
+  const header = parseChunkHeader(bytes);
+  if (!header || header.torn || !bytes.equals(await readBytes(file, offset, HEADER_BYTES))) return null;
+  return { ...header, bytes };
 }
 
 export async function passBytes(file: FileHandle, start: number, end: number, sink: FeedSink): Promise<void> {

@@ -1,7 +1,7 @@
 import { unlink } from 'node:fs/promises';
 import type { FeedSink } from '../feed';
 import { ifExists } from '../system-errors';
-import { passBytes, readHeader, type ChunkHeader } from './chunks';
+import { passBytes, readStableHeader } from './chunks';
 import { openOwnedFile } from './guarded-files';
 import { dumpRecording } from './recording';
 import { RECORDING_NAME, type RecordingFeed } from './recording-feed';
@@ -14,12 +14,12 @@ const FIRST_DUMP_MS = 1000;
 
 /**
  * Follows a recording by dumping it, for JDKs that write nothing readable until a chunk ends. Dumps overlap, so
- * nothing falls between them, and a chunk that was passed on before is known by its start.
+ * nothing falls between them, and a chunk that was passed on before is known by its id.
  */
 export class DumpFeed implements RecordingFeed {
   readonly name = RECORDING_NAME;
-  private newest: ChunkHeader | null = null;
-  private readonly passedStarts = new Set<bigint>();
+  private passedUntil: Date | null = null;
+  private readonly passedIds = new Set<string>();
   private nextDumpAt = performance.now() + FIRST_DUMP_MS;
   private stopping = false;
 
@@ -36,10 +36,12 @@ export class DumpFeed implements RecordingFeed {
     if (this.stopping) return this.passNewChunks(FILES.lastDump, sink);
     if (performance.now() < this.nextDumpAt) return;
     try {
-      await dumpRecording(this.target, this.folder, this.newest?.end ?? null);
+      await dumpRecording(this.target, this.folder, this.passedUntil);
     } catch (error) {
       // The recording keeps its chunks, so a later dump, or the one written at exit, has them.
       if (error instanceof NoAnswerError || (await this.target.hasExited())) return;
+      // The flight recorder ends early in a slow shutdown.
+      await this.passNewChunks(FILES.lastDump, sink);
       throw error;
     } finally {
       this.nextDumpAt = performance.now() + DUMP_INTERVAL_MS;
@@ -62,14 +64,14 @@ export class DumpFeed implements RecordingFeed {
     if (!file) return;
     try {
       const { size } = await file.stat();
-      for (let offset = 0, header; (header = await readHeader(file, offset)); offset += header.size) {
+      for (let offset = 0, header; (header = await readStableHeader(file, offset)); offset += header.size) {
         // A JVM that is killed while it dumps leaves part of a chunk.
-        if (offset + header.size > size) break;
-        if (this.passedStarts.has(header.startNanos)) continue;
-        if (this.newest === null) await sink.beginFile(this.name);
+        if (!header.flushed || offset + header.size > size) break;
+        if (this.passedIds.has(header.id)) continue;
+        if (this.passedUntil === null) await sink.beginFile(this.name);
         await passBytes(file, offset, offset + header.size, sink);
-        this.passedStarts.add(header.startNanos);
-        this.newest = header;
+        this.passedIds.add(header.id);
+        this.passedUntil = new Date(header.startMs + header.durationMs);
       }
     } finally {
       await file.close();

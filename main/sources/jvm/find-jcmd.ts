@@ -1,12 +1,10 @@
 import { constants } from 'node:fs';
 import { access, stat } from 'node:fs/promises';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { featureRelease, jdkOf, versionOf } from './describe';
+import { jdkOf } from './describe';
 import type { JvmProcess } from './jvm-process';
 
 const PROGRAM = process.platform === 'win32' ? 'jcmd.exe' : 'jcmd';
-/** An older jcmd looks for the JVM's socket in our /tmp, and keeps signalling a JVM that has its own. */
-const FIRST_RELEASE_WITH_NAMESPACES = 11;
 
 /** The jcmd of the JVM's own JDK, else of JAVA_HOME, else on PATH. */
 export async function findJcmd(jvm: JvmProcess): Promise<string | null> {
@@ -24,8 +22,7 @@ async function ownBinFolder(jvm: JvmProcess): Promise<string | null> {
   if (jvm.root === '') return folder;
   // A program from inside a container is never run outside it, so the JDK must be one that we see too.
   const [ours, theirs] = await Promise.all([folder, jvm.root + folder].map((path) => stat(path).catch(() => null)));
-  const isShared = ours !== null && ours.dev === theirs?.dev && ours.ino === theirs.ino;
-  return isShared && featureRelease(await versionOf(jvm)) >= FIRST_RELEASE_WITH_NAMESPACES ? folder : null;
+  return ours !== null && ours.dev === theirs?.dev && ours.ino === theirs.ino ? folder : null;
 }
 
 function isProgram(path: string): Promise<boolean> {

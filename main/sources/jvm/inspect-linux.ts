@@ -30,7 +30,8 @@ export async function inspectOnLinux(pid: number): Promise<Inspection> {
 
   const owner = { uid: Number(field('Uid')[1]), gid: Number(field('Gid')[1]) };
   const root = await rootOf(pid);
-  const perfPath = new RegExp(`(/.*/hsperfdata_[^/\\n]+/${field('NSpid').at(-1) ?? pid})$`, 'm').exec(maps ?? '')?.[1];
+  const innerPid = Number(field('NSpid').at(-1) ?? pid);
+  const perfPath = new RegExp(`(/.*/hsperfdata_[^/\\n]+/${innerPid})$`, 'm').exec(maps ?? '')?.[1];
   const perfData = perfPath ? await readPerfData(root + perfPath, owner.uid) : null;
   // A program may load the library and never start a VM; its own SIGQUIT handler would then take the signal.
   if (!perfData && !isLauncher && !(await hasVmThread(pid))) return 'notJvm';
@@ -49,7 +50,7 @@ export async function inspectOnLinux(pid: number): Promise<Inspection> {
   };
   const home = /^(.*)\/lib\/(?:[^/]+\/){1,2}libjvm\.so$/.exec(library ?? '')?.[1] ?? null;
   const user = await userNameOf(owner.uid);
-  return { pid, birth, owner, user, commandLine, home, root, perfData, obstacle: await findObstacle() };
+  return { pid, innerPid, birth, owner, user, commandLine, home, root, perfData, obstacle: await findObstacle() };
 }
 
 /** A container, a chroot or systemd's PrivateTmp gives the JVM files of its own. */

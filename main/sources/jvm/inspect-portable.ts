@@ -29,7 +29,7 @@ export async function inspectPortably(pid: number): Promise<Inspection> {
     if (!stats || !perfData || !(birth <= Number(perfData.get('sun.rt.createVmBeginTime')))) continue;
     const owner = process.platform === 'win32' ? null : { uid: stats.uid, gid: stats.gid };
     const home = textCounter(perfData, 'java.property.java.home');
-    return { pid, birth, owner, user, commandLine: [], home, root: '', perfData, obstacle: null };
+    return { pid, innerPid: pid, birth, owner, user, commandLine: [], home, root: '', perfData, obstacle: null };
   }
   return 'notJvm';
 }

@@ -3,6 +3,8 @@ import type { PerfData } from './perf-data';
 /** What the operating system tells about a JVM, without the JVM noticing. */
 export interface JvmProcess {
   pid: number;
+  /** Its pid as it sees it, which differs in a container. */
+  innerPid: number;
   /** See `birthOf`. */
   birth: number;
   /** Null on Windows. */

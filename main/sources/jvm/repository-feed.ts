@@ -1,17 +1,18 @@
 import { readdir, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
+import { continuationOf, HEADER_BYTES } from '../../../app/readers/jfr/chunk-header';
 import type { FeedSink } from '../feed';
 import { explain, ifExists } from '../system-errors';
-import { HEADER_BYTES, passBytes, readHeader, type ChunkHeader } from './chunks';
+import { passBytes, readStableHeader, type StoredHeader } from './chunks';
 import { openOwnedFile, pinFolder, type PinnedFolder } from './guarded-files';
 import type { JvmProcess } from './jvm-process';
 import { RECORDING_NAME, type RecordingFeed } from './recording-feed';
 
 /** Held open, because the JVM deletes a chunk as soon as no recording needs it. */
 interface HeldChunk {
-  name: string;
   file: FileHandle;
-  startNanos: bigint;
+  startMs: number;
+  /** 0 until its header is passed on. */
   passedBytes: number;
 }
 
@@ -21,12 +22,13 @@ export class RepositoryFeed implements RecordingFeed {
   /** Oldest first. */
   private readonly held: HeldChunk[] = [];
   private readonly knownNames = new Set<string>();
+  private begun = false;
   private stopping = false;
 
   private constructor(
     private readonly repository: PinnedFolder,
     private readonly uid: number | null,
-    private readonly sinceNanos: bigint,
+    private readonly sinceMs: number,
   ) {}
 
   /** Starting a recording begins a chunk. Those from before `since` belong to the user's recordings alone. */
@@ -34,7 +36,7 @@ export class RepositoryFeed implements RecordingFeed {
     const repository = await pinFolder(jvm.root + path).catch((error: unknown) => {
       throw explain(error, path, 'read');
     });
-    return new RepositoryFeed(repository, jvm.owner?.uid ?? null, BigInt(since.getTime()) * 1_000_000n);
+    return new RepositoryFeed(repository, jvm.owner?.uid ?? null, since.getTime());
   }
 
   backlogBytes(): Promise<number> {
@@ -60,21 +62,20 @@ export class RepositoryFeed implements RecordingFeed {
   /** True if the chunk is finished, and now passed on in full. */
   private async passOldest(sink: FeedSink): Promise<boolean> {
     const [chunk] = this.held;
-    const header = await readHeader(chunk.file);
-    if (!header) return false;
-    if (header.size > chunk.passedBytes) await this.passGrowth(chunk, header, sink);
+    const header = await readStableHeader(chunk.file);
+    if (!header?.flushed) return false;
+    if (header.size > chunk.passedBytes || header.finished) await this.passGrowth(chunk, header, sink);
     if (!header.finished) return false;
     this.held.shift();
     await chunk.file.close();
     return true;
   }
 
-  private async passGrowth(chunk: HeldChunk, header: ChunkHeader, sink: FeedSink): Promise<void> {
-    if (chunk.passedBytes === HEADER_BYTES) {
-      await sink.beginFile(chunk.name);
-      await sink.push(header.bytes);
-    }
-    await passBytes(chunk.file, chunk.passedBytes, header.size, sink);
+  private async passGrowth(chunk: HeldChunk, header: StoredHeader, sink: FeedSink): Promise<void> {
+    if (!this.begun) await sink.beginFile(this.name);
+    this.begun = true;
+    await sink.push(chunk.passedBytes === 0 ? header.bytes : continuationOf(header.bytes, chunk.passedBytes));
+    await passBytes(chunk.file, Math.max(HEADER_BYTES, chunk.passedBytes), header.size, sink);
     chunk.passedBytes = header.size;
   }
 
@@ -82,12 +83,11 @@ export class RepositoryFeed implements RecordingFeed {
     for (const name of (await ifExists(readdir(this.repository.path))) ?? []) {
       if (!name.endsWith('.jfr') || this.knownNames.has(name)) continue;
       const file = await ifExists(openOwnedFile(join(this.repository.path, name), this.uid));
-      const header = file && (await readHeader(file));
+      const header = file && (await readStableHeader(file));
       if (header) this.knownNames.add(name);
-      if (header && header.startNanos >= this.sinceNanos)
-        this.held.push({ name, file, startNanos: header.startNanos, passedBytes: HEADER_BYTES });
+      if (header && header.startMs >= this.sinceMs) this.held.push({ file, startMs: header.startMs, passedBytes: 0 });
       else await file?.close();
     }
-    this.held.sort((a, b) => Number(a.startNanos - b.startNanos));
+    this.held.sort((a, b) => a.startMs - b.startMs);
   }
 }

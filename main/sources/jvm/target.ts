@@ -5,6 +5,7 @@ import { inspect } from './inspect';
 import { gistOf, JCMD_TIMEOUT_MS, runJcmd } from './jcmd';
 import { OBSTACLES, type JvmProcess, type Obstacle } from './jvm-process';
 import { birthOf } from './processes';
+import { overBridge, removeBridge } from './socket-bridge';
 
 const EXIT_POLL_MS = 250;
 /** A JVM stops answering a moment before its process ends. */
@@ -42,12 +43,19 @@ export class Target {
   /** The JVM's answer. The caller must read it, because jcmd exits with 0 when a command fails. */
   async ask(...command: string[]): Promise<string> {
     await this.verify();
-    const { text, timedOut } = await runJcmd(this.jcmd, this.jvm, command).catch((error: unknown) => {
-      throw new InputError(this.jcmd, `could not be run as ${this.jvm.user}: ${messageOf(error)}`);
-    });
+    const { text, timedOut } = await overBridge(this.jvm, () =>
+      runJcmd(this.jcmd, this.jvm, command).catch((error: unknown) => {
+        throw new InputError(this.jcmd, `could not be run as ${this.jvm.user}: ${messageOf(error)}`);
+      }),
+    );
     if (timedOut) throw new NoAnswerError(this.subject, `did not answer ${command[0]} in ${JCMD_TIMEOUT_MS / 1000} s`);
     if (NOT_REACHED.test(text)) throw await this.failure('could not be reached', text);
     return text;
+  }
+
+  /** Removes what it took to reach the JVM. */
+  release(): Promise<void> {
+    return removeBridge(this.jvm);
   }
 
   /** The error for an unexpected answer, unless the cause is that the JVM is exiting. */
