@@ -2,7 +2,18 @@ import { lcnt } from './beam/lcnt/format';
 import { hotspotLegacy } from './hotspot/legacy/format';
 import { hotspotUnified } from './hotspot/unified/format';
 import { openj9 } from './openj9/format';
+import { perfC2c, perfStat } from './perf/format';
 import type { TextFormat } from './reader';
+import { jsonThreadDump, threadDump } from './threads/format';
 
 /** Every text format. A line that the reader at work leaves is offered to the others in this order. */
-export const textFormats: readonly TextFormat[] = [hotspotUnified, hotspotLegacy, openj9, lcnt];
+export const textFormats: readonly TextFormat[] = [
+  hotspotUnified,
+  hotspotLegacy,
+  openj9,
+  lcnt,
+  threadDump,
+  jsonThreadDump,
+  perfStat,
+  perfC2c,
+];

@@ -1,0 +1,122 @@
+/** One row of `perf stat`. */
+export interface Reading {
+  /** Since perf started; NaN for a total. */
+  timeMs: number;
+  /** The CPU, core, thread or cgroup that was counted, or ''. */
+  part: string;
+  event: string;
+  unit: string;
+  /** NaN if not supported or not counted. */
+  value: number;
+  /** Whether the row could not be anyone's but perf's. */
+  isUnmistakable: boolean;
+}
+
+type Cells = Partial<Record<string, string>>;
+
+// Perf writes the time of an interval with a dot in every locale.
+const TIME = String.raw`(?<time>\d+\.\d{9})`;
+const UNCOUNTED = '<not (?:supported|counted)>';
+const DECIMAL = String.raw`\d+(?:[.,٫]\d+)?`;
+/** Any locale's marks. U+FFFD is what remains of a no-break space in Latin-1. */
+const GROUPED = String.raw`\d+(?:[.,'’٫٬ \u2009\u202f\ufffd]\d+)*`;
+/** Sockets, dies, caches, cores and nodes, which are followed by their number of CPUs. */
+const CPU_GROUP = String.raw`[SN]\d+(?:-[A-Z]+\d+)*`;
+const CPU_OR_THREAD = String.raw`CPU\d+|\S.{0,31}?-\d+`;
+const UNIT = String.raw`[A-Za-z%][\w/%]{0,11}`;
+const EVENT = String.raw`[A-Za-z][\w.:-]*(?:/[^\s/]*/[\w:]*)?(?: \[\w+\])?`;
+
+const PLAIN_ROW = new RegExp(
+  String.raw`^\s*(?:${TIME} +)?(?:(?<group>${CPU_GROUP}) +\d+ +|(?<part>${CPU_OR_THREAD}) +)??` +
+    String.raw`(?<value>${UNCOUNTED}|${GROUPED})(?: (?<unit>${UNIT})(?= +[A-Za-z]))?\s+(?<event>${EVENT})` +
+    String.raw`(?: \((?<oldUnit>msec)\))?(?: +(?<cgroup>[\w/][^\s#]*))?\s*(?:#.*|(?:[([][ +\-\d.,]+% ?[)\]] *)*)$`,
+);
+const COMMON_EVENT =
+  /^(?:\w+\/)?(?:(?:task|cpu)-clock|context-switches|cpu-migrations|page-faults|duration_time|(?:cpu-|ref-)?cycles|instructions|branch(?:es|-misses)|cache-(?:references|misses))\b/;
+/** The run time, then the percentage of it for which the event was counted. */
+const SEPARATOR = /\d([^\w.]{1,3})\d{1,3}[.,]\d\d(?:\1|$)/;
+const JSON_MEMBER = /"([\w-]+)" ?: ?(?:"([^"]*)"|(\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?))/g;
+const JSON_PARTS = ['cpu', 'core', 'cache', 'cluster', 'die', 'socket', 'node', 'thread', 'cgroup'];
+/** Most of a service's lines fail this at once. */
+const COULD_BE_ROW = /^\s*(?:[\d<{]|CPU\d|[SN]\d|summary|\S.{0,31}?-\d+\W+[\d<])/;
+const MAX_ROW_LENGTH = 1000;
+
+/** Reads a row of the plain, `-x` or `-j` output. */
+export function readingOf(text: string): Reading | null {
+  if (text.length > MAX_ROW_LENGTH || !COULD_BE_ROW.test(text)) return null;
+  return text.trimStart().startsWith('{') ? jsonReading(text) : (separatedReading(text) ?? plainReading(text));
+}
+
+/** A number without groups, in any locale. */
+export function decimalOf(text: string): number {
+  return Number(text.replace(/[,٫]/, '.'));
+}
+
+/** Perf prints no decimals, or two, or once six. So three or four digits after a mark are a group. */
+function groupedOf(text: string): number {
+  const decimals = /[.,٫](\d{1,2}|\d{5,})$/.exec(text)?.[1].length ?? 0;
+  return text.startsWith('<') ? NaN : Number(text.replace(/\D/g, '')) / 10 ** decimals;
+}
+
+function plainReading(text: string): Reading | null {
+  const cells: Cells | undefined = PLAIN_ROW.exec(text)?.groups;
+  if (!cells?.value) return null;
+  // "3 cycles" could be anyone's line, but perf pads its columns.
+  const isPadded = /^ {3}| {3}[A-Za-z#]/.test(text);
+  const isUnmistakable = isPadded && (cells.time !== undefined || COMMON_EVENT.test(cells.event ?? ''));
+  return readingFrom(cells, groupedOf(cells.value), isUnmistakable);
+}
+
+let separatedRow = { separator: '', pattern: /$^/ };
+
+/** A decimal comma can also be the separator, so the fields are told apart by their shapes. */
+function separatedPattern(separator: string): RegExp {
+  if (separator !== separatedRow.separator) {
+    const next = separator.replace(/[\\^$*+?()[\]{}|]/g, '\\$&');
+    const pattern = new RegExp(
+      String.raw`^ *(?:(?:${TIME}|summary)${next})?` +
+        String.raw`(?:(?<group>${CPU_GROUP})${next}\d+${next}|(?<part>${CPU_OR_THREAD})${next})??` +
+        String.raw`(?!\d+\.\d{9})(?<value>${UNCOUNTED}|${DECIMAL})${next}(?<unit>${UNIT})?${next}(?<event>${EVENT})${next}` +
+        String.raw`(?:(?<cgroup>[A-Za-z/][\w/.:@-]*)?${next})??(?:${DECIMAL}%${next})?` +
+        String.raw`(?<runTime>\d+)${next}\d{1,3}[.,]\d\d(?:${next}|$)`,
+    );
+    separatedRow = { separator, pattern };
+  }
+  return separatedRow.pattern;
+}
+
+function separatedReading(text: string): Reading | null {
+  const separator = SEPARATOR.exec(text)?.[1];
+  const cells: Cells | undefined = separator ? separatedPattern(separator).exec(text)?.groups : undefined;
+  if (!cells?.value) return null;
+  const isUnmistakable =
+    cells.time !== undefined || COMMON_EVENT.test(cells.event ?? '') || (!cells.unit && Number(cells.runTime) > 1e5);
+  return readingFrom(cells, decimalOf(cells.value), isUnmistakable);
+}
+
+/** With a decimal comma the output is not JSON, so no JSON parser can read it. */
+function jsonReading(text: string): Reading | null {
+  if (!text.includes('"counter-value"')) return null;
+  const members: Cells = {};
+  for (const member of text.matchAll(JSON_MEMBER)) members[member[1]] = member.at(2) ?? member[3];
+  const { interval: time, event, unit, 'counter-value': value } = members;
+  if (!event || !value || (text.includes('"interval"') && !(decimalOf(time ?? '') > 0))) return null;
+  const part = JSON_PARTS.map((key) => members[key] ?? '').join('');
+  return readingFrom({ time, event, unit, part }, decimalOf(value), true);
+}
+
+function readingFrom(cells: Cells, value: number, isUnmistakable: boolean): Reading {
+  return {
+    timeMs: cells.time === undefined ? NaN : decimalOf(cells.time) * 1000,
+    part: [cells.group, cells.part, cells.cgroup].join(''),
+    event: cells.event ?? '',
+    unit: cells.unit ?? cells.oldUnit ?? '',
+    value,
+    isUnmistakable: isUnmistakable || (cells.value?.startsWith('<') ?? false),
+  };
+}
+
+/** Equal for two readings of one counter. */
+export function counterOf({ part, event }: Reading): string {
+  return `${part} ${event}`;
+}
