@@ -142,7 +142,7 @@ export class ChunkStream implements BinaryReader {
     const { header, offset, continues } = arrival;
     try {
       continues?.extend(header, this.body);
-      this.latest = continues ?? new Chunk(header, this.body, this.events);
+      this.latest = continues ?? new Chunk(header, this.body, this.events, this.latest);
     } catch (error) {
       this.reportDamage(error, offset);
       return this.abandon(arrival);

@@ -33,8 +33,10 @@ export class Chunk {
     public header: ChunkHeader,
     bytes: Uint8Array,
     readonly events: EventList,
+    previous: Chunk | null,
   ) {
-    this.decoder = new Decoder(bytes, header.size, readMetadata(bytes, header.metadata, header.size));
+    const metadata = readMetadata(bytes, header.metadata, header.size, previous?.decoder.metadata);
+    this.decoder = new Decoder(bytes, header.size, metadata);
     this.eventsBefore = this.decoder.metadata.eventsBefore;
     this.readFrom(HEADER_BYTES);
   }
@@ -68,25 +70,22 @@ export class Chunk {
     this.decoder.indexConstants(this.header.lastCheckpoint, offset);
     this.planLayouts();
     this.events.length = this.impossibleEvents = 0;
-    const { size } = this.header;
-    const cursor = new Cursor(this.decoder.bytes, offset, size);
-    while (cursor.at < size) this.readRecord(cursor, size);
+    this.readRecords(new Cursor(this.decoder.bytes, offset, this.header.size), this.header.size);
   }
 
-  private readRecord(cursor: Cursor, chunkSize: number): void {
-    const start = cursor.at;
-    const end = start + cursor.varint();
-    const typeId = cursor.varint();
-    if (!(end >= cursor.at && end <= chunkSize)) throw new Damage('a record has an impossible size');
-    cursor.end = end | 0;
-    const layoutNumber = typeId >= 0 && typeId < this.layoutNumbers.length ? this.layoutNumbers[typeId] : 0;
-    if (layoutNumber > 0) this.takeEvent(cursor, layoutNumber - 1);
-    cursor.at = cursor.end;
+  private readRecords(cursor: Cursor, chunkSize: number): void {
+    const { layoutNumbers } = this;
+    while (cursor.at < chunkSize) {
+      const typeId = cursor.enterRecord(chunkSize);
+      const layoutNumber = typeId >= 0 && typeId < layoutNumbers.length ? layoutNumbers[typeId | 0] : 0;
+      if (layoutNumber > 0) this.takeEvent(cursor, layoutNumber - 1);
+      cursor.at = cursor.end;
+    }
   }
 
   private takeEvent(cursor: Cursor, layout: number): void {
     const { events, header } = this;
-    events.reserve();
+    if (events.length === events.offsets.length) events.grow();
     const { cells, length: index } = events;
     const base = index * CELLS;
     events.offsets[index] = cursor.at;
@@ -102,6 +101,7 @@ export class Chunk {
     cells[base + Cell.end] = header.startMs + sinceStart;
     cells[base + Cell.duration] = duration > 0 ? duration : 0;
     events.layouts[index] = layout;
+    this.layouts[layout].count++;
     events.length++;
   }
 

@@ -1,9 +1,11 @@
 import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
+import { Cell } from './event-list';
 import { cpuTimesOf, heapUsed, phasesOf, readHeap, referencesOf } from './gc-details';
 import { GcEvents, outermost } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
 import { Track, type Lanes } from './lanes';
+import type { Layout } from './layout';
 import { asNumber, asText, type Event } from './value';
 
 /** An event with the collection that it belongs to. */
@@ -24,15 +26,21 @@ export class Collections {
 
   constructor(private readonly context: ReaderContext) {}
 
-  withId(gcId: number): GcEvents {
-    let gc = this.open.get(gcId);
-    if (!gc) this.open.set(gcId, (gc = new GcEvents(gcId)));
-    return gc;
-  }
-
   add(event: Event): void {
     const gcId = asNumber(event.fields.gcId);
     if (!Number.isNaN(gcId)) this.withId(gcId).add(event);
+  }
+
+  /** From the cells of a `GCPhaseParallel` event. */
+  addWorkerPhase(layout: Layout, cells: Float64Array, base: number): void {
+    const fields = base + Cell.firstField;
+    const phase = asText(layout.valueOf(2, cells[fields + 2]));
+    this.withId(cells[fields]).addWorkerPhase(
+      cells[fields + 1],
+      phase,
+      cells[base + Cell.end],
+      cells[base + Cell.duration],
+    );
   }
 
   /** Unless `isFinal`, pauses without their summary wait one batch for it. */
@@ -57,6 +65,12 @@ export class Collections {
       const head = lanes.headOf(event, concurrentKindOf(event, gc), gc.gcId);
       lanes.recorderFor(Track.concurrent, head).concurrent(head);
     }
+  }
+
+  private withId(gcId: number): GcEvents {
+    let gc = this.open.get(gcId);
+    if (!gc) this.open.set(gcId, (gc = new GcEvents(gcId)));
+    return gc;
   }
 
   private takeFinished(isFinal: boolean): GcEvents[] {
@@ -123,6 +137,7 @@ function joinFailedYoung(pauses: readonly Step[]): Step[] {
     const young = joined.at(-1);
     if (young && isSameStop(young, step)) {
       const { start } = young.event;
+      step.gc.details.push(...young.gc.detailsNamed('PromotionFailed'));
       joined[joined.length - 1] = { gc: step.gc, event: { ...step.event, start, duration: step.event.end - start } };
     } else joined.push(step);
   }

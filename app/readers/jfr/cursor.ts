@@ -5,7 +5,12 @@ export class Damage extends Error {}
 
 export const StringTag = { null: 0, empty: 1, pooled: 2, utf8: 3, utf16: 4, latin1: 5 } as const;
 
+export const NO_CELL = -1;
+
 const MAX_VARINT_BYTES = 9;
+const TWO_TO_28 = 0x10000000;
+const FIRST_CELL = Int8Array.of(0);
+const scratch = new Float64Array(1);
 
 /** Reads JFR's primitives. Reading beyond `end` is harmless and is caught by the next `check` or `count`. */
 export class Cursor {
@@ -15,28 +20,43 @@ export class Cursor {
     public end: number,
   ) {}
 
-  /** Exact up to 2^53, and for small negative numbers. */
   varint(): number {
+    const first = this.bytes[this.at];
+    if (first < 0x80) {
+      this.at++;
+      return first;
+    }
+    const second = this.bytes[this.at + 1];
+    if (second < 0x80) {
+      this.at += 2;
+      return (first & 0x7f) | (second << 7);
+    }
+    this.varintsInto(FIRST_CELL, scratch, 0);
+    return scratch[0];
+  }
+
+  /**
+   * Reads a varint for each of `targets` into that cell from `base` on, or skips it for `NO_CELL`.
+   * Exact up to 2^53, and for small negative numbers.
+   */
+  varintsInto(targets: Int8Array, cells: Float64Array, base: number): void {
     const bytes = this.bytes;
     let at = this.at;
-    let byte = bytes[at++];
-    let low = byte & 0x7f;
-    for (let shift = 7; byte >= 0x80 && shift < 28; shift += 7) {
-      byte = bytes[at++];
-      low |= (byte & 0x7f) << shift;
-    }
-    let high = 0;
-    for (let shift = 0; byte >= 0x80 && shift < 28; shift += 7) {
-      byte = bytes[at++];
-      high |= (byte & 0x7f) << shift;
-    }
-    if (byte >= 0x80) {
-      const signedTop = (bytes[at] << 24) >> 24;
-      this.at = at + 1;
-      return (signedTop * 2 ** 28 + high) * 2 ** 28 + low;
+    for (let index = 0; index < targets.length; index++) {
+      const target = targets[index];
+      let byte = bytes[at++];
+      if (target === NO_CELL) {
+        for (const last = at + MAX_VARINT_BYTES - 1; byte >= 0x80 && at < last;) byte = bytes[at++];
+        continue;
+      }
+      let low = byte & 0x7f;
+      for (let shift = 7; byte >= 0x80 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 0x7f) << shift;
+      let high = 0;
+      for (let shift = 0; byte >= 0x80 && shift < 28; shift += 7) high |= ((byte = bytes[at++]) & 0x7f) << shift;
+      const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
+      cells[base + target] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
     }
     this.at = at;
-    return high === 0 ? low : high * 2 ** 28 + low;
   }
 
   skipVarints(count: number): void {
@@ -49,6 +69,15 @@ export class Cursor {
     this.at = at;
   }
 
+  /** Narrows the cursor to the fields of the record that begins here, and returns its type id. */
+  enterRecord(chunkSize: number): number {
+    const end = this.at + this.varint();
+    const typeId = this.varint();
+    if (!(end >= this.at && end <= chunkSize)) throw new Damage('a record has an impossible size');
+    this.end = end | 0;
+    return typeId;
+  }
+
   byte(): number {
     return this.bytes[this.at++];
   }
@@ -57,7 +86,7 @@ export class Cursor {
   count(): number {
     const count = this.varint();
     if (!(count >= 0 && count <= this.end - this.at)) throw new Damage('a count is larger than its record');
-    return count;
+    return count | 0;
   }
 
   check(): void {
@@ -95,9 +124,7 @@ export class Cursor {
 
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {
-  const cursor = new Cursor(bytes, offset, chunkSize);
-  cursor.end = offset + cursor.varint();
-  if (cursor.end > chunkSize || cursor.varint() !== typeId) throw new Damage('an offset leads to the wrong record');
-  cursor.check();
+  const cursor = new Cursor(bytes, offset | 0, chunkSize);
+  if (cursor.enterRecord(chunkSize) !== typeId) throw new Damage('an offset leads to the wrong record');
   return cursor;
 }

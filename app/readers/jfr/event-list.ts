@@ -2,6 +2,9 @@
 export const Cell = { end: 0, duration: 1, firstField: 2 } as const;
 export const CELLS = 6;
 
+/** A usual chunk's worth. Untouched pages cost no memory. */
+const FIRST_CAPACITY = 1 << 20;
+const KEY_BITS = 31;
 const RADIX_BITS = 11;
 const RADIX = 1 << RADIX_BITS;
 
@@ -9,60 +12,80 @@ const RADIX = 1 << RADIX_BITS;
 export class EventList {
   length = 0;
   /** `CELLS` an event. Times are in milliseconds, on the wall clock. */
-  cells = new Float64Array(1024 * CELLS);
+  cells = new Float64Array(FIRST_CAPACITY * CELLS);
   /** Where the event's fields begin in its chunk. */
-  offsets = new Uint32Array(1024);
+  offsets = new Uint32Array(FIRST_CAPACITY);
   /** Indexes the chunk's layouts. */
-  layouts = new Uint16Array(1024);
-  private sorting = new Uint32Array(0);
+  layouts = new Uint16Array(FIRST_CAPACITY);
+  private sorting = new Int32Array(0);
 
-  /** Makes room for event number `length`. */
-  reserve(): void {
-    if (this.length < this.offsets.length) return;
+  grow(): void {
     const { cells, offsets, layouts } = this;
-    const capacity = this.length * 8;
+    const capacity = this.length * 4;
     (this.cells = new Float64Array(capacity * CELLS)).set(cells);
     (this.offsets = new Uint32Array(capacity)).set(offsets);
     (this.layouts = new Uint16Array(capacity)).set(layouts);
   }
 
   /**
-   * The events' indexes by end, to a 2^32th of the batch's span, and otherwise in the file's order.
+   * The events' indexes by end, to a 2^31th of the batch's span, and otherwise in the file's order.
    * A radix sort, because comparing would take longer than all the decoding. Valid until the next call.
    */
-  orderByEnd(): Uint32Array {
+  orderByEnd(): Int32Array {
     const { length } = this;
-    if (this.sorting.length < 3 * length) this.sorting = new Uint32Array(3 * this.offsets.length);
-    const [keys, first, second] = [0, 1, 2].map((part) => this.sorting.subarray(part * length, (part + 1) * length));
-    fillKeys(this.cells, keys, first);
-    sortByDigit(keys, 0, first, second);
-    sortByDigit(keys, RADIX_BITS, second, first);
-    sortByDigit(keys, 2 * RADIX_BITS, first, second);
-    return second;
+    if (this.sorting.length < 4 * length) this.sorting = new Int32Array(4 * this.offsets.length);
+    const part = (number: number): Int32Array => this.sorting.subarray(number * length, (number + 1) * length);
+    let from: Items = { keys: part(0), indexes: part(1) };
+    let to: Items = { keys: part(2), indexes: part(3) };
+    fillItems(this.cells, from);
+    for (let shift = 0; shift < KEY_BITS; shift += RADIX_BITS) {
+      moveByDigit(from, to, shift, digitStarts(from.keys, shift));
+      [from, to] = [to, from];
+    }
+    return from.indexes;
   }
 }
 
-function fillKeys(cells: Float64Array, keys: Uint32Array, order: Uint32Array): void {
-  let earliest = Infinity;
-  let latest = -Infinity;
-  for (let index = 0; index < keys.length; index++) {
+interface Items {
+  keys: Int32Array;
+  indexes: Int32Array;
+}
+
+function spanOf(cells: Float64Array, length: number): [number, number] {
+  const span: [number, number] = [Infinity, -Infinity];
+  for (let index = 0; index < length; index++) {
     const end = cells[index * CELLS + Cell.end];
-    if (end < earliest) earliest = end;
-    if (end > latest) latest = end;
+    if (end < span[0]) span[0] = end;
+    if (end > span[1]) span[1] = end;
   }
-  const scale = (2 ** 32 - 2) / (latest - earliest || 1);
+  return span;
+}
+
+function fillItems(cells: Float64Array, { keys, indexes }: Items): void {
+  const [earliest, latest] = spanOf(cells, keys.length);
+  const scale = (2 ** KEY_BITS - 2) / (latest - earliest || 1);
   for (let index = 0; index < keys.length; index++) {
     keys[index] = (cells[index * CELLS + Cell.end] - earliest) * scale;
-    order[index] = index;
+    indexes[index] = index;
   }
 }
 
-function sortByDigit(keys: Uint32Array, shift: number, from: Uint32Array, to: Uint32Array): void {
+function digitStarts(keys: Int32Array, shift: number): Int32Array {
   const starts = new Int32Array(RADIX + 1);
-  for (let index = 0; index < keys.length; index++) starts[((keys[index] >>> shift) & (RADIX - 1)) + 1]++;
+  countDigits(keys, shift, starts.subarray(1));
   for (let digit = 1; digit < RADIX; digit++) starts[digit] += starts[digit - 1];
-  for (let at = 0; at < from.length; at++) {
-    const index = from[at];
-    to[starts[(keys[index] >>> shift) & (RADIX - 1)]++] = index;
+  return starts;
+}
+
+function countDigits(keys: Int32Array, shift: number, counts: Int32Array): void {
+  for (let at = 0; at < keys.length; at++) counts[(keys[at] >> shift) & (RADIX - 1)]++;
+}
+
+function moveByDigit({ keys, indexes }: Items, to: Items, shift: number, starts: Int32Array): void {
+  const { keys: movedKeys, indexes: movedIndexes } = to;
+  for (let at = 0; at < keys.length; at++) {
+    const place = starts[(keys[at] >> shift) & (RADIX - 1)]++;
+    movedKeys[place] = keys[at];
+    movedIndexes[place] = indexes[at];
   }
 }

@@ -1,22 +1,106 @@
-import { NO_STRING, type StringId, type StringPool } from '../../model/strings';
-import { waitMechanisms } from '../../model/tables';
-import { REPLAYED } from '../timeline';
-import { Cell } from './event-list';
+import type { Dataset } from '../../model/dataset';
+import { NO_STRING, type StringPool } from '../../model/strings';
+import { waitMechanisms, type EventTable } from '../../model/tables';
+import type { Chunk } from './chunk';
+import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
-import { NO_GC_ID, Track, type Lanes } from './lanes';
+import { lastEndOf, type Lanes } from './lanes';
 import type { Layout } from './layout';
-import { classNameOf, siteOf, stackTextOf, threadNameOf } from './names';
+import { classNameOf, siteOfStack, stackTextOf, threadNameOf } from './names';
 import { asText, type Value } from './value';
 
-/** Turns one layout's events into rows straight from their cells, for events that come by the million. */
-export interface RowWriter {
-  write(cells: Float64Array, base: number, line: number): void;
+/** A chunk's latest events, of which those from index `firstNew` on were not seen before. */
+export interface Batch {
+  chunk: Chunk;
+  order: Int32Array;
+  firstNew: number;
+  /** Of `order[0]`. */
+  firstLine: number;
 }
 
-/** Beyond any heap: a damaged index must not size the region map. */
-const MAX_REGIONS = 2 ** 20;
+/** Fills the columns that are not times or lines, from the cells of one layout's fields. */
+interface RowWriter {
+  /** Returns a figure that tells the event from others of the same moment. */
+  write(dataset: Dataset, row: number, cells: Float64Array, fields: number): number;
+}
 
-export class WaitWriter implements RowWriter {
+type NameCaches = (field: number, nameOf: (value: Value) => string) => KeyCache;
+
+const FLOODS = [
+  { subject: 'wait', table: 'waits', writerOf: (layout: Layout, names: NameCaches) => new WaitWriter(layout, names) },
+  {
+    subject: 'region',
+    table: 'regions',
+    writerOf: (layout: Layout, names: NameCaches) => new RegionWriter(layout, names),
+  },
+] as const;
+
+/** Beyond any heap: a damaged index must not size the region map. */
+const MAX_REGION_INDEX = 2 ** 20;
+
+export function isFlood({ use }: Layout): boolean {
+  return FLOODS.some(({ subject }) => subject === use.subject);
+}
+
+/**
+ * Adds the events that come by the million, straight from their cells. They are sorted and free of
+ * replays already, so they skip `Timeline`, whose checks would cost more than all the rest.
+ */
+export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool): void {
+  for (const { subject, table, writerOf } of FLOODS) {
+    const writers = batch.chunk.layouts.map((layout) => {
+      const names: NameCaches = (field, nameOf) => layout.cacheOf(field, (value) => strings.idOf(nameOf(value)));
+      return layout.use.subject === subject && layout.count > 0 ? writerOf(layout, names) : null;
+    });
+    if (!writers.some(Boolean)) continue;
+
+    // Late rows come first, and each may need another lane. All after them go to the main one.
+    const { order, firstNew, chunk } = batch;
+    const { cells, layouts } = chunk.events;
+    for (let rank = 0; rank < order.length; rank++) {
+      const index = order[rank];
+      if (index < firstNew || !writers[layouts[index]]) continue;
+      const dataset = lanes.datasetFor(table, cells[index * CELLS + Cell.end]);
+      const until = dataset === lanes.main ? order.length : rank + 1;
+      const span = Float64Array.of(dataset.from, lastEndOf(dataset.tables[table]));
+      addRows(batch, rank, until, writers, dataset, dataset.tables[table], span);
+      dataset.from = span[0];
+      dataset.to = Math.max(dataset.to, span[1]);
+      rank = until - 1;
+    }
+  }
+}
+
+/** `span` holds the earliest start and the table's last end, and is kept up to date. */
+function addRows(
+  { chunk, order, firstNew, firstLine }: Batch,
+  from: number,
+  until: number,
+  writers: readonly (RowWriter | null)[],
+  dataset: Dataset,
+  table: EventTable,
+  span: Float64Array,
+): void {
+  const { cells, layouts } = chunk.events;
+  const { columns } = table;
+  for (let rank = from; rank < until; rank++) {
+    const index = order[rank];
+    const writer = writers[layouts[index]];
+    if (writer === null || index < firstNew) continue;
+    const base = index * CELLS;
+    const end = cells[base + Cell.end];
+    const duration = cells[base + Cell.duration];
+    if (end - duration < span[0]) span[0] = end - duration;
+    if (end > span[1]) span[1] = end;
+    const row = table.add();
+    columns.end[row] = span[1];
+    columns.duration[row] = duration;
+    columns.line[row] = firstLine + rank;
+    columns.fingerprint[row] = (end * 1000) ^ (writer.write(dataset, row, cells, base + Cell.firstField) << 16);
+  }
+}
+
+class WaitWriter implements RowWriter {
   private readonly mechanism: number;
   private readonly locks: KeyCache;
   private readonly threads: KeyCache;
@@ -24,68 +108,40 @@ export class WaitWriter implements RowWriter {
   private readonly stacks: KeyCache;
   private readonly owners: KeyCache | null;
 
-  constructor(
-    layout: Layout,
-    private readonly lanes: Lanes,
-    strings: StringPool,
-  ) {
-    const names = (field: number, nameOf: (value: Value) => string): KeyCache =>
-      layout.cacheOf(field, (value) => strings.idOf(nameOf(value)));
+  constructor(layout: Layout, names: NameCaches) {
     const isPinned = layout.name === 'VirtualThreadPinned';
     this.mechanism = waitMechanisms.indexOf(isPinned ? 'pinned' : layout.name === 'ThreadPark' ? 'park' : 'monitor');
     this.locks = names(0, isPinned ? (reason) => asText(reason) || 'Pinned virtual thread' : classNameOf);
     this.threads = names(1, threadNameOf);
-    this.sites = names(2, siteOf);
+    this.sites = names(2, siteOfStack);
     this.stacks = names(2, stackTextOf);
     this.owners = layout.fields[3] ? names(3, threadNameOf) : null;
   }
 
-  write(cells: Float64Array, base: number, line: number): void {
-    const { lanes } = this;
-    const fields = base + Cell.firstField;
-    const lock = this.locks.get(cells[fields]);
-    const thread = this.threads.get(cells[fields + 1]);
-    const head = lanes.head(cells[base + Cell.end], cells[base + Cell.duration], line, lock, NO_GC_ID, thread);
-    const { timeline } = lanes.recorderFor(Track.waits, head);
-    const row = timeline.add('waits', head);
-    if (row === REPLAYED) return;
-    const { columns } = timeline.tables.waits;
+  write({ tables }: Dataset, row: number, cells: Float64Array, fields: number): number {
+    const { columns } = tables.waits;
     columns.mechanism[row] = this.mechanism;
-    columns.thread[row] = thread;
-    columns.site[row] = this.sites.get(cells[fields + 2]);
-    columns.stack[row] = this.stacks.get(cells[fields + 2]);
-    columns.owner[row] = this.owners ? this.owners.get(cells[fields + 3]) : NO_STRING;
+    columns.kind[row] = this.locks.at(cells, fields);
+    columns.site[row] = this.sites.at(cells, fields + 2);
+    columns.stack[row] = this.stacks.at(cells, fields + 2);
+    columns.owner[row] = this.owners ? this.owners.at(cells, fields + 3) : NO_STRING;
+    return (columns.thread[row] = this.threads.at(cells, fields + 1));
   }
 }
 
-export class RegionWriter implements RowWriter {
+class RegionWriter implements RowWriter {
   private readonly states: KeyCache;
   private readonly previousStates: KeyCache | null;
 
-  constructor(
-    layout: Layout,
-    private readonly lanes: Lanes,
-    strings: StringPool,
-  ) {
-    const stateOf = (state: Value): StringId => strings.idOf(asText(state));
-    this.states = layout.cacheOf(1, stateOf);
-    this.previousStates = layout.fields[2] ? layout.cacheOf(2, stateOf) : null;
+  constructor(layout: Layout, names: NameCaches) {
+    this.states = names(1, asText);
+    this.previousStates = layout.fields[2] ? names(2, asText) : null;
   }
 
-  write(cells: Float64Array, base: number, line: number): void {
-    const { lanes } = this;
-    const fields = base + Cell.firstField;
-    const index = cells[fields];
-    if (!(index >= 0 && index < MAX_REGIONS)) return;
-    const end = cells[base + Cell.end];
-    // A region returns to a state again and again, so only the time tells two such events apart.
-    const detail = (index << 12) ^ ((end - Math.floor(end)) * 4096);
-    const head = lanes.head(end, 0, line, this.states.get(cells[fields + 1]), NO_GC_ID, detail);
-    const { timeline } = lanes.recorderFor(Track.regions, head);
-    const row = timeline.add('regions', head);
-    if (row === REPLAYED) return;
-    const { columns } = timeline.tables.regions;
-    columns.index[row] = index;
-    columns.previous[row] = this.previousStates ? this.previousStates.get(cells[fields + 2]) : NO_STRING;
+  write({ tables }: Dataset, row: number, cells: Float64Array, fields: number): number {
+    const { columns } = tables.regions;
+    columns.kind[row] = this.states.at(cells, fields + 1);
+    columns.previous[row] = this.previousStates ? this.previousStates.at(cells, fields + 2) : NO_STRING;
+    return (columns.index[row] = Math.min(cells[fields] >>> 0, MAX_REGION_INDEX) | 0);
   }
 }

@@ -31,10 +31,10 @@ export function isOnePause({ collector }: GcEvents): boolean {
 /** The kind and cause that the JVM's GC log gives this pause. */
 export function pauseNameOf(pause: Event, gc: GcEvents, majorVersion: number): PauseName {
   const { collector, cause } = gc;
-  if (FULL_COLLECTORS.includes(collector)) return { kind: 'Full', cause };
-  if (YOUNG_COLLECTORS.includes(collector)) {
+  if (isOnePause(gc)) {
     const troubles = gc.details.flatMap(({ name }) => TROUBLES.get(name) ?? []);
-    return { kind: youngKindOf(gc, majorVersion), cause: [cause, ...new Set(troubles)].join(', ') };
+    const kind = FULL_COLLECTORS.includes(collector) ? 'Full' : youngKindOf(gc, majorVersion);
+    return { kind, cause: [cause, ...new Set(troubles)].join(', ') };
   }
 
   const text = asText(pause.fields.name);

@@ -1,5 +1,5 @@
-import type { VmFacts } from '../../model/dataset';
-import type { StringId } from '../../model/strings';
+import type { Dataset, VmFacts } from '../../model/dataset';
+import type { EventTable, EventTableName } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { ReaderContext } from '../reader';
@@ -7,12 +7,12 @@ import type { EventHead } from '../timeline';
 import type { Event } from './value';
 
 /** Tables whose rows are added together. */
-export const Track = { collections: 0, concurrent: 1, safepoints: 2, stalls: 3, waits: 4, regions: 5 } as const;
+export const Track = { collections: 0, concurrent: 1, safepoints: 2, stalls: 3 } as const;
 type TrackId = (typeof Track)[keyof typeof Track];
 
 export const NO_GC_ID = -1;
 
-/** A row that is later than this gets another lane. `Timeline` moves the others up. */
+/** A row that is later than this gets another lane. The others are moved up. */
 const LATE_MS = 1;
 const MAX_LANES = 8;
 
@@ -32,52 +32,43 @@ export class Lanes {
   /** Where uptime 0 lies on the wall clock, or NaN. */
   uptimeZero = NaN;
   private readonly lanes: Lane[] = [];
-  private readonly reusedHead: EventHead;
 
   constructor(
     private readonly context: ReaderContext,
     readonly covered: Range,
-    zoneMinutes: number,
+    private readonly zoneMinutes: number,
     followsRestart: boolean,
   ) {
-    const stamp = { wall: NaN, uptime: NaN, zoneMinutes };
-    this.reusedHead = { stamp, duration: NaN, kind: 0, gcId: NO_GC_ID, line: 0, detail: 0 };
     this.openLane().recorder.timeline.dataset.followsRestart = followsRestart;
   }
 
-  /** The object is reused. `detail` tells the event from others of the same kind and duration. */
-  head(end: number, duration: number, line: number, kind: StringId, gcId: number, detail: number): EventHead {
-    const head = this.reusedHead;
-    head.stamp.wall = end;
-    head.stamp.uptime = end - this.uptimeZero;
-    head.duration = duration;
-    head.line = line;
-    head.kind = kind;
-    head.gcId = gcId;
-    head.detail = detail;
-    return head;
-  }
-
+  /** `detail` tells the event from others of the same kind and duration. */
   headOf({ end, duration, line }: Event, kind: string, gcId = NO_GC_ID, detail = 0): EventHead {
-    return this.head(end, duration, line, this.context.strings.idOf(kind), gcId, detail);
+    const stamp = { wall: end, uptime: end - this.uptimeZero, zoneMinutes: this.zoneMinutes };
+    return { stamp, duration, kind: this.context.strings.idOf(kind), gcId, line, detail };
   }
 
   /** Where the row with this head is in order. */
   recorderFor(track: TrackId, { stamp, line }: EventHead): GcRecorder {
-    let index = 0;
-    let lane = this.lanes[0];
-    while ((stamp.wall < lane.ends[track] - LATE_MS || line < lane.lines[track]) && ++index < MAX_LANES)
-      lane = this.lanes[index] ?? this.openLane();
-    if (stamp.wall > lane.ends[track]) lane.ends[track] = stamp.wall;
+    const lane = this.firstLane(({ ends, lines }) => stamp.wall >= ends[track] - LATE_MS && line >= lines[track]);
+    lane.ends[track] = Math.max(lane.ends[track], stamp.wall);
     lane.lines[track] = line;
     return lane.recorder;
   }
 
+  /** Likewise for rows that are written without a `Timeline`, and whose lines always ascend. */
+  datasetFor(name: EventTableName, end: number): Dataset {
+    const lane = this.firstLane(({ recorder }) => end >= lastEndOf(recorder.timeline.tables[name]) - LATE_MS);
+    return lane.recorder.timeline.dataset;
+  }
+
+  get main(): Dataset {
+    return this.lanes[0].recorder.timeline.dataset;
+  }
+
   /** A recording without rows is evidence too: nothing happened in the time that it covers. */
   settle(facts: VmFacts): void {
-    const { dataset } = this.lanes[0].recorder.timeline;
-    dataset.clock = 'wall';
-    dataset.zoneMinutes = this.reusedHead.stamp.zoneMinutes;
+    const dataset = this.main;
     dataset.from = Math.min(dataset.from, this.covered.from);
     dataset.to = Math.max(dataset.to, this.covered.to);
     for (const { recorder } of this.lanes) {
@@ -86,11 +77,21 @@ export class Lanes {
     }
   }
 
+  private firstLane(suits: (lane: Lane) => boolean): Lane {
+    return this.lanes.find(suits) ?? this.lanes.at(MAX_LANES - 1) ?? this.openLane();
+  }
+
   private openLane(): Lane {
     const tracks = Object.keys(Track).length;
     const recorder = new GcRecorder('jfr', this.context);
+    recorder.timeline.dataset.clock = 'wall';
+    recorder.timeline.dataset.zoneMinutes = this.zoneMinutes;
     const lane = { recorder, ends: new Float64Array(tracks), lines: new Float64Array(tracks) };
     this.lanes.push(lane);
     return lane;
   }
+}
+
+export function lastEndOf({ columns, length }: EventTable): number {
+  return length > 0 ? columns.end[length - 1] : -Infinity;
 }

@@ -1,4 +1,4 @@
-import { Damage, type Cursor } from './cursor';
+import { Damage, NO_CELL, type Cursor } from './cursor';
 import type { Decoder } from './decoder';
 import { Cell, CELLS } from './event-list';
 import { KeyCache } from './key-cache';
@@ -7,20 +7,22 @@ import { skipField } from './skip';
 import { eventNameOf, type Use } from './used-events';
 import type { Value } from './value';
 
-const NO_CELL = -1;
-
 /** How to take the events of one type into an `EventList`, worked out once from a chunk's metadata. */
 export class Layout {
   readonly name: string;
   /** The fields that `use.fields` names. An older JDK may lack some. */
   readonly fields: (Field | undefined)[];
+  /** Used events in the batch. */
+  count = 0;
   /** For each field of the type, its cell. */
   private readonly targets: Int8Array;
-  private readonly areVarints: Uint8Array;
-  private readonly testedField: number;
+  /** The same for the varints that the type begins with, which in most types are all its fields. */
+  private readonly leadingTargets: Int8Array;
+  private readonly testedCell: number;
   private readonly verdicts: KeyCache;
-  /** Where the field that `verdicts` is asked about lies. */
-  private testedAt = 0;
+  /** Where the tested field of the latest event lies and what it hashes to, if it is no varint. */
+  private testedAt = -1;
+  private readonly testedHash = new Float64Array(1);
 
   constructor(
     readonly type: Type,
@@ -33,11 +35,12 @@ export class Layout {
     this.fields = use.fields.map((name) => fields.find((field) => field.name === name));
     const cellNames = ['startTime', 'duration', ...use.fields].slice(0, CELLS);
     this.targets = Int8Array.from(fields, ({ name }) => cellNames.indexOf(name));
-    this.areVarints = Uint8Array.from(fields, (field) => Number(isVarint(field)));
-    this.testedField = fields.findIndex(({ name }) => name === use.only?.field);
-    this.verdicts = new KeyCache(() => {
-      const value = decoder.field(decoder.cursorAt(this.testedAt), fields[this.testedField]);
-      return Number(use.only?.test(value, decoder.metadata));
+    const firstOther = fields.findIndex((field) => !isVarint(field));
+    this.leadingTargets = this.targets.slice(0, firstOther < 0 ? fields.length : firstOther);
+    const tested = use.fields.indexOf(use.only?.field ?? '');
+    this.testedCell = tested < 0 ? NO_CELL : Cell.firstField + tested;
+    this.verdicts = new KeyCache((key) => {
+      return Number(use.only?.test(this.valueOf(tested, this.testedAt < 0 ? key : this.testedAt), decoder.metadata));
     });
   }
 
@@ -46,24 +49,15 @@ export class Layout {
    * A field that is no varint gets its offset. Returns whether the event is used.
    */
   take(cursor: Cursor, cells: Float64Array, base: number): boolean {
-    const { targets, areVarints, testedField } = this;
+    const { targets, leadingTargets, testedCell } = this;
     cells[base + Cell.duration] = 0;
-    for (let index = 0; index < targets.length; index++) {
-      const target = targets[index];
-      const at = cursor.at;
-      let value = at;
-      if (areVarints[index] === 0) skipField(cursor, this.type.fields[index]);
-      else if (target !== NO_CELL || index === testedField) value = cursor.varint();
-      else cursor.skipVarints(1);
-      if (target !== NO_CELL) cells[base + target] = value;
-      if (index === testedField) {
-        cursor.check();
-        this.testedAt = at;
-        if (this.verdicts.get(areVarints[index] ? value : hashOf(cursor.bytes, at, cursor.at)) === 0) return false;
-      }
-    }
+    cursor.varintsInto(leadingTargets, cells, base);
+    if (leadingTargets.length < targets.length) this.takeRest(cursor, cells, base);
     if (cursor.at !== cursor.end) throw new Damage(`a ${this.name} event does not match its size`);
-    return testedField >= 0 || !this.use.only;
+    if (testedCell === NO_CELL) return true;
+    return (
+      (this.testedAt < 0 ? this.verdicts.at(cells, base + testedCell) : this.verdicts.at(this.testedHash, 0)) === 1
+    );
   }
 
   /** The value of `fields[index]`, from its cell. */
@@ -77,6 +71,20 @@ export class Layout {
   /** Turns the cells of `fields[index]` into numbers, such as string ids, once for each distinct cell. */
   cacheOf(index: number, convert: (value: Value) => number): KeyCache {
     return new KeyCache((cell) => convert(this.valueOf(index, cell)));
+  }
+
+  private takeRest(cursor: Cursor, cells: Float64Array, base: number): void {
+    for (let index = this.leadingTargets.length; index < this.targets.length; index++) {
+      const field = this.type.fields[index];
+      const target = this.targets[index];
+      const at = cursor.at;
+      if (target !== NO_CELL) cells[base + target] = isVarint(field) ? cursor.varint() : at;
+      if (cursor.at === at) skipField(cursor, field);
+      if (target === NO_CELL || target !== this.testedCell || isVarint(field)) continue;
+      cursor.check();
+      this.testedAt = at;
+      this.testedHash[0] = hashOf(cursor.bytes, at, cursor.at);
+    }
   }
 }
 

@@ -36,6 +36,7 @@ export interface Type {
 }
 
 export interface Metadata {
+  encoded: Uint8Array;
   types: Map<number, Type>;
   stringType: Type | undefined;
   /** East of UTC. */
@@ -53,11 +54,14 @@ const PRIMITIVES = new Map<string, Encoding>([
   ['java.lang.String', 'string'],
 ]);
 
-export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: number): Metadata {
+/** Returns `previous` if it says the same, as it does in most chunks of one JVM. */
+export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: number, previous?: Metadata): Metadata {
   const cursor = openRecord(bytes, offset, chunkSize, METADATA_TYPE_ID);
   if (cursor.end - offset > MAX_METADATA_BYTES) throw new Damage('its metadata is larger than the limit of 32 MiB');
   // Start, duration and id.
   cursor.skipVarints(3);
+  const encoded = bytes.subarray(cursor.at, cursor.end);
+  if (previous && areEqual(previous.encoded, encoded)) return previous;
   const strings = Array.from({ length: cursor.count() }, () => String(cursor.string() ?? ''));
   const root = readElement(cursor, strings, 0);
   cursor.check();
@@ -66,6 +70,7 @@ export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: numbe
   const region = childrenOf(root, 'region').at(0);
   const zoneMinutes = Math.round((numberOf(region, 'gmtOffset') + numberOf(region, 'dst')) / 60_000);
   return {
+    encoded: encoded.slice(),
     types,
     stringType: [...types.values()].find((type) => type.encoding === 'string'),
     zoneMinutes: Math.abs(zoneMinutes) < 24 * 60 ? zoneMinutes : 0,
@@ -83,6 +88,12 @@ export function numberOf(element: Element | undefined, attribute: string): numbe
 
 export function isVarint({ encoding, isArray }: Field): boolean {
   return !isArray && (encoding === 'varint' || encoding === 'key');
+}
+
+function areEqual(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
 function readElement(cursor: Cursor, strings: readonly string[], depth: number): Element {

@@ -1,8 +1,5 @@
+import { siteOf } from '../threads/frames';
 import { asNumber, asText, fieldOf, type Value } from './value';
-
-/** Frames that only carry out a wait, and so are never its site. */
-const WAITING_CODE =
-  /^(?:java\.util\.concurrent\.locks\.|(?:sun|jdk\.internal)\.misc\.|jdk\.internal\.vm\.|java\.lang\.(?:VirtualThread|System\$))/;
 
 const PRIMITIVE_ARRAYS: Readonly<Record<string, string | undefined>> = {
   B: 'byte',
@@ -29,32 +26,33 @@ export function threadNameOf(thread: Value | undefined): string {
   return name || (id > 0 ? `#${id}` : '');
 }
 
-function framesOf(stack: Value): Value[] {
+/** Such as "com.shop.PriceCache.lookup:88", the innermost first. */
+function framesOf(stack: Value): string[] {
   const frames = fieldOf(stack, 'frames');
-  return Array.isArray(frames) ? frames : [];
+  return (Array.isArray(frames) ? frames : []).map((frame) => {
+    const line = asNumber(fieldOf(frame, 'lineNumber'));
+    return `${methodNameOf(fieldOf(frame, 'method'))}${line > 0 ? `:${line}` : ''}`;
+  });
 }
 
-function classOfFrame(frame: Value): string {
-  // The numbers in a lambda's class differ from run to run.
-  return classNameOf(fieldOf(fieldOf(frame, 'method'), 'type')).replace(/(?<=\$\$Lambda)[$+.].*/, '');
+/** Many stacks share a method. */
+const methodNames = new WeakMap<object, string>();
+
+function methodNameOf(method: Value): string {
+  if (typeof method !== 'object' || method === null) return 'unknown';
+  let name = methodNames.get(method);
+  if (name === undefined) {
+    // The numbers in a lambda's class differ from run to run.
+    const className = classNameOf(fieldOf(method, 'type')).replace(/(?<=\$\$Lambda)[$+.].*/, '');
+    methodNames.set(method, (name = `${className}.${asText(fieldOf(method, 'name'))}`));
+  }
+  return name;
 }
 
-function placeOf(frame: Value, className: string): string {
-  const line = asNumber(fieldOf(frame, 'lineNumber'));
-  return `${className}.${asText(fieldOf(fieldOf(frame, 'method'), 'name'))}${line > 0 ? `:${line}` : ''}`;
-}
-
-/** A frame a line, the innermost first. */
 export function stackTextOf(stack: Value): string {
-  return framesOf(stack)
-    .map((frame) => placeOf(frame, classOfFrame(frame)))
-    .join('\n');
+  return framesOf(stack).join('\n');
 }
 
-/** The first frame outside the JDK's locking code, without its package: "PriceCache.lookup:88". */
-export function siteOf(stack: Value): string {
-  const frame = framesOf(stack).find((candidate) => !WAITING_CODE.test(classOfFrame(candidate)));
-  if (frame === undefined) return '';
-  const className = classOfFrame(frame);
-  return placeOf(frame, className.slice(className.lastIndexOf('.') + 1));
+export function siteOfStack(stack: Value): string {
+  return siteOf(framesOf(stack));
 }

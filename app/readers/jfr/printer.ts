@@ -4,14 +4,14 @@ import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
 import type { Layout } from './layout';
 import type { Metadata } from './metadata';
-import { classNameOf, siteOf, threadNameOf } from './names';
+import { classNameOf, siteOfStack, threadNameOf } from './names';
 import { eventNameOfId, simpleNameOf } from './used-events';
 import { asNumber, fieldOf, type Value } from './value';
 
 const NAMERS = new Map([
   ['Class', classNameOf],
   ['Thread', threadNameOf],
-  ['StackTrace', siteOf],
+  ['StackTrace', siteOfStack],
 ]);
 
 /** Gives each used event as a line: its end in UTC, its type, its duration and its main fields. */
@@ -33,7 +33,7 @@ export class JfrPrinter implements ChunkListener {
       if (ms !== printedMs) [printedMs, time] = [ms, new Date(ms).toISOString()];
       let line = `${time} ${chunk.layoutOf(index).name}${duration > 0 ? ` ${duration.toFixed(3)} ms` : ''}`;
       fieldTexts[layouts[index]].forEach((cache, field) => {
-        line += texts[cache.get(cells[base + Cell.firstField + field])];
+        line += texts[cache.at(cells, base + Cell.firstField + field)];
       });
       this.print(line);
     }

@@ -3,13 +3,13 @@ import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { Collections } from './collections';
-import { Cell, CELLS } from './event-list';
-import { RegionWriter, WaitWriter, type RowWriter } from './floods';
+import { CELLS } from './event-list';
+import { addFloods, isFlood, type Batch } from './floods';
 import { Lanes, NO_GC_ID, Track } from './lanes';
 import type { Layout } from './layout';
 import { threadNameOf } from './names';
 import { Safepoints } from './safepoints';
-import { asNumber, asText, type Event } from './value';
+import { asNumber, type Event } from './value';
 import { Vm } from './vm';
 
 /** A chunk begins where the one before it ended. Further from there, some are missing. */
@@ -55,15 +55,9 @@ export class JfrReader implements ChunkListener {
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
     const stretch = this.enter(chunk, factsOf(chunk, firstNew));
-    const writers = chunk.layouts.map((layout) => this.writerOf(layout, stretch));
-    const order = events.orderByEnd();
-    for (let rank = 0; rank < order.length; rank++) {
-      const index = order[rank];
-      if (index < firstNew) continue;
-      const writer = writers[events.layouts[index]];
-      if (writer) writer.write(events.cells, index * CELLS, firstLine + rank);
-      else this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
-    }
+    const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine };
+    addFloods(batch, stretch.lanes, this.context.strings);
+    this.addOthers(batch, stretch);
     this.publish(false);
   }
 
@@ -96,19 +90,16 @@ export class JfrReader implements ChunkListener {
     return stretch;
   }
 
-  private writerOf(layout: Layout, { lanes, collections }: Stretch): RowWriter | null {
-    const { subject } = layout.use;
-    if (subject === 'wait') return new WaitWriter(layout, lanes, this.context.strings);
-    if (subject === 'region') return new RegionWriter(layout, lanes, this.context.strings);
-    if (subject !== 'worker') return null;
-    return {
-      write(cells, base) {
-        const fields = base + Cell.firstField;
-        const phase = asText(layout.valueOf(2, cells[fields + 2]));
-        const gc = collections.withId(cells[fields]);
-        gc.addWorkerPhase(cells[fields + 1], phase, cells[base + Cell.end], cells[base + Cell.duration]);
-      },
-    };
+  private addOthers({ chunk, order, firstNew, firstLine }: Batch, stretch: Stretch): void {
+    const { cells, layouts } = chunk.events;
+    const areOthers = Uint8Array.from(chunk.layouts, (layout) => Number(!isFlood(layout)));
+    for (let rank = 0; rank < order.length; rank++) {
+      const index = order[rank];
+      if (index < firstNew || areOthers[layouts[index]] === 0) continue;
+      const layout = chunk.layoutOf(index);
+      if (layout.use.subject === 'worker') stretch.collections.addWorkerPhase(layout, cells, index * CELLS);
+      else this.add(chunk.event(index, firstLine + rank), layout, stretch);
+    }
   }
 
   private add(event: Event, { use }: Layout, { lanes, collections, safepoints }: Stretch): void {
@@ -131,10 +122,14 @@ export class JfrReader implements ChunkListener {
 }
 
 function factsOf(chunk: Chunk, firstNew: number): Event[] {
-  const { layouts, length } = chunk.events;
-  const areFacts = Uint8Array.from(chunk.layouts, ({ use }) => Number(use.subject === 'fact'));
   const facts: Event[] = [];
-  for (let index = firstNew; index < length; index++) if (areFacts[layouts[index]]) facts.push(chunk.event(index, 0));
+  chunk.layouts.forEach(({ use, count }, layout) => {
+    let index = -1;
+    for (let left = use.subject === 'fact' ? count : 0; left > 0; left--) {
+      index = chunk.events.layouts.indexOf(layout, index + 1);
+      if (index >= firstNew) facts.push(chunk.event(index, 0));
+    }
+  });
   return facts.sort((a, b) => a.end - b.end);
 }
 

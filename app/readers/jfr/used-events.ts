@@ -13,7 +13,7 @@ export interface Use {
    * Of waits, regions and workers, which come in floods, these four at most are all that is read, in this order.
    */
   fields: readonly string[];
-  /** Events whose `field` fails the test are not used. */
+  /** Events whose `field`, which is one of `fields`, fails the test are not used. */
   only?: { field: string; test: (value: Value, metadata: Metadata) => boolean };
 }
 
@@ -71,7 +71,7 @@ const USES: Readonly<Record<string, Use>> = {
   SafepointEnd: safepointPart,
   ExecuteVMOperation: {
     subject: 'safepoint',
-    fields: ['safepointId', 'operation'],
+    fields: ['safepointId', 'operation', 'safepoint'],
     only: { field: 'safepoint', test: (isSafepoint) => isSafepoint === 1 },
   },
 
