@@ -13,8 +13,6 @@ export { attachChanges } from './changes';
 
 export interface AttachedJvm extends Required<FeedGroup> {
   readonly name: string;
-  /** Whole sentences on what this JVM cannot give. */
-  readonly warnings: readonly string[];
 }
 
 /**

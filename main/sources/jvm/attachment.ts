@@ -3,6 +3,7 @@ import type { Feed, FeedGroup } from '../feed';
 import { Tail } from '../tail';
 import { featureRelease, nameOf, versionOf } from './describe';
 import { DumpFeed } from './dump-feed';
+import { openOwnedFile } from './guarded-files';
 import { OBSTACLES } from './jvm-process';
 import { addLog, removeLog } from './log-output';
 import { FIRST_RELEASE_THAT_FLUSHES, repositoryOf, startRecording, stopRecording } from './recording';
@@ -15,7 +16,6 @@ import { FILES, type WorkFolder } from './work-folder';
 export class Attachment implements FeedGroup {
   readonly name: string;
   readonly feeds: Feed[] = [];
-  /** Whole sentences on what this JVM cannot give. */
   readonly warnings: string[] = [];
   readonly ended: Promise<string>;
   /** A step is noted before its change is tried, because a command that seems to fail may still take effect. */
@@ -38,7 +38,9 @@ export class Attachment implements FeedGroup {
     const path = this.folder.jvmPath(FILES.log);
     this.undoSteps.push(() => removeLog(this.target, path));
     await addLog(this.target, path);
-    this.feeds.push(new Tail(this.folder.ourPath(FILES.log)));
+    this.feeds.push(
+      new Tail(this.folder.ourPath(FILES.log), (file) => openOwnedFile(file, this.target.jvm.owner?.uid)),
+    );
   }
 
   async addRecording(): Promise<void> {

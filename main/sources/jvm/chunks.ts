@@ -1,6 +1,5 @@
-import type { FileHandle } from 'node:fs/promises';
 import { HEADER_BYTES, parseChunkHeader, type ChunkHeader } from '../../../app/readers/jfr/chunk-header';
-import { CHUNK_BYTES } from '../evidence';
+import type { DiskFile } from '../disk-file';
 import type { FeedSink } from '../feed';
 
 export interface StoredHeader extends ChunkHeader {
@@ -8,23 +7,17 @@ export interface StoredHeader extends ChunkHeader {
 }
 
 /** Null if there is no sound header, or the JVM is just rewriting it. */
-export async function readStableHeader(file: FileHandle, offset = 0): Promise<StoredHeader | null> {
-  const bytes = await readBytes(file, offset, HEADER_BYTES);
+export async function readStableHeader(file: DiskFile, offset = 0): Promise<StoredHeader | null> {
+  const bytes = await file.bytesAt(offset, HEADER_BYTES);
   const header = parseChunkHeader(bytes);
-  if (!header || header.torn || !bytes.equals(await readBytes(file, offset, HEADER_BYTES))) return null;
+  if (!header || header.torn || !bytes.equals(await file.bytesAt(offset, HEADER_BYTES))) return null;
   return { ...header, bytes };
 }
 
-export async function passBytes(file: FileHandle, start: number, end: number, sink: FeedSink): Promise<void> {
-  while (start < end) {
-    const bytes = await readBytes(file, start, Math.min(CHUNK_BYTES, end - start));
-    if (bytes.length === 0) throw new Error('a chunk is shorter than its header says');
+export async function passBytes(file: DiskFile, start: number, end: number, sink: FeedSink): Promise<void> {
+  for await (const bytes of file.chunks(start, end)) {
     await sink.push(bytes);
     start += bytes.length;
   }
-}
-
-async function readBytes(file: FileHandle, offset: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafeSlow(length), 0, length, offset);
-  return buffer.subarray(0, bytesRead);
+  if (start < end) throw new Error('a chunk is shorter than its header says');
 }

@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import { splitCommandLine } from './command-line';
-import { openOwnedFile } from './guarded-files';
+import { readOwnedFile } from './guarded-files';
 import type { JvmProcess } from './jvm-process';
 import { textCounter } from './perf-data';
+
+const MAX_RELEASE_BYTES = 16_384;
 
 /** Each matches the name of a collector's first perf counter, or the flag that chooses it. */
 const COLLECTORS: readonly (readonly [name: string, sign: RegExp])[] = [
@@ -33,14 +35,8 @@ export function collectorOf({ perfData, commandLine }: JvmProcess): string | nul
 export async function versionOf({ perfData, home, root }: JvmProcess): Promise<string | null> {
   const published = textCounter(perfData, 'java.property.java.version');
   if (published !== null || home === null) return published;
-  const release = await openOwnedFile(`${root}${jdkOf(home)}/release`, null).catch(() => null);
-  if (!release) return null;
-  try {
-    const { buffer } = await release.read();
-    return /^JAVA_VERSION="([\w.+-]+)"/m.exec(buffer.toString('latin1'))?.[1] ?? null;
-  } finally {
-    await release.close();
-  }
+  const release = await readOwnedFile(`${root}${jdkOf(home)}/release`, MAX_RELEASE_BYTES);
+  return /^JAVA_VERSION="([\w.+-]+)"/m.exec(release?.toString('latin1') ?? '')?.[1] ?? null;
 }
 
 /** 8 for "1.8.0_472", 21 for "21.0.10", NaN if unknown. */

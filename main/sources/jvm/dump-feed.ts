@@ -60,13 +60,12 @@ export class DumpFeed implements RecordingFeed {
 
   private async passNewChunks(name: string, sink: FeedSink): Promise<void> {
     const path = this.folder.ourPath(name);
-    const file = await ifExists(openOwnedFile(path, this.target.jvm.owner?.uid ?? null));
+    const file = await ifExists(openOwnedFile(path, this.target.jvm.owner?.uid));
     if (!file) return;
     try {
-      const { size } = await file.stat();
       for (let offset = 0, header; (header = await readStableHeader(file, offset)); offset += header.size) {
         // A JVM that is killed while it dumps leaves part of a chunk.
-        if (!header.flushed || offset + header.size > size) break;
+        if (!header.flushed || offset + header.size > file.storedBytes) break;
         if (this.passedIds.has(header.id)) continue;
         if (this.passedUntil === null) await sink.beginFile(this.name);
         await passBytes(file, offset, offset + header.size, sink);

@@ -24,7 +24,7 @@ export async function inspectPortably(pid: number): Promise<Inspection> {
   if (birth === null) return 'missing';
   for (const { user, path } of (await perfFiles()).filter((file) => file.pid === pid)) {
     const stats = await lstat(path).catch(() => null);
-    const perfData = await readPerfData(path, null);
+    const perfData = await readPerfData(path);
     // A process born after the VM began has only inherited the pid of a JVM that crashed.
     if (!stats || !perfData || !(birth <= Number(perfData.get('sun.rt.createVmBeginTime')))) continue;
     const owner = process.platform === 'win32' ? null : { uid: stats.uid, gid: stats.gid };

@@ -12,7 +12,8 @@ const PASSED_VARIABLES = /^(?:PATH|LANG|LC_\w+|TMPDIR|TE?MP|SystemRoot|USERNAME)
 export interface JcmdResult {
   /** Both streams, without the line that repeats the pid. */
   text: string;
-  timedOut: boolean;
+  /** 'interrupted': Ctrl-C came in the instant before it left our process group, so it has sent nothing. */
+  ending: 'exited' | 'timedOut' | 'interrupted';
 }
 
 /** Runs one command. It signals the process, so only `Target`, which checks the process first, may call it. */
@@ -29,16 +30,16 @@ export function runJcmd(program: string, { pid, owner }: JvmProcess, command: re
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     let output = '';
-    const finish = (timedOut: boolean): void => {
+    const finish = (ending: JcmdResult['ending']): void => {
       clearTimeout(timer);
       const text = output.replaceAll('\r', '').replace(/^\d+:\n/m, '');
-      resolve({ text: text.trim(), timedOut });
+      resolve({ text: text.trim(), ending });
     };
     const timer = setTimeout(() => {
       child.kill('SIGKILL');
-      finish(true);
+      finish('timedOut');
     }, JCMD_TIMEOUT_MS);
-    child.on('close', () => finish(false));
+    child.on('close', (_, signal) => finish(signal === 'SIGINT' ? 'interrupted' : 'exited'));
     child.on('error', (error) => {
       clearTimeout(timer);
       reject(error);

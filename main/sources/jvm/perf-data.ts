@@ -1,4 +1,4 @@
-import { openOwnedFile } from './guarded-files';
+import { readOwnedFile } from './guarded-files';
 
 /** The counters that HotSpot publishes in `hsperfdata_<user>/<pid>`, by name. */
 export type PerfData = ReadonlyMap<string, string | number>;
@@ -10,17 +10,9 @@ const PROLOGUE_BYTES = 32;
 const ENTRY_HEADER_BYTES = 20;
 const LONG_TYPE = 'J'.charCodeAt(0);
 
-/** Null if the file is gone, is not ours to read, or is something else. */
-export async function readPerfData(path: string, uid: number | null): Promise<PerfData | null> {
-  const file = await openOwnedFile(path, uid).catch(() => null);
-  if (!file) return null;
-  try {
-    const buffer = Buffer.alloc(Math.min(MAX_BYTES, (await file.stat()).size));
-    await file.read(buffer, 0, buffer.length, 0);
-    return parsePerfData(buffer);
-  } finally {
-    await file.close();
-  }
+export async function readPerfData(path: string, uid?: number): Promise<PerfData | null> {
+  const bytes = await readOwnedFile(path, MAX_BYTES, uid);
+  return bytes && parsePerfData(bytes);
 }
 
 /** The layout is that of HotSpot's perfMemory.hpp. A file that is still being filled gives the entries so far. */

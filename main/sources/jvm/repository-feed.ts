@@ -1,6 +1,7 @@
-import { readdir, type FileHandle } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { continuationOf, HEADER_BYTES } from '../../../app/readers/jfr/chunk-header';
+import type { DiskFile } from '../disk-file';
 import type { FeedSink } from '../feed';
 import { explain, ifExists } from '../system-errors';
 import { passBytes, readStableHeader, type StoredHeader } from './chunks';
@@ -10,7 +11,7 @@ import { RECORDING_NAME, type RecordingFeed } from './recording-feed';
 
 /** Held open, because the JVM deletes a chunk as soon as no recording needs it. */
 interface HeldChunk {
-  file: FileHandle;
+  file: DiskFile;
   startMs: number;
   /** 0 until its header is passed on. */
   passedBytes: number;
@@ -27,7 +28,7 @@ export class RepositoryFeed implements RecordingFeed {
 
   private constructor(
     private readonly repository: PinnedFolder,
-    private readonly uid: number | null,
+    private readonly uid: number | undefined,
     private readonly sinceMs: number,
   ) {}
 
@@ -36,7 +37,7 @@ export class RepositoryFeed implements RecordingFeed {
     const repository = await pinFolder(jvm.root + path).catch((error: unknown) => {
       throw explain(error, path, 'read');
     });
-    return new RepositoryFeed(repository, jvm.owner?.uid ?? null, since.getTime());
+    return new RepositoryFeed(repository, jvm.owner?.uid, since.getTime());
   }
 
   backlogBytes(): Promise<number> {

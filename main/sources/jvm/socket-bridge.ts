@@ -48,7 +48,11 @@ async function askToListen(jvm: JvmProcess): Promise<(() => Promise<void>) | nul
   const path = join(temp.path, `.attach_pid${jvm.innerPid}`);
   try {
     const file = await unlessExists(open(path, 'wx', 0o600));
-    await file?.chown(jvm.owner?.uid ?? -1, jvm.owner?.gid ?? -1).finally(() => file.close());
+    try {
+      if (jvm.owner) await file?.chown(jvm.owner.uid, jvm.owner.gid);
+    } finally {
+      await file?.close();
+    }
   } catch (error) {
     await temp.handle?.close();
     throw error;

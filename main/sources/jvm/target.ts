@@ -43,12 +43,14 @@ export class Target {
   /** The JVM's answer. The caller must read it, because jcmd exits with 0 when a command fails. */
   async ask(...command: string[]): Promise<string> {
     await this.verify();
-    const { text, timedOut } = await overBridge(this.jvm, () =>
+    const { text, ending } = await overBridge(this.jvm, () =>
       runJcmd(this.jcmd, this.jvm, command).catch((error: unknown) => {
         throw new InputError(this.jcmd, `could not be run as ${this.jvm.user}: ${messageOf(error)}`);
       }),
     );
-    if (timedOut) throw new NoAnswerError(this.subject, `did not answer ${command[0]} in ${JCMD_TIMEOUT_MS / 1000} s`);
+    if (ending === 'interrupted') return this.ask(...command);
+    if (ending === 'timedOut')
+      throw new NoAnswerError(this.subject, `did not answer ${command[0]} in ${JCMD_TIMEOUT_MS / 1000} s`);
     if (NOT_REACHED.test(text)) throw await this.failure('could not be reached', text);
     return text;
   }
