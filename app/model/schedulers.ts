@@ -18,3 +18,11 @@ export const schedulerSchemas = {
     sleep: 'f32',
   },
 } as const;
+
+/** The columns of `schedulers` that say what a thread was doing. */
+export const microstates = ['emulator', 'gc', 'port', 'checkIo', 'aux', 'other', 'sleep'] as const;
+export type Microstate = (typeof microstates)[number];
+
+/** In the order in which they are shown. The first three are schedulers. */
+export const threadTypes = ['normal', 'dirty cpu', 'dirty io', 'aux', 'poll', 'async'] as const;
+export type ThreadType = (typeof threadTypes)[number];
