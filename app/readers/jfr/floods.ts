@@ -6,7 +6,7 @@ import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
 import { lastEndOf, type Lanes } from './lanes';
 import type { Layout } from './layout';
-import { classNameOf, siteOfStack, stackTextOf, threadNameOf } from './names';
+import { classNameOf, siteOfPinning, siteOfStack, stackTextOf, threadNameOf } from './names';
 import { asText, type Value } from './value';
 
 /** A chunk's latest events, of which those from index `firstNew` on were not seen before. */
@@ -113,7 +113,7 @@ class WaitWriter implements RowWriter {
     this.mechanism = waitMechanisms.indexOf(isPinned ? 'pinned' : layout.name === 'ThreadPark' ? 'park' : 'monitor');
     this.locks = names(0, isPinned ? (reason) => asText(reason) || 'Pinned virtual thread' : classNameOf);
     this.threads = names(1, threadNameOf);
-    this.sites = names(2, siteOfStack);
+    this.sites = names(2, isPinned ? siteOfPinning : siteOfStack);
     this.stacks = names(2, stackTextOf);
     this.owners = layout.fields[3] ? names(3, threadNameOf) : null;
   }

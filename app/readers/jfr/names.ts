@@ -56,3 +56,9 @@ export function stackTextOf(stack: Value): string {
 export function siteOfStack(stack: Value): string {
   return siteOf(framesOf(stack));
 }
+
+/** A virtual thread can be pinned in any blocking call of the JDK. What matters is who made the call. */
+export function siteOfPinning(stack: Value): string {
+  const frames = framesOf(stack);
+  return siteOf(frames.filter((frame) => !/^(?:java|jdk|sun)\./.test(frame))) || siteOf(frames);
+}

@@ -93,9 +93,9 @@ export class JfrReader implements ChunkListener {
   private addOthers({ chunk, order, firstNew, firstLine }: Batch, stretch: Stretch): void {
     const { cells, layouts } = chunk.events;
     const areOthers = Uint8Array.from(chunk.layouts, (layout) => Number(!isFlood(layout)));
-    for (let rank = 0; rank < order.length; rank++) {
+    for (const rank of ranksOf(order, layouts, areOthers)) {
       const index = order[rank];
-      if (index < firstNew || areOthers[layouts[index]] === 0) continue;
+      if (index < firstNew) continue;
       const layout = chunk.layoutOf(index);
       if (layout.use.subject === 'worker') stretch.collections.addWorkerPhase(layout, cells, index * CELLS);
       else this.add(chunk.event(index, firstLine + rank), layout, stretch);
@@ -119,6 +119,13 @@ export class JfrReader implements ChunkListener {
     safepoints.publish(lanes, isFinal);
     lanes.settle(vm.facts);
   }
+}
+
+/** A loop of its own, which stays fast through a flood that has few events of the wanted layouts. */
+function ranksOf(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array): number[] {
+  const ranks: number[] = [];
+  for (let rank = 0; rank < order.length; rank++) if (areWanted[layouts[order[rank]]] === 1) ranks.push(rank);
+  return ranks;
 }
 
 function factsOf(chunk: Chunk, firstNew: number): Event[] {

@@ -1,0 +1,57 @@
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.StampedLock;
+import jdk.jfr.Configuration;
+import jdk.jfr.Recording;
+
+/** Makes a large recording quickly: `Record profile|locks|regions BYTES FILE`. */
+public class Record {
+    static volatile Object garbage;
+
+    public static void main(String[] args) throws Exception {
+        Recording recording = new Recording(Configuration.getConfiguration("profile"));
+        if (args[0].equals("profile")) {
+            recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
+            recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();
+            recording.enable("jdk.ExecutionSample").withPeriod(Duration.ofMillis(1));
+            repeat(() -> garbage = new byte[2048]);
+        } else if (args[0].equals("locks")) {
+            recording.enable("jdk.ThreadPark").withThreshold(Duration.ZERO).withStackTrace();
+            StampedLock lock = new StampedLock();
+            // A park that returns at once is recorded like any wait for the lock.
+            for (int i = 0; i < 4; i++) repeat(() -> {
+                LockSupport.unpark(Thread.currentThread());
+                LockSupport.park(lock);
+            });
+        } else {
+            recording.enable("jdk.G1HeapRegionTypeChange");
+            recording.enable("jdk.G1HeapRegionInformation").withPeriod(Duration.ofMillis(1));
+            repeat(() -> garbage = new byte[2048]);
+        }
+        recording.start();
+        while (recording.getSize() < Long.parseLong(args[1])) Thread.sleep(20);
+        recording.stop();
+        recording.dump(Path.of(args[2]));
+    }
+
+    static void repeat(Runnable work) {
+        Thread thread = new Thread(() -> {
+            while (true) left(ThreadLocalRandom.current().nextInt(1, 256), work);
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Each path is another stack. */
+    static void left(int path, Runnable work) {
+        if (path == 1) work.run();
+        else if (path % 2 == 0) left(path / 2, work);
+        else right(path / 2, work);
+    }
+
+    static void right(int path, Runnable work) {
+        left(path, work);
+    }
+}

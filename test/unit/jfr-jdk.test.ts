@@ -1,0 +1,141 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { continuationOf, parseChunkHeader, type ChunkHeader } from '../../app/readers/jfr/chunk-header';
+import { contentOf, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../fixtures/jfr/support';
+import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+
+const SETTINGS = join(import.meta.dirname, '../fixtures/jfr/settings.jfc');
+const SECRETS = ['environment-hunter2', 'property-hunter2', 'argument-hunter2'];
+const folder = scratchFolder();
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function saved(name: string, bytes: Uint8Array): string {
+  writeFileSync(join(folder, name), bytes);
+  return join(folder, name);
+}
+
+function expectRedactedAlike(...files: Uint8Array[][]): void {
+  expect(contentOf(read(...files.map((file) => redact(file))))).toBe(contentOf(read(...files)));
+}
+
+describe.skipIf(lacksJdk).each([
+  ['G1', SETTINGS],
+  ['Parallel', 'profile'],
+])(`a recording of %s made by this JDK ${lacksJdk}`, (collector, settings) => {
+  const path = join(folder, `${collector}.jfr`);
+  let bytes: Buffer;
+  beforeAll(async () => {
+    vi.stubEnv('PLANTED', SECRETS[0]);
+    const recording = `-XX:StartFlightRecording=settings=${settings},filename=${path}`;
+    const flags = [`-XX:+Use${collector}GC`, '-Xmx32m', `-Dplanted=${SECRETS[1]}`, recording];
+    await exited(startJvm(flags, 'Locks', ['1.5', SECRETS[2]]));
+    vi.unstubAllEnvs();
+    bytes = readFileSync(path);
+  }, 60_000);
+
+  test('has the totals of jfr print', () => {
+    const reading = read(bytes);
+    expect(totalsOf(reading)).toEqual(totalsByJdk(path));
+    expect(totalsOf(reading).pauses[0]).toBeGreaterThan(0);
+    expect([...reading.source.problems]).toEqual([]);
+    expect(reading.source.datasets[0].facts).toMatchObject({
+      collector,
+      flags: [`-XX:+Use${collector}GC`],
+      maxHeapBytes: 32 * 2 ** 20,
+      lockThresholdMs: settings === 'profile' ? 10 : 1,
+      logsPauses: true,
+    });
+  });
+
+  test('loses its secrets and nothing else when redacted', () => {
+    const redacted = redact(bytes);
+    for (const secret of [...SECRETS, folder]) {
+      expect(bytes.includes(secret), secret).toBe(true);
+      expect(redacted.includes(secret), secret).toBe(false);
+      expect(print(bytes).join().includes(secret), secret).toBe(false);
+    }
+    expectRedactedAlike([bytes]);
+    expect(print(redacted)).toEqual(print(bytes));
+    const redactedPath = saved('redacted.jfr', redacted);
+    expect(execFileSync('jfr', ['summary', redactedPath], { encoding: 'utf8' })).toContain('jdk.GCPhasePause');
+    expect(totalsByJdk(redactedPath)).toEqual(totalsOf(read(bytes)));
+  });
+});
+
+describe.skipIf(lacksJdk)(`the repository of a running JVM ${lacksJdk}`, () => {
+  /** The live chunk after each of its flushes. */
+  const copies: { bytes: Buffer; header: ChunkHeader }[] = [];
+  let left: Buffer;
+  beforeAll(async () => {
+    const repository = join(folder, 'repository');
+    const recording = [
+      `-XX:FlightRecorderOptions=repository=${repository}`,
+      `-XX:StartFlightRecording=settings=${SETTINGS}`,
+    ];
+    const jvm = startJvm(['-XX:+UseG1GC', '-Xmx32m', ...recording], 'Locks', ['40']);
+    for await (const line of createInterface({ input: jvm.stdout! })) if (line === 'ready') break;
+    const chunk = (): Buffer => {
+      const names = readdirSync(repository, { recursive: true, encoding: 'utf8' });
+      return readFileSync(
+        join(
+          repository,
+          names.find((name) => name.endsWith('.jfr'))!,
+        ),
+      );
+    };
+    while (copies.length < 3) {
+      const bytes = chunk();
+      const header = parseChunkHeader(bytes);
+      if (header?.flushed && !header.torn && header.size <= bytes.length && header.size !== copies.at(-1)?.header.size)
+        copies.push({ bytes: bytes.subarray(0, header.size), header });
+      await sleep(100);
+    }
+    jvm.kill('SIGKILL');
+    await exited(jvm);
+    left = chunk();
+  }, 60_000);
+
+  function finishedCopyOf(bytes: Buffer): string {
+    const STATE = 64;
+    return saved(
+      'finished.jfr',
+      Buffer.from(bytes.subarray(0, parseChunkHeader(bytes)!.size)).fill(0, STATE, STATE + 1),
+    );
+  }
+
+  test('gives what a killed JVM had flushed, and says so', () => {
+    const reading = read([left, Buffer.from('half a record')]);
+    expect(totalsOf(reading)).toEqual(totalsByJdk(finishedCopyOf(left)));
+    expect([...reading.source.problems]).toEqual([expect.stringContaining('not finished by its JVM')]);
+  });
+
+  test.each(['whole copies', 'continuations'])('counts each event once from %s of a growing chunk', (way) => {
+    const stream = copies.flatMap(({ bytes }, index) => {
+      const sent = copies[index - 1]?.header.size;
+      return way === 'continuations' && sent ? [continuationOf(bytes, sent), bytes.subarray(sent)] : [bytes];
+    });
+    const [reading, whole] = [read(stream), read(copies[2].bytes)];
+    expect(totalsOf(reading)).toEqual(totalsOf(whole));
+    for (const table of ['safepoints', 'heap', 'references', 'jobs'] as const)
+      expect(rowsOf(reading, table).length, table).toBe(rowsOf(whole, table).length);
+    expect(isInOrder(reading)).toBe(true);
+    expect(print(stream)).toHaveLength(reading.source.lines);
+    expectRedactedAlike(stream);
+    execFileSync('jfr', ['summary', saved('stream.jfr', redact(stream))]);
+  });
+
+  test('names a continuation whose beginning is missing', () => {
+    const [first, second, third] = copies;
+    const reading = read([
+      first.bytes,
+      continuationOf(third.bytes, second.header.size),
+      third.bytes.subarray(second.header.size),
+    ]);
+    expect(totalsOf(reading)).toEqual(totalsOf(read(first.bytes)));
+    expect([...reading.source.problems][0]).toContain('beginning is missing');
+  });
+});
