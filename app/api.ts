@@ -1,9 +1,20 @@
 import type { Charts, Overview } from './api/charts';
 import type { EventDetail, RawLine } from './api/events';
 import type { Figures } from './api/figures';
+import type { FunctionCalls } from './api/functions';
+import type { Panels } from './api/panels';
 import type { Requests } from './api/requests';
-import type { Example, LibraryEntry, WorkbenchState } from './api/state';
+import type { Example, LibraryEntry, Machine, WorkbenchState } from './api/state';
 
+export type * from './api/cache-lines';
+export type * from './api/counters';
+export type * from './api/functions';
+export type * from './api/jvms';
+export type * from './api/nodes';
+export type * from './api/panels';
+export type * from './api/schedulers';
+export type * from './api/thread-dumps';
+export type { Finding } from './findings/rule';
 export type * from './api/charts';
 export type * from './api/events';
 export type * from './api/figures';
@@ -24,6 +35,10 @@ export interface EngineApi {
   open(request: Requests['open']): Promise<void>;
   paste(request: Requests['paste']): Promise<void>;
   openExample(request: Requests['openExample']): Promise<void>;
+  machine(): Promise<Machine>;
+  /** These go live as `open` does with `follow`. `stopFollowing` detaches. */
+  attachJvm(request: Requests['attachJvm']): Promise<void>;
+  attachNode(request: Requests['attachNode']): Promise<void>;
   cancel(): Promise<void>;
   closeSession(): Promise<void>;
   follow(request: Requests['follow']): Promise<void>;
@@ -45,13 +60,16 @@ export interface EngineApi {
   charts(request: Requests['charts']): Promise<Charts>;
   /** A null range is the whole run. */
   figures(request: Requests['figures']): Promise<Figures>;
+  panel(request: Requests['panel']): Promise<Partial<Panels>>;
+  /** The callers and callees of a profiled function. */
+  calls(request: Requests['calls']): Promise<FunctionCalls | null>;
 
   event(request: Requests['event']): Promise<EventDetail | null>;
   /** The event nearest to a time; among equally near ones, the nearest in duration. */
   eventAt(request: Requests['eventAt']): Promise<EventDetail | null>;
   /** The neighbour of an event or, without one, of a time. */
   eventBeside(request: Requests['eventBeside']): Promise<EventDetail | null>;
-  /** The longest pause, of one kind if given. In a run without pauses, the weightiest other event. */
+  /** The weightiest event of a table and a kind, if given. By default the longest pause, or else another event. */
   longestEvent(request: Requests['longestEvent']): Promise<EventDetail | null>;
 
   lines(request: Requests['lines']): Promise<RawLine[]>;
@@ -66,7 +84,7 @@ export interface WindowApi {
 }
 
 export type MenuCommand =
-  'open' | 'open-folder' | 'follow' | 'add-to-run' | 'add-run' | 'save' | 'close-session' | 'show-keys';
+  'open' | 'open-folder' | 'follow' | 'attach' | 'add-to-run' | 'add-run' | 'save' | 'close-session' | 'show-keys';
 
 export type DesktopCommand =
   | { type: MenuCommand }

@@ -1,6 +1,7 @@
 import type { ReferenceType } from '../model/tables';
 import type { Range } from '../model/time';
 import type { Missing } from './figures';
+import type { SchedulerCharts } from './schedulers';
 
 // Bucket i of n covers the i-th n-th of the range. NaN in a bucket means no evidence, not zero.
 
@@ -9,9 +10,9 @@ export interface Overview {
   range: Range;
   /** Threads waiting. */
   locks: Float32Array;
-  /** The longest pause. */
+  /** The longest pause: of the VM or, on an Erlang node, of one process. */
   pauses: Float32Array;
-  /** The share of the workers' capacity that went unused. */
+  /** The share of the workers' capacity that went unused, or the load on an Erlang node's schedulers. */
   queues: Float32Array;
 }
 
@@ -20,6 +21,8 @@ export interface Charts {
   locks: LockChart;
   pauses: PauseChart;
   queues: QueueChart;
+  /** Where the run has an Erlang node's schedulers. */
+  schedulers: SchedulerCharts | null;
 }
 
 /** Threads waiting on average, to be stacked: the most awaited locks, then the rest as one. */

@@ -1,6 +1,8 @@
 import type { ReferenceType } from '../model/tables';
 import type { EventRef } from '../session/manifest';
-import type { LockRow, QueueFigures } from './figures';
+import type { LockRow, QueueFigures, ViewFigures } from './figures';
+import type { SchedulerFigures } from './schedulers';
+import type { ThreadDumpFigures } from './thread-dumps';
 
 /** One event, for the drawer. A job or a task-queue table that belongs to a pause is shown as that pause. */
 export interface EventDetail {
@@ -20,8 +22,12 @@ export interface EventDetail {
   /** Parents before their parts. */
   phases: { name: string; depth: number; ms: number; line: number }[];
   references: { type: ReferenceType; count: number; ms: number | null; perSecond: number | null }[];
-  queues: Omit<QueueFigures, 'missing' | 'untimed' | 'more'> | null;
+  queues: Omit<QueueFigures, keyof ViewFigures | 'more' | 'schedulers'> | null;
   locks: LockRow[];
+  /** Innermost frame first. */
+  stack: string[];
+  threadDump: ThreadDumpFigures | null;
+  schedulers: SchedulerFigures | null;
 }
 
 export interface RawLine {

@@ -1,4 +1,6 @@
+import type { Finding } from '../findings/rule';
 import type { QueueLayout, ReferenceType } from '../model/tables';
+import type { SchedulerFigures } from './schedulers';
 
 // Times are milliseconds and sizes are bytes. Shares run from 0 to 1. What is unknown is null.
 
@@ -16,6 +18,8 @@ export interface Figures {
   locks: LockFigures;
   pauses: PauseFigures;
   queues: QueueFigures;
+  /** Found first, then unchecked, then clear. */
+  findings: Finding[];
 }
 
 export interface ViewFigures {
@@ -23,13 +27,27 @@ export interface ViewFigures {
   missing: Missing | null;
   /** Whether evidence with no place on the axis is included. It counts in every range. */
   untimed: boolean;
+  /** What the evidence cannot show, in sentences. */
+  blindSpots: string[];
 }
 
 export interface LockFigures extends ViewFigures {
-  waitMs: number;
-  /** Threads waiting, on average over the sampled time. */
+  /** The best that the run has: timed waits, thread dumps, or signs of contention on a stock Erlang VM. */
+  evidence: Evidence;
+  /** Null where nothing timed the waits. */
+  waitMs: number | null;
+  /** The part of `waitMs` during which the whole VM was in a GC pause, which is not a lock's doing. */
+  pausedMs: number | null;
+  /** Threads waiting, on average over the observed time or the dumps. */
   waitingThreads: number | null;
+  /** Lock-counter samples, single recorded waits, and thread dumps. */
   samples: number;
+  waits: number;
+  dumps: number;
+  /** Shorter waits were not recorded. */
+  thresholdMs: number | null;
+  /** Virtual threads that blocked while pinned to their carrier, by site. No part of `waitMs`. */
+  pinned: NamedDurations[];
   /** Most waiting first. */
   ranking: LockRow[];
 }
@@ -44,6 +62,13 @@ export interface LockRow {
   tries: number | null;
   collisions: number | null;
   waitMs: number | null;
+  pausedMs: number | null;
+  /** The times that a thread dump saw a thread waiting for it. */
+  samples: number | null;
+  /** The thread that held it before its longest wait. */
+  owner: string | null;
+  /** The table's type, size and options, or why it is suspected. */
+  about: string | null;
   evidence: Evidence;
 }
 
@@ -58,6 +83,8 @@ export interface NamedDurations extends Durations {
 }
 
 export interface PauseFigures extends ViewFigures, Durations {
+  /** `process`: an Erlang node, which never stops as a whole. Then only `threadPauses` and the two after it speak. */
+  scope: 'vm' | 'process';
   /** Exact, by nearest rank. */
   p50Ms: number | null;
   p99Ms: number | null;
@@ -73,6 +100,10 @@ export interface PauseFigures extends ViewFigures, Durations {
   safepoints: (Durations & { reachMs: number | null; maxReachMs: number | null; operations: NamedDurations[] }) | null;
   /** Stops of single threads, such as allocation stalls, by kind. Never part of the stopped time. */
   threadPauses: NamedDurations[];
+  /** The same by thread or process, at most the hundred with the most time. */
+  pausedThreads: NamedDurations[];
+  /** Shorter stops of one process were not reported. */
+  threadPauseThresholdMs: number | null;
   references: ReferenceRow[];
   heap: HeapFigures | null;
   cpu: { userMs: number; sysMs: number; realMs: number } | null;
@@ -119,6 +150,8 @@ export interface QueueFigures extends ViewFigures {
   spread: { leastMs: number; meanMs: number; mostMs: number } | null;
   /** How to get what is absent here, where the view has some data. */
   more: Missing | null;
+  /** An Erlang node's schedulers, where the run has them. */
+  schedulers: SchedulerFigures | null;
 }
 
 /** Each time that a worker looked for a task to steal, by outcome. The four add up to `rounds`. */

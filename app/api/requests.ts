@@ -4,6 +4,7 @@ import {
   idSchema,
   nameSchema,
   noteSchema,
+  panelNames,
   pauseCharts,
   rangeSchema,
   selectableTables,
@@ -33,6 +34,15 @@ export const requestSchemas = {
   open: z.object({ paths: z.array(path).min(1), follow: z.boolean(), into: destination }),
   paste: z.object({ text: z.string(), into: destination }),
   openExample: z.object({ id: idSchema }),
+  machine: nothing,
+  attachJvm: z.object({ pid: z.int().min(1), into: destination }),
+  attachNode: z.object({
+    node: nameSchema,
+    /** `host:port`, to connect without asking epmd, as through a tunnel. */
+    address: nameSchema.nullable(),
+    cookie: z.union([z.literal('home'), z.object({ file: path }), z.object({ text: z.string().min(1).max(4096) })]),
+    into: destination,
+  }),
   cancel: nothing,
   closeSession: nothing,
   follow: ofRun,
@@ -47,6 +57,14 @@ export const requestSchemas = {
   overview: ofRun.extend({ buckets }),
   charts: ofRun.extend({ range: rangeSchema, buckets, pauseChart: z.enum(pauseCharts) }),
   figures: ofRun.extend({ range: rangeSchema.nullable() }),
+  /** `visible` is what charts cover, and `range` what figures do. */
+  panel: ofRun.extend({
+    name: z.enum(panelNames),
+    range: rangeSchema.nullable(),
+    visible: rangeSchema.nullable(),
+    buckets,
+  }),
+  calls: ofRun.extend({ name: z.string() }),
   event: ofRun.extend({ ref: eventRefSchema }),
   eventAt: ofRun.extend({
     tables: z.array(z.enum(selectableTables)),
@@ -54,7 +72,11 @@ export const requestSchemas = {
     durationMs: z.number().optional(),
   }),
   eventBeside: ofRun.extend({ ref: eventRefSchema.nullable(), time: z.number(), direction }),
-  longestEvent: ofRun.extend({ range: rangeSchema.nullable(), kind: z.string().optional() }),
+  longestEvent: ofRun.extend({
+    range: rangeSchema.nullable(),
+    kind: z.string().optional(),
+    table: z.enum(selectableTables).optional(),
+  }),
   lines: ofSource.extend({ from: lineNumber, count: lineCount }),
   unreadLines: ofSource.extend({ from: lineNumber, count: lineCount }),
   search: ofSource.extend({ text: z.string().min(1).max(1000), from: z.int().min(0), direction }),

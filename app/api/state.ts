@@ -1,7 +1,9 @@
 import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
-import type { Note, View } from '../session/manifest';
+import type { Note, PanelName, View } from '../session/manifest';
+import type { LocalJvm } from './jvms';
+import type { LocalNode } from './nodes';
 
 /** All that the window shows apart from figures and charts. The engine sends it whole when it changes. */
 export interface WorkbenchState {
@@ -40,6 +42,8 @@ export interface RunState {
   /** Null until some evidence has a time or an order. */
   axis: Axis | null;
   sources: SourceState[];
+  /** Those that have evidence. */
+  panels: PanelName[];
   /** Sentences about what could not be read or followed. */
   problems: string[];
 }
@@ -77,6 +81,15 @@ export interface LibraryEntry {
   /** Epoch milliseconds. */
   savedAt: number;
   runs: number;
+}
+
+/** What can be attached on this machine. `changes` say beforehand what attaching will change. */
+export interface Machine {
+  jvms: (LocalJvm & { changes: string[] })[];
+  nodes: LocalNode[];
+  nodeChanges: string[];
+  /** Whether the user has an `.erlang.cookie`, which serves for the nodes in `nodes`. */
+  hasHomeCookie: boolean;
 }
 
 export interface Example {

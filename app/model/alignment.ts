@@ -1,7 +1,7 @@
 import type { Dataset } from './dataset';
 import type { Source } from './source';
 import { hull, overlap, type Clock, type Range } from './time';
-import { twinOffset } from './twins';
+import { recordingOffset, twinOffset } from './twins';
 
 /** A dataset's place in its run. */
 export interface Placement {
@@ -11,7 +11,9 @@ export interface Placement {
   shift: number | null;
   /** Whether it was put after another VM's evidence. */
   restart: boolean;
-  /** More detailed datasets that saw the same events, with what to add to our times to get theirs. */
+  /** Equal for the datasets of one VM. */
+  vm: number;
+  /** Datasets of other sources that saw the same events, with what to add to our times to get theirs. */
   twins: { placement: Placement; offset: number }[];
 }
 
@@ -31,7 +33,14 @@ export function align(sources: readonly Source[]): Alignment {
   const placements = sources.flatMap((source) =>
     source.datasets
       .filter((dataset) => dataset.clock !== null)
-      .map((dataset): Placement => ({ dataset, source, shift: null, restart: dataset.followsRestart, twins: [] })),
+      .map((dataset): Placement => ({
+        dataset,
+        source,
+        shift: null,
+        restart: dataset.followsRestart,
+        vm: 0,
+        twins: [],
+      })),
   );
   findTwins(placements);
 
@@ -40,7 +49,9 @@ export function align(sources: readonly Source[]): Alignment {
   const candidates = chooseClock(ofVms) ? ofVms : placements;
   const clock = chooseClock(candidates);
   const native = candidates.filter(({ dataset }) => dataset.clock === clock && hasAxis(dataset));
-  const zoneMinutes = native.find(({ dataset }) => !Number.isNaN(dataset.zoneMinutes))?.dataset.zoneMinutes ?? NaN;
+  // UTC is often a format's choice and not the machine's zone, so any other zone says more.
+  const zones = native.map(({ dataset }) => dataset.zoneMinutes).filter((zone) => !Number.isNaN(zone));
+  const zoneMinutes = zones.find((zone) => zone !== 0) ?? zones[0] ?? NaN;
   if (clock === 'wall') {
     // A stamp without a zone was most likely written on the same machine as those with one.
     for (const placement of native)
@@ -75,34 +86,55 @@ function chooseClock(placements: Placement[]): Clock | null {
 }
 
 function findTwins(placements: Placement[]): void {
-  const detail = ({ dataset: { tables } }: Placement): number =>
-    Math.sign(tables.phases.length) + Math.sign(tables.jobs.length) + Math.sign(tables.workerTimes.length);
-  const ranked = [...placements].sort((a, b) => detail(b) - detail(a));
-  ranked.forEach((placement, index) => {
-    for (const better of ranked.slice(0, index)) {
-      const offset = better.source === placement.source ? null : twinOffset(better.dataset, placement.dataset);
-      if (offset !== null) placement.twins.push({ placement: better, offset });
+  placements.forEach((placement, index) => (placement.vm = index));
+  const unite = ({ vm: kept }: Placement, { vm: merged }: Placement): void => {
+    for (const placement of placements) if (placement.vm === merged) placement.vm = kept;
+  };
+  const pairs = placements.flatMap((first, index) => placements.slice(index + 1).map((second) => [first, second]));
+  for (const [first, second] of pairs) {
+    if (first.source === second.source && first.source.isRecording && overlap(first.dataset, second.dataset) > 0)
+      unite(first, second);
+  }
+
+  // What one dataset of a recording shares with a log, the others of its VM share too.
+  const siblingsOf = ({ source, vm }: Placement): Placement[] =>
+    placements.filter((other) => other.source === source && other.vm === vm);
+  for (const [first, second] of pairs) {
+    if (first.source === second.source || first.twins.some(({ placement }) => placement === second)) continue;
+    const offset = offsetBetween(first, second);
+    if (offset === null) continue;
+    for (const one of first.source.isRecording ? siblingsOf(first) : [first]) {
+      for (const other of second.source.isRecording ? siblingsOf(second) : [second]) {
+        one.twins.push({ placement: other, offset: -offset });
+        other.twins.push({ placement: one, offset });
+      }
     }
-  });
+    unite(first, second);
+  }
 }
 
-function shiftFromTwin(placement: Placement, placed: readonly Placement[]): number | null {
-  for (const other of placed) {
-    const toOther = placement.twins.find((twin) => twin.placement === other)?.offset;
-    const fromOther = other.twins.find((twin) => twin.placement === placement)?.offset;
-    const offset = toOther ?? (fromOther === undefined ? null : -fromOther);
-    if (offset !== null && other.shift !== null) return other.shift + offset;
-  }
-  return null;
+/** What to add to a time of `second` to get that of `first`, if they are twins. */
+function offsetBetween(first: Placement, second: Placement): number | null {
+  if (first.source.isRecording === second.source.isRecording) return twinOffset(first.dataset, second.dataset);
+  if (second.source.isRecording) return recordingOffset(first.dataset, second.dataset);
+  const reverse = recordingOffset(second.dataset, first.dataset);
+  return reverse === null ? null : -reverse;
+}
+
+function shiftFromTwin({ twins }: Placement, placed: readonly Placement[]): number | null {
+  const twin = twins.find(({ placement }) => placed.includes(placement));
+  return twin ? (twin.placement.shift ?? 0) + twin.offset : null;
 }
 
 /** Uptimes get a wall clock from a twin, or from the one VM whose log has both. */
 function placeByUptime(placements: Placement[], dated: Placement[]): void {
-  const bridges = dated.filter(({ dataset }) => !Number.isNaN(dataset.uptimeZero));
+  const withBoth = dated.filter(({ dataset }) => !Number.isNaN(dataset.uptimeZero));
+  const isOneVm = new Set(withBoth.map(({ vm }) => vm)).size === 1;
   for (const placement of placements.filter(({ dataset }) => dataset.clock === 'uptime')) {
     placement.shift = shiftFromTwin(placement, dated);
-    const isSameVm = bridges.length === 1 && !(hasPauses(bridges[0].dataset) && hasPauses(placement.dataset));
-    if (placement.shift === null && isSameVm) placement.shift = bridges[0].dataset.uptimeZero + (bridges[0].shift ?? 0);
+    const isSameVm = isOneVm && !(hasPauses(placement.dataset) && withBoth.some(({ dataset }) => hasPauses(dataset)));
+    if (placement.shift === null && isSameVm)
+      placement.shift = withBoth[0].dataset.uptimeZero + (withBoth[0].shift ?? 0);
   }
 }
 

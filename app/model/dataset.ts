@@ -13,6 +13,8 @@ export interface VmFacts {
   flags?: string[];
   /** Whether a pause would have been logged, so that none logged means none happened. */
   logsPauses?: boolean;
+  /** False for an Erlang VM without lock counters, whose lock samples hold only suspicions. */
+  countsLocks?: boolean;
   /** Set where single lock waits were recorded: shorter ones were not. */
   lockThresholdMs?: number;
   /** Whether the VM has virtual threads, whose waits a recording mostly misses. */

@@ -54,7 +54,7 @@ export class Run {
    */
   slices(name: EventTableName, range: Range | null): Slice[] {
     const all = this.memo(`slices of ${name}`, () =>
-      this.alignment.placements.flatMap((placement) => ownRows(placement, name)),
+      this.alignment.placements.flatMap((placement) => ownRows(placement, name, this.sources)),
     );
     return range ? all.map((slice) => clip(slice, name, range)).filter(({ from, to }) => from < to) : all;
   }
@@ -74,10 +74,22 @@ export function rowCount(slices: readonly Rows[]): number {
   return slices.reduce((count, { from, to }) => count + to - from, 0);
 }
 
-function ownRows(placement: Placement, name: EventTableName): Slice[] {
+/** Of two twins, the higher speaks for the events that they share. */
+function rankOf({ source, dataset: { tables } }: Placement, name: EventTableName, sources: readonly Source[]): number {
+  const has = ({ length }: { length: number }): number => Math.sign(length);
+  // A recording lacks the pauses of a cycle that had not ended, but may know more about the workers.
+  const merits =
+    name === 'jobs'
+      ? [has(tables.workerTimes), Number(!source.isRecording)]
+      : [Number(!source.isRecording), has(tables.workerTimes), has(tables.jobs), has(tables.phases)];
+  return merits.reduce((rank, merit) => rank * 2 + merit, 0) - sources.indexOf(source) / sources.length;
+}
+
+function ownRows(placement: Placement, name: EventTableName, sources: readonly Source[]): Slice[] {
   const { dataset } = placement;
   let kept: Rows[] = [{ from: 0, to: dataset.tables[name].length }];
   for (const twin of placement.twins) {
+    if (rankOf(twin.placement, name, sources) < rankOf(placement, name, sources)) continue;
     const covered = rowsCoveredBy(twin.placement.dataset, dataset, twin.offset, name);
     if (covered.from === covered.to) continue;
     kept = kept.flatMap(({ from, to }) => [
@@ -93,7 +105,8 @@ function clip(slice: Slice, name: EventTableName, range: Range): Slice {
   if (shift === null) return slice;
   const { columns, length }: EventTable = slice.tables[name];
   const last = range.to - shift;
-  let to = firstAtLeast(columns.end, length, last);
+  // Waits overlap, so one that began in the range can end anywhere after it. Their readers skip the others.
+  let to = name === 'waits' ? length : firstAtLeast(columns.end, length, last);
   const hasExtent = dataset.clock !== 'order';
   while (to < length && (columns.end[to] === last || (hasExtent && columns.end[to] - columns.duration[to] < last)))
     to++;

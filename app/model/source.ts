@@ -13,6 +13,8 @@ export class Source {
   readonly datasets: Dataset[] = [];
   /** Sentences about evidence that was recognised and could not be used. */
   readonly problems = new Set<string>();
+  /** Binary evidence, whose "lines" are its events. Its datasets can overlap in time. */
+  isRecording = false;
   lines = 0;
   unreadLines = 0;
   /** The user's correction to this source's clock. It also places a clock that nothing else shares. */

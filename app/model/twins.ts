@@ -12,6 +12,11 @@ export interface Rows {
 const CONVINCING_RUN = 8;
 /** Two outputs of one VM stamp a line within this of each other. */
 const STAMP_TOLERANCE_MS = 2;
+/** A recording and a log each time an event for themselves, and a busy machine can come between them. */
+const TIMING_TOLERANCE_MS = 25;
+/** A recording and a log count uptime from slightly different moments of the VM's start. */
+const START_TOLERANCE_MS = 500;
+const NO_ROWS: Rows = { from: 0, to: 0 };
 
 /**
  * Whether two datasets saw the same events, as two outputs of one JVM or two copies of a log do.
@@ -19,8 +24,12 @@ const STAMP_TOLERANCE_MS = 2;
  */
 export function twinOffset(first: Dataset, second: Dataset): number | null {
   // Lock samples are told apart by their stamps alone.
-  const telling: EventTableName[] =
-    first.clock === 'wall' ? ['pauses', 'queueTables', 'lockSamples'] : ['pauses', 'queueTables'];
+  const telling: EventTableName[] = [
+    'pauses',
+    'queueTables',
+    'waits',
+    ...(first.clock === 'wall' ? ['lockSamples' as const] : []),
+  ];
   for (const name of telling) {
     const common = firstCommonRows(first, second, name);
     if (common) return first.tables[name].columns.end[common[0]] - second.tables[name].columns.end[common[1]];
@@ -28,10 +37,62 @@ export function twinOffset(first: Dataset, second: Dataset): number | null {
   return null;
 }
 
+/**
+ * The same for a log and a recording, whose figures for one pause differ a little. They are of one VM
+ * if most pauses that both should have are alike and equally far apart, and any clock they share agrees.
+ */
+export function recordingOffset(log: Dataset, recording: Dataset): number | null {
+  const expected = log.clock === 'wall' ? 0 : -recording.uptimeZero;
+  const recorded = recording.tables.pauses;
+  const offsets: number[] = [];
+  let tried = 0;
+  for (let row = 0; row < recorded.length && tried < CONVINCING_RUN; row++) {
+    const match = findLogged(log, recorded, row, expected);
+    if (match !== null) tried++;
+    if (match !== null && match >= 0) offsets.push(log.tables.pauses.columns.end[match] - recorded.columns.end[row]);
+  }
+  const offset = offsets.sort((a, b) => a - b)[offsets.length >> 1];
+  if (log.clock === 'order') return offsets.length > tried / 2 ? offset : null;
+
+  const agreeing = offsets.filter((other) => Math.abs(other - offset) <= TIMING_TOLERANCE_MS);
+  const isUntimely = Math.abs(offset - expected) > (log.clock === 'wall' ? TIMING_TOLERANCE_MS : START_TOLERANCE_MS);
+  return agreeing.length > tried / 2 && !isUntimely ? offset : null;
+}
+
+/** The log's row for a recorded pause; -1 if it has none, and null if the pause lies outside the log. */
+function findLogged(log: Dataset, recorded: EventTable, row: number, expectedOffset: number): number | null {
+  const { columns, length } = log.tables.pauses;
+  const { gcId, kind, end, duration } = recorded.columns;
+  if (length === 0) return null;
+  // JDK 8 logs have no ids, so there the time must find the pause.
+  const byId = columns.gcId[0] >= 0;
+  const time = end[row] + expectedOffset;
+  if (
+    byId
+      ? gcId[row] < columns.gcId[0] || gcId[row] > columns.gcId[length - 1]
+      : !(time >= log.from && time <= log.to + TIMING_TOLERANCE_MS)
+  )
+    return null;
+
+  const isAlike = (at: number): boolean =>
+    columns.kind[at] === kind[row] && Math.abs(columns.duration[at] - duration[row]) < 1 + duration[row] / 4;
+  if (byId) return columns.gcId.subarray(0, length).findIndex((id, at) => id === gcId[row] && isAlike(at));
+  let nearest = -1;
+  for (
+    let at = firstAtLeast(columns.end, length, time - TIMING_TOLERANCE_MS);
+    at < length && columns.end[at] <= time + TIMING_TOLERANCE_MS;
+    at++
+  ) {
+    if (isAlike(at) && (nearest < 0 || Math.abs(columns.end[at] - time) < Math.abs(columns.end[nearest] - time)))
+      nearest = at;
+  }
+  return nearest;
+}
+
 /** The rows of a table of `second` that its twin `first` covers too. */
 export function rowsCoveredBy(first: Dataset, second: Dataset, offset: number, name: EventTableName): Rows {
   const [kept, other]: EventTable[] = [first.tables[name], second.tables[name]];
-  if (kept.length === 0) return { from: 0, to: 0 };
+  if (kept.length === 0) return NO_ROWS;
 
   const common = firstCommonRows(first, second, name);
   if (common) {
@@ -43,12 +104,39 @@ export function rowsCoveredBy(first: Dataset, second: Dataset, offset: number, n
       other.columns.fingerprint[expected] === lastKept ? expected : fingerprintsOf(other).lastIndexOf(lastKept);
     return { from, to: last >= from && last < other.length ? last + 1 : other.length };
   }
-  if (first.clock === 'order' || second.clock === 'order') return { from: 0, to: 0 };
-  const rowAt = (time: number): number => firstAtLeast(other.columns.end, other.length, time - offset);
-  return {
-    from: rowAt(kept.columns.end[0] - STAMP_TOLERANCE_MS),
-    to: rowAt(kept.columns.end[kept.length - 1] + STAMP_TOLERANCE_MS),
+  if (first.clock === 'order' || second.clock === 'order') return rowsWithinIds(kept, other);
+  return rowsWithinTime(kept, other, offset);
+}
+
+function rowsWithinIds(kept: EventTable, other: EventTable): Rows {
+  const ids = other.columns.gcId.subarray(0, other.length);
+  const from = ids.findIndex((id) => id >= kept.columns.gcId[0]);
+  return from < 0
+    ? NO_ROWS
+    : { from, to: Math.max(from, ids.findLastIndex((id) => id <= kept.columns.gcId[kept.length - 1]) + 1) };
+}
+
+/** Close to either end time cannot tell, so there a row is covered only if the kept table has one like it. */
+function rowsWithinTime(kept: EventTable, other: EventTable, offset: number): Rows {
+  const rowAt = (table: EventTable, time: number): number => firstAtLeast(table.columns.end, table.length, time);
+  const hasCounterpart = (row: number): boolean => {
+    const { end, gcId, kind } = other.columns;
+    // Without ids, only a closer time tells one event from the next of its kind.
+    const tolerance = Math.min(gcId[row], kept.columns.gcId[0]) >= 0 ? TIMING_TOLERANCE_MS : STAMP_TOLERANCE_MS;
+    for (let at = rowAt(kept, end[row] + offset - tolerance); at < rowAt(kept, end[row] + offset + tolerance); at++) {
+      if (
+        tolerance === STAMP_TOLERANCE_MS ||
+        (kept.columns.gcId[at] === gcId[row] && kept.columns.kind[at] === kind[row])
+      )
+        return true;
+    }
+    return false;
   };
+  let from = rowAt(other, kept.columns.end[0] - offset);
+  let to = rowAt(other, kept.columns.end[kept.length - 1] - offset);
+  while (from > 0 && hasCounterpart(from - 1)) from--;
+  while (to < other.length && hasCounterpart(to)) to++;
+  return { from, to };
 }
 
 /** Where an overlap begins, which is at the first row of one table or the other. */

@@ -7,6 +7,7 @@ import { lockChart } from './charts/locks';
 import { pauseChart } from './charts/pauses';
 import { queueChart } from './charts/queues';
 import { axisOf } from './describe';
+import { knowsOnlyProcessPauses } from './missing';
 import { larger, plus } from './numbers';
 import { bySummary, workMeasureOf } from './work';
 
@@ -17,6 +18,7 @@ export function chartsOf(run: Run, range: Range, bucketCount: number, pauseChart
     locks: lockChart(run, buckets),
     pauses: pauseChart(run, buckets, pauseChartName),
     queues: queueChart(run, buckets),
+    schedulers: null,
   };
 }
 
@@ -41,8 +43,9 @@ function waitingThreads(run: Run, buckets: Buckets): Float32Array {
 
 function longestPauses(run: Run, buckets: Buckets): Float32Array {
   const longest = buckets.unknownValues();
-  for (const { tables, from, to, shift } of run.timedSlices('pauses', null)) {
-    const { end, duration } = tables.pauses.columns;
+  const name = knowsOnlyProcessPauses(run) ? 'threadPauses' : 'pauses';
+  for (const { tables, from, to, shift } of run.timedSlices(name, null)) {
+    const { end, duration } = tables[name].columns;
     for (let row = from; row < to; row++) {
       const bucket = buckets.indexOf(end[row] + shift);
       longest[bucket] = larger(longest[bucket], duration[row]);

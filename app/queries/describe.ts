@@ -7,6 +7,8 @@ import type { Source } from '../model/source';
 import { hull } from '../model/time';
 import { known } from './numbers';
 
+type Nullable<Facts> = { [Fact in keyof Facts]?: Facts[Fact] | null };
+
 export function axisOf(run: Run): Axis | null {
   const { clock, zoneMinutes, placements } = run.alignment;
   const placed = placements.filter(({ shift }) => shift !== null).sort((a, b) => spanOf(a).from - spanOf(b).from);
@@ -16,7 +18,8 @@ export function axisOf(run: Run): Axis | null {
 
   const withUptime = placed.filter(({ dataset }) => !Number.isNaN(dataset.uptimeZero));
   const lives = (withUptime.length > 0 ? withUptime : placed).filter(
-    (placement, index) => index === 0 || (placement.restart && placement.twins.length === 0),
+    (placement, index, all) =>
+      index === 0 || (placement.restart && all.findIndex(({ vm }) => vm === placement.vm) === index),
   );
   return { clock, span, zoneMinutes: known(zoneMinutes), lives: lives.map(lifeOf), gaps: gapsOf(run) };
 }
@@ -52,9 +55,10 @@ export function sourceStateOf(run: Run, source: Source): SourceState {
 }
 
 /** "JDK 21 · G1 · 8 workers" */
-export function describeVm({ runtime, version, collector, gcWorkers }: VmFacts): string {
+export function describeVm({ runtime, version, collector, gcWorkers }: Nullable<VmFacts>): string {
   const major = /^(?:1\.)?(\d+)/.exec(version ?? '')?.[1];
-  const name = runtime === 'BEAM' ? 'Erlang' : runtime === 'HotSpot' && major ? `JDK ${major}` : runtime;
+  const withVersion = { HotSpot: `JDK ${major}`, BEAM: `OTP ${major}`, OpenJ9: 'OpenJ9' };
+  const name = runtime && major ? withVersion[runtime] : runtime?.replace('BEAM', 'Erlang');
   return [name, collector, gcWorkers && formatCountOf(gcWorkers, 'worker')].filter(Boolean).join(' · ');
 }
 

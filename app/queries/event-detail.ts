@@ -1,16 +1,21 @@
 import type { EventDetail } from '../api/events';
 import { formatBytes, formatCount, formatDuration } from '../format';
 import type { Run, Slice } from '../model/run';
+import { NO_STRING, type StringId } from '../model/strings';
 import { firstAtLeast } from '../model/table';
-import type { EventTable, Tables } from '../model/tables';
-import { lockRanking } from './figures/locks';
+import { waitMechanisms, type EventTable, type Tables } from '../model/tables';
+import { lockRanking } from './figures/lock-ranking';
 import { workFigures } from './figures/queues';
 import { referenceRows } from './figures/references';
 import type { Found } from './find-events';
 import { known } from './numbers';
+import { threadDumpFigures } from './thread-dumps';
+import { StoppedTime } from './waits';
 
 type Fact = EventDetail['facts'][number];
 type Particulars = Partial<EventDetail> & Pick<EventDetail, 'title'>;
+
+const WAIT_TITLES = { monitor: 'Wait for a monitor', park: 'Wait for a lock', pinned: 'Pinned virtual thread' };
 
 /** Shenandoah logs a pause's jobs after its cycle, behind at most this many others. */
 const MAX_ROWS_AFTER_PAUSE = 64;
@@ -32,6 +37,9 @@ export function detailOf(run: Run, found: Found | null): EventDetail | null {
     references: [],
     queues: null,
     locks: [],
+    stack: [],
+    threadDump: null,
+    schedulers: null,
     ...particularsOf(run, event, run.strings.textOf(columns.kind[row])),
   };
 }
@@ -56,7 +64,7 @@ function particularsOf(run: Run, event: Found, kind: string): Particulars {
         facts: fact('Reaching the safepoint', formatDuration, tables.safepoints.columns.reachMs[row]),
       };
     case 'threadPauses':
-      return { title: kind, subtitle: `thread ${run.strings.textOf(tables.threadPauses.columns.thread[row])}` };
+      return { title: kind, subtitle: run.strings.textOf(tables.threadPauses.columns.thread[row]) };
     case 'jobs':
       return { title: kind, queues: workFigures(run, itself, []) };
     case 'queueTables': {
@@ -69,9 +77,38 @@ function particularsOf(run: Run, event: Found, kind: string): Particulars {
       return {
         title: 'Lock sample',
         firstLine: tables.lockSamples.columns.firstLine[row],
-        locks: lockRanking(run, itself),
+        locks: lockRanking(run, { range: null, samples: itself }),
       };
+    case 'waits':
+      return waitParticulars(run, event, kind);
+    case 'threadDumps':
+      return {
+        title: 'Thread dump',
+        firstLine: tables.threadDumps.columns.firstLine[row],
+        threadDump: threadDumpFigures(run, itself),
+      };
+    case 'schedulerSamples':
+      return { title: 'Scheduler sample', firstLine: tables.schedulerSamples.columns.firstLine[row] };
   }
+}
+
+function waitParticulars(run: Run, { placement, row }: Found, lock: string): Particulars {
+  const { end, duration, mechanism, site, stack, thread, owner } = placement.dataset.tables.waits.columns;
+  const text = (label: string, id: StringId): Fact[] =>
+    id === NO_STRING ? [] : [{ label, value: run.strings.textOf(id) }];
+  const stop = end[row] + (placement.shift ?? NaN);
+  const pausedMs = StoppedTime.of(run)?.between(stop - duration[row], stop);
+  return {
+    title: WAIT_TITLES[waitMechanisms[mechanism[row]]],
+    subtitle: lock || null,
+    facts: [
+      ...text('Site', site[row]),
+      ...text('Thread', thread[row]),
+      ...text('Previous owner', owner[row]),
+      ...fact('In GC pauses', formatDuration, pausedMs || NaN),
+    ],
+    stack: run.strings.textOf(stack[row]).split('\n').filter(Boolean),
+  };
 }
 
 function pauseParticulars(run: Run, { placement, row }: Found): Partial<EventDetail> {

@@ -1,4 +1,5 @@
 import type { Figures } from '../api/figures';
+import { findingsOf } from '../findings/rules';
 import type { Run } from '../model/run';
 import type { Range } from '../model/time';
 import { lockFigures } from './figures/locks';
@@ -11,6 +12,7 @@ export function figuresOf(run: Run, range: Range | null): Figures {
     locks: lockFigures(run, range),
     pauses: pauseFigures(run, range),
     queues: queueFigures(run, range),
+    findings: findingsOf(run, range),
   });
   return range ? compute() : run.memo('figures', compute);
 }

@@ -1,7 +1,7 @@
 import type { Placement } from '../model/alignment';
-import type { Run, Slice } from '../model/run';
+import type { Run } from '../model/run';
 import { firstAtLeast } from '../model/table';
-import type { EventTable } from '../model/tables';
+import type { EventTable, Tables } from '../model/tables';
 import type { Range } from '../model/time';
 import type { EventRef } from '../session/manifest';
 import { sampleWaitMs } from './figures/locks';
@@ -17,11 +17,14 @@ export interface Found {
 /** What stepping through a run visits: the first of these that it has. */
 const MAIN_TABLES: readonly SelectableTable[] = [
   'pauses',
+  'waits',
   'lockSamples',
+  'threadDumps',
   'queueTables',
   'jobs',
   'safepoints',
   'threadPauses',
+  'schedulerSamples',
 ];
 
 function columnsOf({ placement, table }: Omit<Found, 'row'>): EventTable['columns'] {
@@ -78,25 +81,31 @@ export function findBeside(run: Run, origin: Found | null, time: number, directi
   return candidates.sort((a, b) => step * (timeOf(a) - timeOf(b)))[0] ?? null;
 }
 
-export function findWeightiest(run: Run, range: Range | null, kind?: string): Found | null {
-  for (const table of MAIN_TABLES) {
-    if (run.has(table)) {
-      const found = findLargest(run, table, run.slices(table, range), kind);
-      if (found) return found;
-    }
+export function findWeightiest(run: Run, range: Range | null, kind?: string, only?: SelectableTable): Found | null {
+  for (const table of only ? [only] : MAIN_TABLES) {
+    const found = findLargest(run, table, range, kind);
+    if (found) return found;
   }
   return null;
 }
 
-function findLargest(run: Run, table: SelectableTable, slices: readonly Slice[], kind?: string): Found | null {
+function weightOf(tables: Tables, table: SelectableTable, row: number): number {
+  if (table === 'lockSamples') return sampleWaitMs(tables, row) || 0;
+  return table === 'threadDumps'
+    ? tables.threadDumps.columns.detailCount[row]
+    : tables[table].columns.duration[row] || 0;
+}
+
+function findLargest(run: Run, table: SelectableTable, range: Range | null, kind?: string): Found | null {
   const kindId = kind === undefined ? null : run.strings.idOf(kind);
   let largest = -1;
   let found: Found | null = null;
-  for (const { placement, tables, from, to } of slices) {
+  for (const { placement, tables, from, to } of run.slices(table, range)) {
     const columns = columnsOf({ placement, table });
     for (let row = from; row < to; row++) {
-      const weight = table === 'lockSamples' ? sampleWaitMs(tables, row) || 0 : columns.duration[row];
+      const weight = weightOf(tables, table, row);
       if (weight <= largest || (kindId !== null && columns.kind[row] !== kindId)) continue;
+      if (table === 'waits' && range && timeOf({ placement, table, row }) - weight > range.to) continue;
       largest = weight;
       found = { placement, table, row };
     }

@@ -1,16 +1,12 @@
 import type { Missing } from '../api/figures';
 import { FULL_LOGGING } from '../logging-flags';
 import type { Run } from '../model/run';
+import type { ViewName } from '../session/manifest';
+import { recordedSpans } from './waits';
 
 // Why a view is empty, and the exact flag or command that fills it.
 
 type Remedy = Missing['remedies'][number];
-
-const LCNT_LOOP =
-  'lcnt:rt_mask([db, scheduler]), {ok, Log} = file:open("lcnt.log", [append]), ' +
-  'spawn(fun Loop() -> group_leader(Log, self()), lcnt:clear(), timer:sleep(1000), lcnt:collect(), ' +
-  'io:format("~s~n", [calendar:system_time_to_rfc3339(os:system_time(millisecond), [{unit, millisecond}])]), ' +
-  'lcnt:conflicts([{combine, false}]), Loop() end).';
 
 function hasJvm(run: Run): boolean {
   return run.facts.runtime === 'HotSpot' || run.facts.runtime === 'OpenJ9';
@@ -23,19 +19,62 @@ function jvmFlag(run: Run, unified: string, legacy: string): Remedy[] {
   return [{ label: 'Add to the JVM’s flags', command: isLegacy ? legacy : unified }];
 }
 
+function isBeam(run: Run): boolean {
+  return run.facts.runtime === 'BEAM';
+}
+
+const attachToNode: Remedy = {
+  label: 'Attach to the node from the start page, or on its host',
+  command: 'stallsight watch --beam NODE --cookie-file ~/.erlang.cookie',
+};
+
+const jvmLockRemedies: Remedy[] = [
+  { label: 'For a running JVM, attach from the start page, or on its host', command: 'stallsight watch --jvm PID' },
+  { label: 'Or add a thread dump to this run', command: 'jcmd PID Thread.print -l > threads.txt' },
+];
+
+const beamLockRemedies: Remedy[] = [
+  { label: 'For an Erlang node, start it with lock counting', command: 'erl -emu_type lcnt' },
+  attachToNode,
+];
+
 export function missingLocks(run: Run): Missing | null {
-  if (run.has('lockSamples')) return null;
-  return {
-    reason: `${hasJvm(run) ? 'A GC log says nothing about locks. ' : ''}This view reads lcnt tables from a lock-counting Erlang VM.`,
-    remedies: [
-      { label: 'Start the node with lock counting', command: 'erl -emu_type lcnt' },
-      { label: 'In its shell, log a table each second, then add lcnt.log to this run', command: LCNT_LOOP },
-    ],
-  };
+  if (run.has('lockSamples') || run.has('waits') || run.has('threadDumps') || recordedSpans(run).length > 0)
+    return null;
+  if (hasJvm(run)) return { reason: 'Nothing in this run recorded the JVM’s lock waits.', remedies: jvmLockRemedies };
+  if (isBeam(run)) return { reason: 'Nothing in this run counted the node’s locks.', remedies: beamLockRemedies };
+  return { reason: 'Nothing in this run recorded lock waits.', remedies: [jvmLockRemedies[0], ...beamLockRemedies] };
+}
+
+/** What the evidence in a view cannot show. */
+export function blindSpotsOf(run: Run, view: ViewName): string[] {
+  const facts = run.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
+  const spots = facts.flatMap(({ blindSpots }) => blindSpots?.[view] ?? []);
+  if (view === 'locks' && facts.some(({ virtualThreads }) => virtualThreads))
+    spots.push('The waits of virtual threads are mostly not recorded, unless they are pinned.');
+  if (view === 'locks' && run.has('threadDumps'))
+    spots.push('Thread dumps are samples: they show who waited at one moment, and not for how long.');
+  return [...new Set(spots)];
+}
+
+export function knowsPauses(run: Run): boolean {
+  return run.sources.some((source) => source.datasets.some((dataset) => dataset.facts.logsPauses));
+}
+
+/** An Erlang node never stops as a whole, so its pauses are those of single processes. */
+export function knowsOnlyProcessPauses(run: Run): boolean {
+  return (
+    !knowsPauses(run) && isBeam(run) && (run.has('threadPauses') || run.facts.processPauseThresholdMs !== undefined)
+  );
 }
 
 export function missingPauses(run: Run): Missing | null {
-  if (run.sources.some((source) => source.datasets.some((dataset) => dataset.facts.logsPauses))) return null;
+  if (knowsPauses(run) || knowsOnlyProcessPauses(run)) return null;
+  if (isBeam(run))
+    return {
+      reason: blindSpotsOf(run, 'pauses')[0] ?? 'Nothing in this run watched for long collections.',
+      remedies: run.has('schedulerSamples') && run.alignment.clock ? [] : [attachToNode],
+    };
   if (run.facts.collector === 'ZGC') {
     return {
       reason: 'ZGC paused, but this log does not say for how long: -Xlog:gc alone has no pause lines.',
@@ -43,7 +82,7 @@ export function missingPauses(run: Run): Missing | null {
     };
   }
   return {
-    reason: hasJvm(run) ? 'This log has no pause lines.' : 'This run has no GC log.',
+    reason: hasJvm(run) ? 'Nothing in this run logged the JVM’s pauses.' : 'This run has no GC log.',
     remedies: [
       { label: 'JDK 9 and later', command: FULL_LOGGING },
       { label: 'JDK 8', command: '-Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps' },
@@ -52,7 +91,8 @@ export function missingPauses(run: Run): Missing | null {
 }
 
 export function missingQueues(run: Run): Missing | null {
-  if (run.has('jobs') || run.has('queueTables')) return null;
+  if (run.has('jobs') || run.has('queueTables') || run.has('schedulerSamples')) return null;
+  if (isBeam(run)) return { reason: 'Nothing in this run sampled the node’s run queues.', remedies: [attachToNode] };
   const { collector, runtime } = run.facts;
   if (collector === 'Shenandoah') {
     return {

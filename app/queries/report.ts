@@ -1,16 +1,38 @@
-import type { LockRow, PauseFigures, QueueFigures, QueueTableRow, ReferenceRow } from '../api/figures';
+import type {
+  CacheLine,
+  CounterFigures,
+  Finding,
+  FunctionRow,
+  LockFigures,
+  LockRow,
+  PauseFigures,
+  QueueFigures,
+  QueueTableRow,
+  ReferenceRow,
+  ThreadDumpFigures,
+} from '../api';
 import type { Axis } from '../api/state';
 import type { VmFacts } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { Range } from '../model/time';
+import { cacheLines } from './cache-lines';
+import { counterFigures } from './counters';
 import { axisOf } from './describe';
 import { figuresOf } from './figures';
-import { lockRanking } from './figures/locks';
+import { lockRanking, lockSlices } from './figures/lock-ranking';
+import { knowsPauses } from './missing';
+import { regionFigures, type RegionFigures } from './regions';
+import { threadDumpFigures } from './thread-dumps';
 
 export const REPORT_SCHEMA = 1;
 
+type ReportedFact = 'runtime' | 'version' | 'collector' | 'cpus' | 'gcWorkers' | 'maxHeapBytes' | 'flags';
+
 /** One run as `report --json` prints it. Scripts rely on these names: add to them, and rename none. */
-export interface RunReport extends Pick<PauseFigures, 'concurrent' | 'safepoints' | 'threadPauses' | 'heap'> {
+export interface RunReport extends Pick<
+  PauseFigures,
+  'concurrent' | 'safepoints' | 'threadPauses' | 'pausedThreads' | 'heap'
+> {
   name: string;
   sources: {
     name: string;
@@ -20,36 +42,42 @@ export interface RunReport extends Pick<PauseFigures, 'concurrent' | 'safepoints
     lines: number;
     unreadLines: number;
   }[];
-  vm: { [Fact in keyof Omit<VmFacts, 'logsPauses' | 'lockThresholdMs' | 'virtualThreads'>]-?: VmFacts[Fact] | null };
+  vm: { [Fact in ReportedFact]: Required<VmFacts>[Fact] | null };
   time: (Range & Pick<Axis, 'clock' | 'zoneMinutes' | 'gaps'> & { restarts: number[] }) | null;
   pauses: Pick<
     PauseFigures,
     'maxMs' | 'p50Ms' | 'p99Ms' | 'stoppedShare' | 'kinds' | 'causes' | 'phases' | 'cpu' | 'gross'
-  > & {
-    count: number | null;
-    totalMs: number | null;
-  };
+  > & { count: number | null; totalMs: number | null };
   references: ReferenceRow[];
+  /** By class and table. */
   locks: Omit<LockRow, 'site'>[];
+  /** The same by call site, for the locks that have one. */
+  lockSites: LockRow[];
+  waiting: Pick<LockFigures, 'evidence' | 'waitMs' | 'pausedMs' | 'waitingThreads' | 'thresholdMs' | 'pinned'> | null;
+  threadDumps: ThreadDumpFigures | null;
   queues: QueueTableRow[];
   workers:
     | (Pick<QueueFigures, 'evidence' | 'jobs' | 'idleShare' | 'imbalance' | 'terminationAttempts'> & {
         each: QueueFigures['workers'];
       })
     | null;
-  functions: never[];
-  cacheLines: never[];
-  findings: never[];
+  schedulers: QueueFigures['schedulers'];
+  regions: RegionFigures | null;
+  counters: CounterFigures | null;
+  functions: FunctionRow[];
+  cacheLines: CacheLine[];
+  findings: Finding[];
   /** Why a view is empty, and what would fill it. */
   missing: { view: string; reason: string; remedies: { label: string; command: string }[] }[];
+  blindSpots: { view: string; text: string }[];
   warnings: string[];
 }
 
+const VIEWS = ['locks', 'pauses', 'queues'] as const;
+
 export function reportOf(run: Run, name: string, range: Range | null, warnings: string[]): RunReport {
   const figures = figuresOf(run, range);
-  const { pauses, queues } = figures;
-  const { maxMs, p50Ms, p99Ms, stoppedShare, kinds, causes, phases, cpu, gross } = pauses;
-  const { evidence, jobs, idleShare, imbalance, terminationAttempts } = queues;
+  const { locks, pauses, queues, findings } = figures;
   const {
     runtime = null,
     version = null,
@@ -59,7 +87,8 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     maxHeapBytes = null,
     flags = [],
   } = run.facts;
-  const [count, totalMs] = pauses.missing ? [null, null] : [pauses.count, pauses.totalMs];
+  const [count, totalMs] = knowsPauses(run) ? [pauses.count, pauses.totalMs] : [null, null];
+  const hasWorkers = run.has('jobs') || run.has('queueTables');
 
   return {
     name,
@@ -73,27 +102,38 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     })),
     vm: { runtime, version, collector, cpus, gcWorkers, maxHeapBytes, flags },
     time: timeOf(run, range),
-    pauses: { count, totalMs, maxMs, p50Ms, p99Ms, stoppedShare, kinds, causes, phases, cpu, gross },
-    concurrent: pauses.concurrent,
-    safepoints: pauses.safepoints,
-    threadPauses: pauses.threadPauses,
-    heap: pauses.heap,
-    references: pauses.references,
-    locks: lockRanking(run, run.slices('lockSamples', range), false).map(
-      ({ name, id, tries, collisions, waitMs, evidence }) => ({ name, id, tries, collisions, waitMs, evidence }),
+    pauses: {
+      count,
+      totalMs,
+      ...pick(pauses, 'maxMs', 'p50Ms', 'p99Ms', 'stoppedShare', 'kinds', 'causes', 'phases', 'cpu', 'gross'),
+    },
+    ...pick(pauses, 'concurrent', 'safepoints', 'threadPauses', 'pausedThreads', 'heap', 'references'),
+    locks: lockRanking(run, lockSlices(run, range), false).map((lock) =>
+      pick(lock, 'name', 'id', 'tries', 'collisions', 'waitMs', 'evidence', 'pausedMs', 'samples', 'owner', 'about'),
     ),
-    queues: queues.tables,
-    workers: queues.missing
+    lockSites: locks.ranking.filter(({ site }) => site !== null),
+    waiting: locks.missing
       ? null
-      : { evidence, jobs, idleShare, imbalance, terminationAttempts, each: queues.workers },
+      : pick(locks, 'evidence', 'waitMs', 'pausedMs', 'waitingThreads', 'thresholdMs', 'pinned'),
+    threadDumps: run.has('threadDumps') ? threadDumpFigures(run, run.slices('threadDumps', range)) : null,
+    queues: queues.tables,
+    workers: hasWorkers
+      ? { ...pick(queues, 'evidence', 'jobs', 'idleShare', 'imbalance', 'terminationAttempts'), each: queues.workers }
+      : null,
+    schedulers: queues.schedulers,
+    regions: run.has('regions') ? regionFigures(run, range) : null,
+    counters: run.has('gauges') ? counterFigures(run, range) : null,
     functions: [],
-    cacheLines: [],
-    findings: [],
-    missing: (['locks', 'pauses', 'queues'] as const).flatMap((view) =>
-      figures[view].missing ? { view, ...figures[view].missing } : [],
-    ),
+    cacheLines: cacheLines(run),
+    findings,
+    missing: VIEWS.flatMap((view) => (figures[view].missing ? { view, ...figures[view].missing } : [])),
+    blindSpots: VIEWS.flatMap((view) => figures[view].blindSpots.map((text) => ({ view, text }))),
     warnings,
   };
+}
+
+function pick<Whole, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Pick<Whole, Key> {
+  return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<Whole, Key>;
 }
 
 function timeOf(run: Run, range: Range | null): RunReport['time'] {

@@ -1,9 +1,10 @@
 import { lcnt } from './beam/lcnt/format';
 import { hotspotLegacy } from './hotspot/legacy/format';
 import { hotspotUnified } from './hotspot/unified/format';
+import { jfr } from './jfr/format';
 import { openj9 } from './openj9/format';
 import { perfC2c, perfStat } from './perf/format';
-import type { TextFormat } from './reader';
+import type { BinaryFormat, TextFormat } from './reader';
 import { jsonThreadDump, threadDump } from './threads/format';
 
 /** Every text format. A line that the reader at work leaves is offered to the others in this order. */
@@ -17,3 +18,6 @@ export const textFormats: readonly TextFormat[] = [
   perfStat,
   perfC2c,
 ];
+
+/** Every format that is known by its first bytes. */
+export const binaryFormats: readonly BinaryFormat[] = [jfr];

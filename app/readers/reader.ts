@@ -75,6 +75,8 @@ export interface BinaryFormat {
   name: string;
   description: string;
   magic: readonly number[];
+  /** Whether the files of this format in one folder are parts of one source. */
+  spansFiles?: boolean;
   /** `reached` says that the bytes from `offset` on can be read by themselves, and begin with the source's next line. */
   createReader(context: ReaderContext, reached: (offset: number) => void): BinaryReader;
   /** Gives each record as a line of text, in the order in which a reader counts them. */

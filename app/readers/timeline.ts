@@ -44,6 +44,8 @@ export class Timeline {
   constructor(
     private readonly format: string,
     private readonly source: Source,
+    /** What holds for every VM that writes this format. */
+    private readonly givenFacts: VmFacts = {},
   ) {}
 
   /** Where the last event went. Asking for it marks the source as holding this format. */
@@ -200,6 +202,7 @@ export class Timeline {
 
   private openDataset(): Dataset {
     this.current = new Dataset(this.format);
+    Object.assign(this.current.facts, this.givenFacts);
     this.datasets.push(this.current);
     this.source.datasets.push(this.current);
     return this.current;

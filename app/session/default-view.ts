@@ -2,5 +2,13 @@ import type { View } from './manifest';
 
 // Apart from the schemas, so that a plain report never pays for loading their library.
 export function defaultView(): View {
-  return { run: null, layout: 'side-by-side', enlarged: null, axis: 'wall', pauseChart: 'pauses', runs: {} };
+  return {
+    run: null,
+    layout: 'side-by-side',
+    enlarged: null,
+    axis: 'wall',
+    pauseChart: 'pauses',
+    panels: {},
+    runs: {},
+  };
 }

@@ -9,7 +9,18 @@ export const rangeSchema = z.object({ from: z.number(), to: z.number() });
 
 export const viewNames = ['locks', 'pauses', 'queues'] as const;
 export const pauseCharts = ['pauses', 'heap', 'rates', 'histogram', 'percentiles', 'references', 'safepoints'] as const;
-export const selectableTables = ['pauses', 'safepoints', 'threadPauses', 'jobs', 'queueTables', 'lockSamples'] as const;
+export const panelNames = ['flameGraph', 'threadDumps', 'cacheLines', 'counters', 'regions', 'functions'] as const;
+export const selectableTables = [
+  'pauses',
+  'safepoints',
+  'threadPauses',
+  'jobs',
+  'queueTables',
+  'lockSamples',
+  'waits',
+  'threadDumps',
+  'schedulerSamples',
+] as const;
 
 /** Names an event by its line, which stays true when a better reader rebuilds the tables. */
 export const eventRefSchema = z.object({ table: z.enum(selectableTables), source: idSchema, line: z.int().min(1) });
@@ -29,6 +40,8 @@ export const viewSchema = z.object({
   /** How the axis is labelled where a run has both. */
   axis: z.enum(['wall', 'uptime']),
   pauseChart: z.enum(pauseCharts),
+  /** What the user chose to see in a view. Without a choice, the view shows what its evidence suits. */
+  panels: z.partialRecord(z.enum(viewNames), z.enum(['chart', ...panelNames])),
   runs: z.record(idSchema, runViewSchema),
 });
 
@@ -67,6 +80,7 @@ export type View = z.infer<typeof viewSchema>;
 export type RunView = z.infer<typeof runViewSchema>;
 export type EventRef = z.infer<typeof eventRefSchema>;
 export type ViewName = (typeof viewNames)[number];
+export type PanelName = (typeof panelNames)[number];
 export type PauseChartName = (typeof pauseCharts)[number];
 
 /** `where` names the session in errors. */

@@ -35,8 +35,12 @@ program
 
 program
   .command('watch')
-  .description('follow logs live, and record them in the library')
-  .argument('<path...>', 'logs that make one run; their rotated files are read too')
+  .description('follow logs or a VM live, as one run, and record it in the library')
+  .argument('[path...]', 'logs; their rotated files are read too')
+  .option('--jvm <pid>', 'attach to a JVM on this machine')
+  .option('--beam <node>', 'attach to an Erlang node')
+  .option('--cookie-file <file>', 'the node’s cookie; without it, a terminal asks')
+  .option('--address <host:port>', 'reach the node here, as through a tunnel, without asking epmd')
   .option('--for <duration>', 'stop after this long (30s, 10m, 2h) instead of at Ctrl-C')
   .option('--json', 'print the report as one line of JSON each second')
   .option('--save <file>', 'save a .stallsight file at the end')

@@ -7,7 +7,7 @@ import { MANIFEST_FILE } from '../../app/session/layout';
 import type { OpenSession } from '../engine/open-session';
 import { ifExists } from '../sources/system-errors';
 import { print, printJson, warn, withProgress } from './terminal';
-import { reportText } from './text-report';
+import { reportText } from './text/report';
 
 export function printReport(session: OpenSession, runs: RunReport[], form: 'text' | 'json' | 'json-line'): void {
   const notes = session.notes.map(({ run, time, text }) => ({

@@ -3,7 +3,7 @@ import { stallsightHome } from '../sessions/home';
 import { Library } from '../sessions/library';
 import { explain } from '../sources/system-errors';
 import { print, printJson } from './terminal';
-import { textTable } from './text-table';
+import { textTable } from './text/table';
 
 export async function sessions({ json }: { json?: boolean }): Promise<void> {
   const library = new Library(stallsightHome());

@@ -18,8 +18,13 @@ export function print(text: string): void {
   process.stdout.write(`${inert(text)}\n`);
 }
 
+/** A source's id means something only to the window, and differs each time that a file is opened. */
+function withoutIds(key: string, value: unknown): unknown {
+  return key === 'sourceId' ? undefined : value;
+}
+
 export function printJson(value: unknown, indent?: number): void {
-  const json = JSON.stringify(value, null, indent).replace(
+  const json = JSON.stringify(value, withoutIds, indent).replace(
     /[\x7f-\x9f]/g,
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );
@@ -46,6 +51,7 @@ export async function withProgress<Result>(
       : formatBytes(doneBytes);
     process.stderr.write(`${CLEAR_LINE}${inert(label)}: ${progress}`);
   });
+  if (signal?.aborted) task.cancel();
   signal?.addEventListener('abort', () => task.cancel());
   try {
     return await work(task);

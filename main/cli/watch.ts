@@ -2,17 +2,17 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InputError } from '../../app/errors';
 import { follow } from '../engine/follow';
-import { runNameOf, type OpenRun } from '../engine/open-run';
+import type { OpenRun } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { stallsightHome } from '../sessions/home';
 import { Library } from '../sessions/library';
-import { tailsOf } from '../sources/live-paths';
 import { checkSavePath, printReport, saveSession } from './output';
+import { liveSourcesOf, type TargetOptions } from './targets';
 import { print, warn, withProgress } from './terminal';
-import { statusLine } from './text-report';
+import { statusLine } from './text/report';
 import { parseDuration } from './times';
 
-export interface WatchOptions {
+export interface WatchOptions extends TargetOptions {
   for?: string;
   json?: boolean;
   save?: string;
@@ -34,21 +34,20 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
     .finally(() => stop.abort())
     .catch(() => {});
 
-  const session = new OpenSession(runNameOf(paths), () => {});
+  const sources = await liveSourcesOf(paths, options);
+  const session = new OpenSession(sources[0].label, () => {});
   const run = session.addRun(session.name);
   const library = new Library(stallsightHome());
-  const endAt = performance.now() + durationMs;
   try {
-    await withProgress(
-      `Reading ${session.name}`,
-      async (work) => follow(session, run, await tailsOf(paths), library, work),
-      stop.signal,
-    );
+    for (const live of sources)
+      await withProgress(`Reading ${live.label}`, (work) => follow(session, run, live, library, work), stop.signal);
   } catch (error) {
+    await session.close();
     if (stop.signal.aborted) return;
     throw error;
   }
 
+  const endAt = performance.now() + durationMs;
   const show = ticker(session, run, options.json === true);
   try {
     const { storageProblem } = session.state();
@@ -58,13 +57,14 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
       show('tick');
       await sleep(Math.min(TICK_MS, endAt - performance.now()), null, { signal: stop.signal }).catch(() => {});
     }
-    const failed = !run.live;
     await run.stopFollowing();
+    const failed = run.followers.some((follower) => follower.failed);
     show('final');
     if (options.save !== undefined) await saveSession(session, options.save);
     // A log that stayed empty is a quiet service; one that is full of something else is the wrong log.
     const isForeign =
-      run.sources.every(({ source }) => source.datasets.length === 0) && run.report(null).warnings.length > 0;
+      run.sources.every(({ source }) => source.datasets.length === 0) &&
+      run.sources.some(({ source }) => source.unreadLines > 0);
     if (failed || isForeign)
       throw new InputError(session.name, failed ? 'could not be followed to the end' : 'held nothing readable');
   } finally {

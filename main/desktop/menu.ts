@@ -20,6 +20,7 @@ export function setMenu(recent: readonly string[][], send: (command: DesktopComm
         item('Open…', 'open', 'CmdOrCtrl+O'),
         item('Open Folder…', 'open-folder'),
         item('Follow a Live Log…', 'follow', 'CmdOrCtrl+Shift+O'),
+        item('Attach to a JVM or Erlang Node…', 'attach'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recentItems },
         { type: 'separator' },
         item('Add to This Run…', 'add-to-run'),

@@ -6,8 +6,11 @@ import { chartsOf, overviewOf } from '../../app/queries/charts';
 import { detailOf } from '../../app/queries/event-detail';
 import { figuresOf } from '../../app/queries/figures';
 import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
+import { panelOf } from '../../app/queries/panels';
 import { exampleRuns, examples } from './examples';
 import { newId } from './ids';
+import { describeMachine, liveJvm, liveLogs } from './live';
+import { runNameOf } from './open-run';
 import type { OpenSession } from './open-session';
 import type { OpenSource } from './open-source';
 import { readLines, readUnreadLines, searchLines } from './raw-lines';
@@ -50,12 +53,16 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
     library: () => workbench.library.list(),
     examples: () => examples.map(({ id, title, description }) => ({ id, title, description })),
 
-    open: ({ paths, follow, into }) => (follow ? workbench.follow(paths, into) : workbench.open(paths, into)),
+    open: ({ paths, follow, into }) =>
+      follow ? workbench.follow(liveLogs(paths, runNameOf(paths)), into) : workbench.open(paths, into),
     paste: ({ text, into }) => workbench.paste(text, into),
     openExample({ id }) {
       const { title, runs } = exampleRuns(id, examplesFolder);
       return workbench.openRuns(title, runs);
     },
+    machine: describeMachine,
+    attachJvm: ({ pid, into }) => workbench.follow(liveJvm(pid), into),
+    attachNode: () => {},
     cancel: () => workbench.cancel(),
     closeSession: () => workbench.closeSession(),
     follow: ({ run }) => workbench.takeLive(run),
@@ -89,13 +96,15 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
     overview: ({ run, buckets }) => overviewOf(runOf(run), buckets),
     charts: ({ run, range, buckets, pauseChart }) => chartsOf(runOf(run), range, buckets, pauseChart),
     figures: ({ run, range }) => figuresOf(runOf(run), range),
+    panel: ({ run, name, range, visible, buckets }) => panelOf(runOf(run), name, range, visible, buckets),
+    calls: () => null,
 
     event: ({ run, ref }) => detailOf(runOf(run), findByRef(runOf(run), ref)),
     eventAt: ({ run, tables, time, durationMs }) =>
       detailOf(runOf(run), findNearest(runOf(run), tables, time, durationMs)),
     eventBeside: ({ run, ref, time, direction }) =>
       detailOf(runOf(run), findBeside(runOf(run), ref && findByRef(runOf(run), ref), time, direction)),
-    longestEvent: ({ run, range, kind }) => detailOf(runOf(run), findWeightiest(runOf(run), range, kind)),
+    longestEvent: ({ run, range, kind, table }) => detailOf(runOf(run), findWeightiest(runOf(run), range, kind, table)),
 
     lines: (request) => readLines(sourceOf(request), request.from, request.count),
     unreadLines: (request) => readUnreadLines(sourceOf(request), request.from, request.count),

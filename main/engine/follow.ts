@@ -1,6 +1,6 @@
 import type { Library } from '../sessions/library';
-import type { FeedGroup } from '../sources/feed';
 import { Follower } from './follower';
+import type { LiveSource } from './live';
 import type { OpenRun } from './open-run';
 import type { OpenSession } from './open-session';
 import type { Work } from './work';
@@ -9,10 +9,15 @@ import type { Work } from './work';
 export async function follow(
   session: OpenSession,
   run: OpenRun,
-  group: FeedGroup,
+  live: LiveSource,
   library: Library,
   work: Work,
 ): Promise<void> {
+  const group = await live.connect(work.signal);
+  // Until now a VM was known only by the number or the name that the user gave.
+  if (group.name && run.name === live.label) run.name = group.name;
+  if (group.name && session.name === live.label) session.name = group.name;
+
   const folder = session.folder ?? library.sessionFolder(session.id);
   const sources = group.feeds.map((feed) => run.addSource(feed.name, []));
   const follower = new Follower(group, sources, folder, (cause) => run.warn(`${run.name} ${cause}.`));

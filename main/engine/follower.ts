@@ -12,6 +12,8 @@ const POLL_MS = 50;
 /** Follows a group of feeds, each into its source, until it is stopped or none is left. */
 export class Follower {
   active = true;
+  /** Whether a feed or the recording broke, as against the evidence coming to an end. */
+  failed = false;
   private readonly recordings: Recording[];
   private stopping = false;
   private done: Promise<void> | null = null;
@@ -29,6 +31,10 @@ export class Follower {
     return Math.max(0, ...this.recordings.map((recording) => recording.grewAt));
   }
 
+  get warnings(): readonly string[] {
+    return this.group.warnings ?? [];
+  }
+
   /** Reads what the feeds already hold. */
   async catchUp(work: Work): Promise<void> {
     for (const { feed } of this.recordings) work.expect(await feed.backlogBytes());
@@ -36,6 +42,8 @@ export class Follower {
   }
 
   start(): void {
+    // What was there before is not growth.
+    for (const recording of this.recordings) recording.grewAt = 0;
     void this.group.ended?.then((reason) => {
       if (!this.stopping) this.report(reason);
       this.stopping = true;
@@ -74,6 +82,7 @@ export class Follower {
       await step();
       return true;
     } catch (error) {
+      this.failed = true;
       this.report(`is no longer followed in full: ${messageOf(error).replace(/\.$/, '')}`);
       return false;
     }

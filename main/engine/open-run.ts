@@ -4,6 +4,7 @@ import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
 import { Run } from '../../app/model/run';
 import { axisOf, describeVm, problemsOf, sourceStateOf } from '../../app/queries/describe';
+import { offeredPanels } from '../../app/queries/panels';
 import { reportOf, type RunReport } from '../../app/queries/report';
 import type { Range } from '../../app/model/time';
 import { closeAll, type EvidenceFile } from '../sources/evidence';
@@ -28,7 +29,7 @@ export class OpenRun {
 
   constructor(
     readonly id: string,
-    readonly name: string,
+    public name: string,
     private readonly onChange: () => void,
   ) {}
 
@@ -107,6 +108,7 @@ export class OpenRun {
       facts: run.facts,
       axis: axisOf(run),
       sources: run.sources.map((source) => sourceStateOf(run, source)),
+      panels: offeredPanels(run),
       problems: this.problems(),
     };
   }
@@ -123,7 +125,12 @@ export class OpenRun {
   private problems(): string[] {
     // A followed log is given time to fill, unless what it holds is already foreign.
     const foreign = this.settledSources.filter(({ source }) => source.unreadLines > 0 && source.problems.size === 0);
-    return [...this.warnings, ...problemsOf(this.run), ...foreign.flatMap((source) => source.refusal()?.message ?? [])];
+    return [
+      ...this.warnings,
+      ...this.followers.flatMap((follower) => follower.warnings),
+      ...problemsOf(this.run),
+      ...foreign.flatMap((source) => source.refusal()?.message ?? []),
+    ];
   }
 
   private async dropUnreadable(added: readonly OpenSource[]): Promise<void> {

@@ -2,7 +2,7 @@ import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { InputError } from '../../app/errors';
 import type { Run } from '../../app/model/run';
 import { Source } from '../../app/model/source';
-import { textFormats } from '../../app/readers/formats';
+import { binaryFormats, textFormats } from '../../app/readers/formats';
 import { SourceReader } from '../../app/readers/source-reader';
 import { closeAll, type EvidenceFile } from '../sources/evidence';
 import { explain } from '../sources/system-errors';
@@ -67,7 +67,9 @@ export class OpenSource {
     if (problem) return new InputError(name, problem);
     if (this.bytesRead === 0) return new InputError(name, 'is empty');
     if (lines === 0 || unreadLines === 0) return new InputError(name, 'has no GC or lock events in it');
-    const known = new Intl.ListFormat('en').format(textFormats.map((format) => format.description));
+    const known = new Intl.ListFormat('en').format(
+      [...textFormats, ...binaryFormats].map((format) => format.description),
+    );
     return new InputError(name, `is not in a format that Stallsight knows. It reads ${known}`);
   }
 

@@ -25,18 +25,22 @@ async function scan(
   for (let file = source.fileOf(from); file < source.files.length && !done; file++) {
     const checkpoint = reader.index.before(file, from);
     let number = checkpoint.line;
-    const splitter = new LineSplitter((text, start, end) => {
-      if (!done && number >= from) done = visit(number, text.slice(start, end)) === true || number >= to;
+    const take = (text: string): void => {
+      if (!done && number >= from) done = visit(number, text) === true || number >= to;
       number++;
-    }, checkpoint.encoding);
+    };
+    const splitter = new LineSplitter((text, start, end) => take(text.slice(start, end)), checkpoint.encoding);
+    const lines = reader.binaryFormats[file]?.createPrinter(take) ?? {
+      push: (bytes: Uint8Array) => splitter.push(bytes),
+      endFile: () => splitter.end(),
+    };
 
     for await (const chunk of files[file].read(checkpoint.offset)) {
-      for (let at = 0; at < chunk.length && !done; at += PIECE_BYTES)
-        splitter.push(chunk.subarray(at, at + PIECE_BYTES));
+      for (let at = 0; at < chunk.length && !done; at += PIECE_BYTES) lines.push(chunk.subarray(at, at + PIECE_BYTES));
       if (done) return;
       await yieldToEvents();
     }
-    splitter.end();
+    lines.endFile();
   }
 }
 

@@ -3,10 +3,10 @@ import type { Destination, WorkbenchState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import type { Library } from '../sessions/library';
 import { closeAll } from '../sources/evidence';
-import { tailsOf } from '../sources/live-paths';
 import { openPaths } from '../sources/paths';
 import { StreamFile } from '../sources/stream-file';
 import { follow } from './follow';
+import { liveLogs, type LiveSource } from './live';
 import { loadSession } from './load';
 import { runNameOf, type OpenRun } from './open-run';
 import { OpenSession } from './open-session';
@@ -79,10 +79,9 @@ export class Workbench {
     });
   }
 
-  async follow(paths: string[], into: Destination): Promise<void> {
-    const name = runNameOf(paths);
-    await this.perform(`Reading ${name}`, (work) =>
-      this.fillRun(name, into, async (session, run) => follow(session, run, await tailsOf(paths), this.library, work)),
+  async follow(live: LiveSource, into: Destination): Promise<void> {
+    await this.perform(`Catching up with ${live.label}`, (work) =>
+      this.fillRun(live.label, into, (session, run) => follow(session, run, live, this.library, work)),
     );
   }
 
@@ -96,7 +95,7 @@ export class Workbench {
       const live = viewed.successor();
       session.runs = session.runs.map((run) => (run === viewed ? live : run));
       try {
-        await follow(session, live, await tailsOf(viewed.followablePaths), this.library, work);
+        await follow(session, live, liveLogs(viewed.followablePaths, viewed.name), this.library, work);
       } catch (error) {
         session.runs = session.runs.map((run) => (run === live ? viewed : run));
         throw error;

@@ -104,19 +104,19 @@ async function addSource(
   const list: FileList = [];
   for (const [index, file] of files.entries()) {
     const unreadBefore = redactor.unreadLines;
-    async function* shareableText(): AsyncGenerator<string> {
+    async function* shareable(): AsyncGenerator<string | Uint8Array> {
       redactor.beginFile(file.name);
       for await (const chunk of file.read()) {
-        yield redactor.push(chunk);
+        yield* redactor.push(chunk);
         onProgress(chunk.length);
       }
-      if (!live || index < files.length - 1) yield redactor.endFile();
+      if (!live || index < files.length - 1) yield* redactor.endFile();
     }
     const entry = new PassThrough();
     zip.addReadStream(entry, evidencePath(id, index), COMPRESSION);
     // The zip library does not listen for the failure that `pipeline` reports.
     await pipeline(
-      shareableText,
+      shareable,
       entry.on('error', () => {}),
       { signal },
     );

@@ -1,4 +1,6 @@
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { emptyStamp } from '../../app/model/time';
+import { binaryFormatOf, MAGIC_BYTES } from '../../app/readers/file-router';
 import {
   hasWallClock,
   inRotationOrder,
@@ -7,7 +9,7 @@ import {
   type FileExtent,
 } from '../../app/readers/rotation';
 import { DiskFile } from './disk-file';
-import type { EvidenceFile } from './evidence';
+import { headOf, type EvidenceFile } from './evidence';
 
 /** A log with the files rotated out of it, oldest first. */
 export interface RotatedSet {
@@ -28,7 +30,9 @@ const TAIL_BYTES = 1 << 20;
 export async function groupRotated(files: readonly Located[]): Promise<RotatedSet[]> {
   const groups = new Map<string, EvidenceFile[]>();
   for (const { location, file } of files) {
-    const stem = rotationStem(location);
+    // The chunks of a recording's repository are named by date, and belong together by their folder.
+    const format = binaryFormatOf(await headOf(file, MAGIC_BYTES));
+    const stem = format?.spansFiles ? join(dirname(location), `*.${format.name}`) : rotationStem(location);
     groups.set(stem, [...(groups.get(stem) ?? []), file]);
   }
   const sets: RotatedSet[] = [];
@@ -49,6 +53,16 @@ export async function oldestFirst<Item>(items: readonly Item[], fileOf: (item: I
 }
 
 async function extentOf(file: EvidenceFile): Promise<FileExtent> {
+  const firstBytes = await headOf(file, PROBE_BYTES);
+  const wall = binaryFormatOf(firstBytes)?.startOf(firstBytes);
+  if (wall !== undefined)
+    return {
+      first: { ...emptyStamp(), wall, gcId: 0, startsVm: false },
+      last: null,
+      modifiedAt: file.modifiedAt,
+      name: file.name,
+    };
+
   const head = new PositionFinder();
   search: for await (const chunk of file.read()) {
     for (let at = 0; at < chunk.length; at += PROBE_BYTES) {

@@ -1,7 +1,7 @@
 import { skipping, type EvidenceFile } from './evidence';
 
 /** What telling a stream's format may read before the real reading starts. */
-const SNIFF_BYTES = 4096;
+const SNIFF_BYTES = 64 * 1024;
 
 /** Standard input, a pipe or pasted text. Unless it is to be read again, only its start stays in memory. */
 export class StreamFile implements EvidenceFile {

@@ -1,48 +1,153 @@
 import type { LockChart } from '../../api/charts';
 import { lockName } from '../../format';
 import type { Run } from '../../model/run';
-import { overlap } from '../../model/time';
-import { lockRanking } from '../figures/locks';
+import { NO_STRING, type StringId } from '../../model/strings';
+import { lockRanking } from '../figures/lock-ranking';
+import { countsWaits, lockEvidence } from '../figures/locks';
+import { plus } from '../numbers';
+import { recordedSpans, visitWaits } from '../waits';
 import type { Buckets } from './buckets';
 
 const NAMED_LOCKS = 4;
 
-/** A sample says how long threads waited in its interval but not when, so it is spread evenly over it. */
+interface Series {
+  names: string[];
+  indexOf(name: StringId, id: StringId): number;
+}
+
+/** Threads waiting in each bucket, for each series. */
+type Threads = Float64Array[];
+
 export function lockChart(run: Run, buckets: Buckets): LockChart {
-  const ranking = run.memo('charted locks', () => lockRanking(run, run.timedSlices('lockSamples', null), false));
+  const series = run.memo('charted locks', () => seriesOf(run));
+  const parts = { measured: [sampledThreads, recordedThreads], derived: [dumpedThreads], suspected: [] }[
+    lockEvidence(run)
+  ].map((part) => part(run, buckets, series));
+  return {
+    series: series.names.map((name, index) => ({
+      name,
+      values: buckets
+        .unknownValues()
+        .map((unknown, bucket) => parts.reduce((sum, part) => plus(sum, part[index][bucket]), unknown)),
+    })),
+  };
+}
+
+/** Chosen over the whole run, so that colours stay put as the range moves. */
+function seriesOf(run: Run): Series {
+  const evidence = lockEvidence(run);
+  const slices = {
+    range: null,
+    samples: run.timedSlices('lockSamples', null),
+    waits: run.timedSlices('waits', null),
+    dumps: run.timedSlices('threadDumps', null),
+  };
+  const ranking = lockRanking(run, slices, false).filter((lock) => lock.evidence === evidence);
   const named = ranking
     .slice(0, NAMED_LOCKS)
     .map(({ name, id }) => [run.strings.idOf(name), run.strings.idOf(id ?? '')]);
   const names = ranking.slice(0, NAMED_LOCKS).map(lockName);
   if (ranking.length > NAMED_LOCKS || ranking.length === 0)
     names.push(ranking.length === 0 ? 'All locks' : 'Other locks');
+  return {
+    names,
+    indexOf(name, id) {
+      for (let index = 0; index < named.length; index++)
+        if (named[index][0] === name && named[index][1] === id) return index;
+      return names.length - 1;
+    },
+  };
+}
 
-  const sampledMs = new Float64Array(buckets.count);
-  const waitedMs = names.map(() => new Float64Array(buckets.count));
-  const threads = new Float64Array(names.length);
-  for (const { tables, from, to, shift } of run.timedSlices('lockSamples', buckets.range)) {
+/** Sums, for each bucket, its overlap with many stretches of time, at a constant cost a stretch. */
+class Overlaps {
+  private readonly partial: Float64Array;
+  /** The change in weight of the stretches that cover a bucket whole. */
+  private readonly steps: Float64Array;
+
+  constructor(private readonly buckets: Buckets) {
+    this.partial = new Float64Array(buckets.count);
+    this.steps = new Float64Array(buckets.count + 1);
+  }
+
+  add(start: number, stop: number, weight = 1): void {
+    const { buckets } = this;
+    const [from, to] = [Math.max(start, buckets.range.from), Math.min(stop, buckets.range.to)];
+    if (to <= from) return;
+    const [first, last] = [buckets.indexOf(from), buckets.indexOf(to)];
+    if (first === last) {
+      this.partial[first] += (to - from) * weight;
+      return;
+    }
+    this.partial[first] += (buckets.startOf(first + 1) - from) * weight;
+    this.partial[last] += (to - buckets.startOf(last)) * weight;
+    this.steps[first + 1] += weight;
+    this.steps[last] -= weight;
+  }
+
+  totals(): Float64Array {
+    const width = this.buckets.startOf(1) - this.buckets.startOf(0);
+    let weight = 0;
+    return this.partial.map((ms, bucket) => Math.max(0, ms + (weight += this.steps[bucket]) * width));
+  }
+}
+
+function ratios(waited: readonly Overlaps[], observedMs: Float64Array): Threads {
+  return waited.map((overlaps) =>
+    overlaps.totals().map((ms, bucket) => (observedMs[bucket] > 0 ? ms / observedMs[bucket] : NaN)),
+  );
+}
+
+/** A sample says how long threads waited in its interval but not when, so it is spread evenly over it. */
+function sampledThreads(run: Run, buckets: Buckets, series: Series): Threads {
+  const sampled = new Overlaps(buckets);
+  const waited = series.names.map(() => new Overlaps(buckets));
+  for (const { tables, from, to, shift } of run.timedSlices('lockSamples', buckets.range).filter(countsWaits)) {
     const { end, duration, firstDetail, detailCount } = tables.lockSamples.columns;
     const { name, id, waitMs } = tables.lockWaits.columns;
     for (let sample = from; sample < to; sample++) {
-      if (duration[sample] === 0) continue;
-      threads.fill(0);
-      for (let row = firstDetail[sample]; row < firstDetail[sample] + detailCount[sample]; row++) {
-        const series = named.findIndex((lock) => lock[0] === name[row] && lock[1] === id[row]);
-        threads[series < 0 ? names.length - 1 : series] += waitMs[row] / duration[sample];
-      }
+      const [start, stop] = [end[sample] - duration[sample] + shift, end[sample] + shift];
+      const rows = waitMs.subarray(firstDetail[sample], firstDetail[sample] + detailCount[sample]);
+      if (rows.some(Number.isNaN)) continue;
+      sampled.add(start, stop);
+      rows.forEach((ms, index) => {
+        const row = firstDetail[sample] + index;
+        waited[series.indexOf(name[row], id[row])].add(start, stop, ms / duration[sample]);
+      });
+    }
+  }
+  return ratios(waited, sampled.totals());
+}
 
-      const interval = { from: end[sample] - duration[sample] + shift, to: end[sample] + shift };
-      for (let bucket = buckets.indexOf(interval.from); bucket <= buckets.indexOf(interval.to); bucket++) {
-        const ms = overlap(interval, { from: buckets.startOf(bucket), to: buckets.startOf(bucket + 1) });
-        sampledMs[bucket] += ms;
-        for (let series = 0; series < names.length; series++) waitedMs[series][bucket] += threads[series] * ms;
+function recordedThreads(run: Run, buckets: Buckets, series: Series): Threads {
+  const recorded = new Overlaps(buckets);
+  let reached = -Infinity;
+  for (const { from, to } of recordedSpans(run).sort((a, b) => a.from - b.from)) {
+    recorded.add(Math.max(from, reached), to);
+    reached = Math.max(reached, to);
+  }
+  const waited = series.names.map(() => new Overlaps(buckets));
+  for (const slice of run.timedSlices('waits', buckets.range)) {
+    const { kind } = slice.tables.waits.columns;
+    visitWaits(slice, buckets.range, 'locks', (row, start, stop) =>
+      waited[series.indexOf(kind[row], NO_STRING)].add(start, stop),
+    );
+  }
+  return ratios(waited, recorded.totals());
+}
+
+function dumpedThreads(run: Run, buckets: Buckets, series: Series): Threads {
+  const dumps = new Float64Array(buckets.count);
+  const blocked = series.names.map(() => new Float64Array(buckets.count));
+  for (const { tables, from, to, shift } of run.timedSlices('threadDumps', buckets.range)) {
+    const { end, firstDetail, detailCount } = tables.threadDumps.columns;
+    for (let dump = from; dump < to; dump++) {
+      const bucket = buckets.indexOf(end[dump] + shift);
+      dumps[bucket]++;
+      for (let row = firstDetail[dump]; row < firstDetail[dump] + detailCount[dump]; row++) {
+        blocked[series.indexOf(tables.blockedThreads.columns.lock[row], NO_STRING)][bucket]++;
       }
     }
   }
-  return {
-    series: names.map((name, series) => ({
-      name,
-      values: Float32Array.from(waitedMs[series], (ms, bucket) => ms / sampledMs[bucket]),
-    })),
-  };
+  return blocked.map((threads) => threads.map((count, bucket) => count / dumps[bucket]));
 }

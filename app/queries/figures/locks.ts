@@ -1,62 +1,51 @@
-import type { LockFigures, LockRow } from '../../api/figures';
+import type { Evidence, LockFigures, LockRow, NamedDurations } from '../../api/figures';
 import { rowCount, type Run, type Slice } from '../../model/run';
 import type { Tables } from '../../model/tables';
-import { overlap, type Range } from '../../model/time';
-import { missingLocks } from '../missing';
-import { entryOf, known, plus } from '../numbers';
-import { hasUntimed } from './tally';
+import { coveredLength, overlap, type Range } from '../../model/time';
+import { blindSpotsOf, missingLocks } from '../missing';
+import { known, plus } from '../numbers';
+import { recordedSpans, visitWaits } from '../waits';
+import { lockRanking, lockSlices, type LockSlices } from './lock-ranking';
+import { hasUntimed, Tally } from './tally';
+
+const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
 export function lockFigures(run: Run, range: Range | null): LockFigures {
-  const slices = run.slices('lockSamples', range);
+  const slices = lockSlices(run, range);
+  const { samples, waits, dumps } = slices;
   const ranking = lockRanking(run, slices);
+  const evidence = lockEvidence(run);
+  const sum = (column: 'waitMs' | 'pausedMs'): number =>
+    ranking.reduce((ms, lock) => plus(ms, lock[column] ?? NaN), NaN);
+  const isUntimedByColumns = ranking.some((lock) => lock.evidence === 'measured') && Number.isNaN(sum('waitMs'));
   return {
     missing: missingLocks(run),
-    untimed: hasUntimed(slices),
-    waitMs: ranking.reduce((ms, lock) => ms + (lock.waitMs ?? 0), 0),
-    waitingThreads: waitingThreads(slices, range),
-    samples: rowCount(slices),
+    untimed: hasUntimed([...samples, ...waits, ...dumps]),
+    blindSpots: blindSpotsOf(run, 'locks'),
+    evidence,
+    waitMs: evidence === 'measured' && !isUntimedByColumns ? sum('waitMs') || 0 : null,
+    pausedMs: known(sum('pausedMs')),
+    waitingThreads: waitingThreads(run, slices, ranking, evidence),
+    samples: rowCount(samples),
+    waits: countWaits(waits, range),
+    dumps: rowCount(dumps),
+    thresholdMs: known(
+      Math.max(...run.alignment.placements.map(({ dataset }) => dataset.facts.lockThresholdMs ?? -Infinity)),
+    ),
+    pinned: pinning(run, waits, range),
     ranking,
   };
 }
 
-/** Equal for the rows of one lock. */
-export function lockKey({ columns }: Tables['lockWaits'], row: number, withSite: boolean): string {
-  return `${columns.name[row]} ${columns.id[row]} ${withSite ? columns.site[row] : 0}`;
+/** Whether a slice of lock samples comes from a VM that counts waits. */
+export function countsWaits({ placement }: Slice): boolean {
+  return placement.dataset.facts.countsLocks !== false;
 }
 
-/** Most waiting first. Without `bySite`, the locks of one class and table are summed. */
-export function lockRanking(run: Run, samples: readonly Slice[], bySite = true): LockRow[] {
-  const text = (id: number): string | null => run.strings.textOf(id) || null;
-  const sums = new Map<
-    string,
-    Pick<LockRow, 'name' | 'id' | 'site'> & { tries: number; collisions: number; waitMs: number }
-  >();
-  for (const { tables, from, to } of samples) {
-    const { firstDetail, detailCount } = tables.lockSamples.columns;
-    const { name, id, site, tries, collisions, waitMs } = tables.lockWaits.columns;
-    for (let row = firstDetail[from]; row < firstDetail[to - 1] + detailCount[to - 1]; row++) {
-      const sum = entryOf(sums, lockKey(tables.lockWaits, row, bySite), () => ({
-        name: run.strings.textOf(name[row]),
-        id: text(id[row]),
-        site: bySite ? text(site[row]) : null,
-        tries: NaN,
-        collisions: NaN,
-        waitMs: NaN,
-      }));
-      sum.tries = plus(sum.tries, tries[row]);
-      sum.collisions = plus(sum.collisions, collisions[row]);
-      sum.waitMs = plus(sum.waitMs, waitMs[row]);
-    }
-  }
-  return [...sums.values()]
-    .sort((a, b) => (b.waitMs || 0) - (a.waitMs || 0) || (b.collisions || 0) - (a.collisions || 0))
-    .map((sum) => ({
-      ...sum,
-      tries: known(sum.tries),
-      collisions: known(sum.collisions),
-      waitMs: known(sum.waitMs),
-      evidence: 'measured',
-    }));
+export function lockEvidence(run: Run): Evidence {
+  const samples = run.slices('lockSamples', null);
+  if (recordedSpans(run).length > 0 || run.has('waits') || samples.some(countsWaits)) return 'measured';
+  return samples.length > 0 && !run.has('threadDumps') ? 'suspected' : 'derived';
 }
 
 /** The waiting in one sample, over all locks. */
@@ -68,7 +57,35 @@ export function sampleWaitMs({ lockSamples, lockWaits }: Tables, sample: number)
   return ms;
 }
 
-function waitingThreads(samples: readonly Slice[], range: Range | null): number | null {
+function waitingThreads(
+  run: Run,
+  { range, samples, waits, dumps }: Required<LockSlices>,
+  ranking: readonly LockRow[],
+  evidence: Evidence,
+): number | null {
+  if (evidence === 'suspected') return null;
+  if (evidence === 'derived')
+    return known(
+      ranking.reduce((threads, lock) => threads + (lock.evidence === 'derived' ? (lock.samples ?? 0) : 0), 0) /
+        rowCount(dumps),
+    );
+
+  const window = range ?? ALL_TIME;
+  let recordedWaitMs = 0;
+  for (const slice of waits)
+    visitWaits(
+      slice,
+      range,
+      'locks',
+      (_row, start, stop) => (recordedWaitMs += Math.max(0, Math.min(stop, window.to) - Math.max(start, window.from))),
+    );
+  const recordedMs = coveredLength(recordedSpans(run), window);
+  return known(
+    plus(sampledThreads(samples.filter(countsWaits), range), recordedMs > 0 ? recordedWaitMs / recordedMs : NaN),
+  );
+}
+
+function sampledThreads(samples: readonly Slice[], range: Range | null): number {
   let waitMs = 0;
   let sampledMs = 0;
   for (const { tables, from, to, placement } of samples) {
@@ -84,5 +101,20 @@ function waitingThreads(samples: readonly Slice[], range: Range | null): number 
       sampledMs += inRange;
     }
   }
-  return known(waitMs / sampledMs);
+  return waitMs / sampledMs;
+}
+
+function countWaits(waits: readonly Slice[], range: Range | null): number {
+  let count = 0;
+  for (const slice of waits) visitWaits(slice, range, 'locks', () => count++);
+  return count;
+}
+
+function pinning(run: Run, waits: readonly Slice[], range: Range | null): NamedDurations[] {
+  const tally = new Tally(run.strings);
+  for (const slice of waits) {
+    const { site, duration } = slice.tables.waits.columns;
+    visitWaits(slice, range, 'pinning', (row) => tally.add(site[row], duration[row]));
+  }
+  return tally.ranking('Unknown site');
 }

@@ -2,7 +2,7 @@ import type { Durations, NamedDurations, PauseFigures } from '../../api/figures'
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING } from '../../model/strings';
 import type { Range } from '../../model/time';
-import { missingPauses } from '../missing';
+import { blindSpotsOf, knowsOnlyProcessPauses, missingPauses } from '../missing';
 import { known, larger, plus } from '../numbers';
 import { pausePercentiles } from '../percentiles';
 import { heapFigures } from './heap';
@@ -10,8 +10,11 @@ import { referenceRows } from './references';
 import { stoppedShare } from './stopped-share';
 import { hasUntimed, Tally, tallyByKind } from './tally';
 
+const MAX_PAUSED_THREADS = 100;
+
 export function pauseFigures(run: Run, range: Range | null): PauseFigures {
   const slices = run.slices('pauses', range);
+  const threadPauses = run.slices('threadPauses', range);
   const kinds = tallyByKind(run, 'pauses', slices).ranking();
   const [p50Ms, p99Ms] = pausePercentiles(slices, [50, 99]).map(known);
   const details = pauseDetails(run, slices);
@@ -19,7 +22,9 @@ export function pauseFigures(run: Run, range: Range | null): PauseFigures {
   const atExit = range === null && details.gross === null ? lifeTotals(run) : null;
   return {
     missing: missingPauses(run),
-    untimed: hasUntimed(slices),
+    untimed: hasUntimed([...slices, ...threadPauses]),
+    blindSpots: blindSpotsOf(run, 'pauses'),
+    scope: knowsOnlyProcessPauses(run) ? 'process' : 'vm',
     ...sumOf(kinds),
     p50Ms,
     p99Ms,
@@ -29,10 +34,21 @@ export function pauseFigures(run: Run, range: Range | null): PauseFigures {
     ...atExit,
     concurrent: tallyByKind(run, 'concurrent', run.slices('concurrent', range)).ranking(),
     safepoints: run.has('safepoints') ? safepointFigures(run, run.slices('safepoints', range)) : null,
-    threadPauses: tallyByKind(run, 'threadPauses', run.slices('threadPauses', range)).ranking(),
+    threadPauses: tallyByKind(run, 'threadPauses', threadPauses).ranking(),
+    pausedThreads: pausedThreads(run, threadPauses),
+    threadPauseThresholdMs: run.facts.processPauseThresholdMs ?? null,
     references: referenceRows(run, run.slices('references', range)),
     heap: heapFigures(run, run.slices('heap', range)),
   };
+}
+
+function pausedThreads(run: Run, slices: readonly Slice[]): NamedDurations[] {
+  const tally = new Tally(run.strings);
+  for (const { tables, from, to } of slices) {
+    const { thread, duration } = tables.threadPauses.columns;
+    for (let row = from; row < to; row++) tally.add(thread[row], duration[row]);
+  }
+  return tally.ranking().slice(0, MAX_PAUSED_THREADS);
 }
 
 function sumOf(rows: readonly NamedDurations[]): Durations {

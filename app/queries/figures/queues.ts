@@ -1,19 +1,21 @@
-import type { QueueFigures, QueueTableRow, Steals, WorkerRow } from '../../api/figures';
+import type { QueueFigures, QueueTableRow, Steals, ViewFigures, WorkerRow } from '../../api/figures';
 import { rowCount, type Run, type Slice } from '../../model/run';
 import { queueLayouts, type Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
-import { missingQueues, moreOnQueues } from '../missing';
+import { blindSpotsOf, missingQueues, moreOnQueues } from '../missing';
 import { entryOf, known, plus } from '../numbers';
 import { byTasks, hasWorkerTimes, tasksOf, tookPart } from '../work';
 import { hasUntimed } from './tally';
 
-export type WorkFigures = Omit<QueueFigures, 'missing' | 'untimed' | 'more'>;
+export type WorkFigures = Omit<QueueFigures, keyof ViewFigures | 'more' | 'schedulers'>;
 
 export function queueFigures(run: Run, range: Range | null): QueueFigures {
   const [jobs, tables] = [run.slices('jobs', range), run.slices('queueTables', range)];
   return {
     missing: missingQueues(run),
     untimed: hasUntimed([...jobs, ...tables]),
+    blindSpots: blindSpotsOf(run, 'queues'),
+    schedulers: null,
     more: moreOnQueues(run, hasWorkerTimes(run)),
     ...workFigures(run, jobs, tables),
   };

@@ -11,8 +11,8 @@ export function stoppedShare(run: Run, pauses: readonly Slice[], range: Range | 
   const observers = run.alignment.placements.filter(showsRunningTime);
 
   // Twins watch the same VM, so their spans count once; different VMs each count in full.
-  const byVm = new Map<Placement, Placement[]>();
-  for (const placement of observers) entryOf(byVm, firstTwinOf(placement), () => []).push(placement);
+  const byVm = new Map<number, Placement[]>();
+  for (const placement of observers) entryOf(byVm, placement.vm, () => []).push(placement);
   let observedMs = 0;
   for (const twins of byVm.values()) {
     const onAxis = twins.filter(({ shift }) => shift !== null);
@@ -42,8 +42,4 @@ function showsRunningTime({ dataset }: Placement): boolean {
   const { pauses } = dataset.tables;
   const isOnePause = pauses.length === 1 && dataset.to - dataset.from <= pauses.columns.duration[0] * 1.1 + 1;
   return dataset.clock !== 'order' && dataset.facts.logsPauses === true && !isOnePause;
-}
-
-function firstTwinOf(placement: Placement): Placement {
-  return placement.twins.length > 0 ? firstTwinOf(placement.twins[0].placement) : placement;
 }

@@ -1,8 +1,16 @@
+import type { VmFacts } from '../../model/dataset';
 import type { StringId } from '../../model/strings';
 import { queueLayouts, referenceTypes, type QueueLayout } from '../../model/tables';
 import type { ReaderContext } from '../reader';
 import { REPLAYED, Timeline, type EventHead } from '../timeline';
-import { Collection, type HeapChange, type Phase, type ReferenceCount, type WorkerTimes } from './collection';
+import {
+  Collection,
+  workerFigureOf,
+  type HeapChange,
+  type Phase,
+  type ReferenceCount,
+  type WorkerTimes,
+} from './collection';
 
 /** One worker's row of a task-queue table. What its layout lacks is NaN. */
 export interface QueueRow {
@@ -28,8 +36,8 @@ export class GcRecorder {
   /** The row of the latest pause, or -1 if that was a replay. */
   lastPause = NO_PAUSE;
 
-  constructor(format: string, context: ReaderContext) {
-    this.timeline = new Timeline(format, context.source);
+  constructor(format: string, context: ReaderContext, runtime: VmFacts['runtime'] = 'HotSpot') {
+    this.timeline = new Timeline(format, context.source, { runtime });
   }
 
   /** Returns the pause's row, or `REPLAYED`. */
@@ -132,13 +140,14 @@ export class GcRecorder {
     columns.busyMs[row] = total && idle ? Math.max(0, total.sum - idle.sum) : main.sum;
     columns.idleMs[row] = idle?.sum ?? NaN;
     columns.terminationAttempts[row] = terminationAttempts?.sum ?? NaN;
-    columns.leastMs[row] = main.min;
-    columns.meanMs[row] = main.sum / main.workers;
-    columns.mostMs[row] = main.max;
+    // A worker's busy time says more than its main work alone, but needs the values of each worker.
+    const busy = total?.values && idle?.values ? workerFigureOf(subtract(total.values, idle.values)) : main;
+    columns.leastMs[row] = busy.min;
+    columns.meanMs[row] = busy.sum / busy.workers;
+    columns.mostMs[row] = busy.max;
 
     columns.firstDetail[row] = workerTimes.length;
-    const busy = total?.values && idle?.values ? subtract(total.values, idle.values) : main.values;
-    busy?.forEach((busyMs, worker) => {
+    busy.values?.forEach((busyMs, worker) => {
       if (Number.isNaN(busyMs)) return;
       const detail = workerTimes.add();
       workerTimes.columns.worker[detail] = worker;

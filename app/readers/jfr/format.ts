@@ -9,6 +9,7 @@ export const jfr: BinaryFormat = {
   name: 'jfr',
   description: 'JDK Flight Recorder recordings of JDK 8 to 25',
   magic: MAGIC,
+  spansFiles: true,
   createReader: (context, reached) => new ChunkStream(new JfrReader(context, reached)),
   createPrinter: (print) => new ChunkStream(new JfrPrinter(print)),
   createRedactor: (write) => new ChunkStream(new JfrRedactor(write)),

@@ -67,7 +67,7 @@ export class Log {
     context: ReaderContext,
     readonly numbers: Float64Array,
   ) {
-    this.recorder = new GcRecorder(FORMAT_NAME, context);
+    this.recorder = new GcRecorder(FORMAT_NAME, context, 'OpenJ9');
     this.strings = context.strings;
     this.source = context.source;
   }

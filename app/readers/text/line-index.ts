@@ -25,10 +25,7 @@ export class LineIndex {
 
   reached(checkpoint: Checkpoint): void {
     const ofFile = this.checkpoints[this.checkpoints.length - 1];
-    const splitsUtf16Unit = checkpoint.offset % 2 === 1;
-    if (!splitsUtf16Unit && checkpoint.offset - ofFile[ofFile.length - 1].offset >= CHECKPOINT_BYTES) {
-      ofFile.push(checkpoint);
-    }
+    if (checkpoint.offset - ofFile[ofFile.length - 1].offset >= CHECKPOINT_BYTES) ofFile.push(checkpoint);
   }
 
   /** The last checkpoint of a file that lies before the start of a line. */

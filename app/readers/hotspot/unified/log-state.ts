@@ -127,7 +127,7 @@ export class LogState {
   collectorIs(collector: string): void {
     if (collector === this.collector) return;
     this.collector = collector;
-    this.recorder.timeline.describe({ runtime: 'HotSpot', collector });
+    this.recorder.timeline.describe({ collector });
   }
 
   beginVm(): void {

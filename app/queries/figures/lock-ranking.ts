@@ -1,0 +1,119 @@
+import type { Evidence, LockRow } from '../../api/figures';
+import type { Run, Slice } from '../../model/run';
+import { NO_STRING, type StringId } from '../../model/strings';
+import type { Range } from '../../model/time';
+import { entryOf, known, plus } from '../numbers';
+import { StoppedTime, visitWaits } from '../waits';
+
+/** The three kinds of evidence about locks, each cut to one range. */
+export interface LockSlices {
+  range: Range | null;
+  samples?: readonly Slice[];
+  waits?: readonly Slice[];
+  dumps?: readonly Slice[];
+}
+
+export function lockSlices(run: Run, range: Range | null): Required<LockSlices> {
+  return {
+    range,
+    samples: run.slices('lockSamples', range),
+    waits: run.slices('waits', range),
+    dumps: run.slices('threadDumps', range),
+  };
+}
+
+class LockSums {
+  tries = NaN;
+  collisions = NaN;
+  waitMs = NaN;
+  pausedMs = NaN;
+  samples = NaN;
+  longestMs = -1;
+  owner = NO_STRING;
+  about = NO_STRING;
+
+  constructor(
+    readonly name: StringId,
+    readonly id: StringId,
+    readonly site: StringId,
+    readonly evidence: Evidence,
+  ) {}
+}
+
+type SumsOf = (name: StringId, id: StringId, site: StringId, evidence: Evidence) => LockSums;
+
+/** Most waiting first. Without `bySite`, the locks of one class and table are summed. */
+export function lockRanking(
+  run: Run,
+  { range, samples = [], waits = [], dumps = [] }: LockSlices,
+  bySite = true,
+): LockRow[] {
+  const all = new Map<string, LockSums>();
+  const sumsOf: SumsOf = (name, id, anySite, evidence) => {
+    const site = bySite ? anySite : NO_STRING;
+    return entryOf(all, `${name} ${id} ${site} ${evidence}`, () => new LockSums(name, id, site, evidence));
+  };
+  for (const slice of samples) addSamples(slice, sumsOf);
+  for (const slice of waits) addWaits(run, slice, range, sumsOf);
+  for (const slice of dumps) addDumps(slice, sumsOf);
+
+  const text = (id: StringId): string | null => run.strings.textOf(id) || null;
+  const larger = (a: number, b: number): number => (b || 0) - (a || 0);
+  return [...all.values()]
+    .sort((a, b) => larger(a.waitMs, b.waitMs) || larger(a.collisions, b.collisions) || larger(a.samples, b.samples))
+    .map((sums) => ({
+      name: run.strings.textOf(sums.name),
+      id: text(sums.id),
+      site: text(sums.site),
+      tries: known(sums.tries),
+      collisions: known(sums.collisions),
+      waitMs: known(sums.waitMs),
+      pausedMs: known(sums.pausedMs),
+      samples: known(sums.samples),
+      owner: text(sums.owner),
+      about: text(sums.about),
+      evidence: sums.evidence,
+    }));
+}
+
+function addSamples({ tables, from, to }: Slice, sumsOf: SumsOf): void {
+  const { firstDetail, detailCount } = tables.lockSamples.columns;
+  const { name, id, site, about, suspected, tries, collisions, waitMs } = tables.lockWaits.columns;
+  for (let row = firstDetail[from]; row < firstDetail[to - 1] + detailCount[to - 1]; row++) {
+    const sums = sumsOf(name[row], id[row], site[row], suspected[row] ? 'suspected' : 'measured');
+    sums.tries = plus(sums.tries, tries[row]);
+    sums.collisions = plus(sums.collisions, collisions[row]);
+    sums.waitMs = plus(sums.waitMs, waitMs[row]);
+    sums.about = about[row] || sums.about;
+    if (suspected[row]) sums.samples = plus(sums.samples, 1);
+  }
+}
+
+function addWaits(run: Run, slice: Slice, range: Range | null, sumsOf: SumsOf): void {
+  const { kind, site, owner, duration } = slice.tables.waits.columns;
+  const stopped = slice.placement.shift === null ? null : StoppedTime.of(run);
+  // There can be millions, and a site nearly always waits for one class of lock.
+  const bySite = new Array<LockSums | undefined>(run.strings.size);
+  visitWaits(slice, range, 'locks', (row, start, stop) => {
+    let sums = bySite[site[row]];
+    if (sums?.name !== kind[row]) sums = bySite[site[row]] = sumsOf(kind[row], NO_STRING, site[row], 'measured');
+    sums.collisions = plus(sums.collisions, 1);
+    sums.waitMs = plus(sums.waitMs, duration[row]);
+    if (stopped) sums.pausedMs = plus(sums.pausedMs, stopped.between(start, stop));
+    if (duration[row] <= sums.longestMs) return;
+    sums.longestMs = duration[row];
+    sums.owner = owner[row];
+  });
+}
+
+function addDumps({ tables, from, to }: Slice, sumsOf: SumsOf): void {
+  const { firstDetail, detailCount } = tables.threadDumps.columns;
+  const { lock, site, owner } = tables.blockedThreads.columns;
+  for (let dump = from; dump < to; dump++) {
+    for (let row = firstDetail[dump]; row < firstDetail[dump] + detailCount[dump]; row++) {
+      const sums = sumsOf(lock[row], NO_STRING, site[row], 'derived');
+      sums.samples = plus(sums.samples, 1);
+      sums.owner ||= owner[row];
+    }
+  }
+}

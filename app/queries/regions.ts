@@ -1,0 +1,128 @@
+import type { RegionMap } from '../api/panels';
+import { spanOf } from '../model/alignment';
+import type { Run } from '../model/run';
+import { NO_STRING, type StringId } from '../model/strings';
+import { firstAtLeast } from '../model/table';
+import { coveredLength, type Range } from '../model/time';
+import type { Buckets } from './charts/buckets';
+import { entryOf, known } from './numbers';
+
+const MAX_ROWS = 256;
+
+export type RegionFigures = Pick<RegionMap, 'transitions' | 'perSecond' | 'byPause' | 'byChange'>;
+
+export function regionMap(run: Run, buckets: Buckets, range: Range | null): RegionMap {
+  const { states, regions } = run.memo('region states', () => survey(run));
+  const stride = Math.max(1, Math.ceil(regions / MAX_ROWS));
+  const rows = Math.ceil(regions / stride);
+  const cells = new Uint8Array(buckets.count * rows);
+  const codes = new Uint8Array(run.strings.size);
+  states.forEach((state, index) => (codes[state] = index + 1));
+
+  for (const { tables, from, to, shift, placement } of run.timedSlices('regions', null)) {
+    const { end, index, kind, previous } = tables.regions.columns;
+    // Until its first change, a region is in the state that the change leaves.
+    const current = new Uint8Array(rows);
+    for (let row = to - 1; row >= from; row--)
+      if (index[row] % stride === 0) current[index[row] / stride] = codes[previous[row] || kind[row]];
+
+    const span = spanOf(placement);
+    let row = from;
+    for (let bucket = 0; bucket < buckets.count; bucket++) {
+      const bucketEnd = buckets.startOf(bucket + 1);
+      for (; row < to && end[row] + shift <= bucketEnd; row++)
+        if (index[row] % stride === 0) current[index[row] / stride] = codes[kind[row]];
+      if (bucketEnd >= span.from && buckets.startOf(bucket) <= span.to) cells.set(current, bucket * rows);
+    }
+  }
+  return {
+    range: buckets.range,
+    states: states.map((state) => run.strings.textOf(state)),
+    regions,
+    stride,
+    rows,
+    cells,
+    ...regionFigures(run, range),
+  };
+}
+
+export function regionFigures(run: Run, range: Range | null): RegionFigures {
+  const changes = new Map<number, number>();
+  const stateCount = run.strings.size;
+  let transitions = 0;
+  for (const { tables, from, to } of run.slices('regions', range)) {
+    const { kind, previous } = tables.regions.columns;
+    for (let row = from; row < to; row++) {
+      if (previous[row] === NO_STRING) continue;
+      const change = previous[row] * stateCount + kind[row];
+      changes.set(change, (changes.get(change) ?? 0) + 1);
+      transitions++;
+    }
+  }
+  const spans = run.timedSlices('regions', null).map(({ placement }) => spanOf(placement));
+  const byChange = [...changes].map(([change, count]) => ({
+    from: run.strings.textOf(Math.floor(change / stateCount)),
+    to: run.strings.textOf(change % stateCount),
+    count,
+  }));
+  return {
+    transitions,
+    perSecond: known((transitions * 1000) / coveredLength(spans, range ?? { from: -Infinity, to: Infinity })),
+    byPause: transitionsByPause(run, range, spans),
+    byChange: byChange.sort((a, b) => b.count - a.count),
+  };
+}
+
+/** The transitions during a pause that lies at `during` on the axis. */
+function transitionsIn(run: Run, during: Range): number {
+  let count = 0;
+  for (const { tables, from, to, shift } of run.memo('timed regions', () => run.timedSlices('regions', null))) {
+    const { end, previous } = tables.regions.columns;
+    for (
+      let row = Math.max(from, firstAtLeast(end, to, during.from - shift));
+      row < to && end[row] + shift <= during.to;
+      row++
+    ) {
+      if (previous[row] !== NO_STRING) count++;
+    }
+  }
+  return count;
+}
+
+function transitionsByPause(run: Run, range: Range | null, recorded: readonly Range[]): RegionFigures['byPause'] {
+  const byKind = new Map<StringId, RegionFigures['byPause'][number]>();
+  // A recording times its pauses and its regions on one clock, to the nanosecond, which a log beside it cannot.
+  for (const { dataset, source, shift } of run.alignment.placements) {
+    if (!source.isRecording || shift === null) continue;
+    const { columns, length } = dataset.tables.pauses;
+    for (let row = 0; row < length; row++) {
+      const during = { from: columns.end[row] - columns.duration[row] + shift, to: columns.end[row] + shift };
+      const touches = ({ from, to }: Range): boolean => during.to >= from && during.from <= to;
+      if ((range && !touches(range)) || !recorded.some(touches)) continue;
+      const count = transitionsIn(run, during);
+      const sums = entryOf(byKind, columns.kind[row], () => ({
+        kind: run.strings.textOf(columns.kind[row]),
+        pauses: 0,
+        transitions: 0,
+        most: 0,
+      }));
+      sums.pauses++;
+      sums.transitions += count;
+      sums.most = Math.max(sums.most, count);
+    }
+  }
+  return [...byKind.values()].sort((a, b) => b.transitions - a.transitions);
+}
+
+function survey(run: Run): { states: StringId[]; regions: number } {
+  const seen = new Uint8Array(run.strings.size);
+  let regions = 0;
+  for (const { tables, from, to } of run.timedSlices('regions', null)) {
+    const { index, kind, previous } = tables.regions.columns;
+    for (let row = from; row < to; row++) {
+      seen[kind[row]] = seen[previous[row]] = 1;
+      if (index[row] >= regions) regions = index[row] + 1;
+    }
+  }
+  return { states: [...seen.keys()].filter((state) => seen[state] && state !== NO_STRING), regions };
+}
