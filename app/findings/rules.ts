@@ -1,9 +1,11 @@
 import type { Run } from '../model/run';
 import type { Range } from '../model/time';
+import { lockContention } from './locks/contention';
+import { scheduledOut } from './profiles/scheduled-out';
 import type { Finding, Rule } from './rule';
 
 /** Every rule. */
-const rules: readonly Rule[] = [];
+const rules: readonly Rule[] = [lockContention, scheduledOut];
 
 const ORDER: readonly Finding['status'][] = ['found', 'unchecked', 'clear'];
 

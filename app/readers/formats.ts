@@ -1,4 +1,10 @@
+import { fprof } from './beam/fprof/format';
 import { lcnt } from './beam/lcnt/format';
+import { lcntSaved } from './beam/lcnt/saved';
+import { msacc } from './beam/sched/msacc';
+import { systemMonitor } from './beam/sched/system-monitor';
+import { schedulerUtilization } from './beam/sched/utilization';
+import { beamSamples } from './beam/samples/format';
 import { hotspotLegacy } from './hotspot/legacy/format';
 import { hotspotUnified } from './hotspot/unified/format';
 import { jfr } from './jfr/format';
@@ -13,6 +19,11 @@ export const textFormats: readonly TextFormat[] = [
   hotspotLegacy,
   openj9,
   lcnt,
+  beamSamples,
+  fprof,
+  msacc,
+  schedulerUtilization,
+  systemMonitor,
   threadDump,
   jsonThreadDump,
   perfStat,
@@ -20,4 +31,4 @@ export const textFormats: readonly TextFormat[] = [
 ];
 
 /** Every format that is known by its first bytes. */
-export const binaryFormats: readonly BinaryFormat[] = [jfr];
+export const binaryFormats: readonly BinaryFormat[] = [jfr, lcntSaved];

@@ -1,0 +1,163 @@
+import { formatCompact, formatCountOf, formatDuration } from '../../format';
+import type { LockRow } from '../../api/figures';
+import type { Run, Slice } from '../../model/run';
+import type { Range } from '../../model/time';
+import { lockRanking } from '../../queries/figures/lock-ranking';
+import { countsWaits, lockEvidence } from '../../queries/figures/locks';
+import { missingLocks } from '../../queries/missing';
+import { recordedSpans } from '../../queries/waits';
+import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
+import type { Finding, Rule } from '../rule';
+import { beamAdvice, isEtsLock, jvmAdvice } from './advice';
+import { recordedWindows, sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } from './windows';
+
+type Verdict = Omit<Finding, 'rule'>;
+
+/** Threads waiting for one lock, on average over a window. A node has a scheduler a core; a JVM has threads to spare. */
+const NOTABLE_SCHEDULERS = 0.1;
+const NOTABLE_JVM_THREADS = 0.5;
+/** However short the window. */
+const NOTABLE_WAIT_MS = 100;
+/** A suspected row already stands for two readings in a row, so this makes three. */
+const NOTABLE_STREAK = 2;
+
+export const lockContention: Rule = {
+  name: 'lock-contention',
+  check(run, range) {
+    const missing = missingLocks(run);
+    if (missing) {
+      const remedies = missing.remedies.map(({ label, command }) => `${label}: ${command}`);
+      return unchecked('Lock waits were not measured', missing.reason, remedies.join('\n'));
+    }
+    const samples = run.slices('lockSamples', range);
+    const counted = samples.filter(countsWaits);
+    const windows = [...sampledWindows(counted), ...recordedWindows(run, range)];
+    const worst = worstOf(windows.filter(isNotable));
+    if (worst) return measured(run, worst);
+    const uncounted = samples.filter((slice) => !countsWaits(slice));
+    if (uncounted.length > 0) return suspected(run, uncounted);
+    return notFound(run, range, counted, worstOf(windows));
+  },
+};
+
+function isNotable(window: LockWindow): boolean {
+  const notable = window.samples ? NOTABLE_SCHEDULERS : NOTABLE_JVM_THREADS;
+  return window.waitMs >= NOTABLE_WAIT_MS && waitingThreads(window) >= notable;
+}
+
+function worstOf(windows: LockWindow[]): LockWindow | undefined {
+  return windows.sort((a, b) => waitingThreads(b) - waitingThreads(a)).at(0);
+}
+
+function unchecked(title: string, evidence: string, advice: string): Verdict {
+  return { status: 'unchecked', title, evidence, advice, range: null };
+}
+
+function subjectOf(name: string, id: string | null): string {
+  if (!isEtsLock(name)) return name;
+  return id ? `the ETS table ${id}` : `an ETS table (${name})`;
+}
+
+function waitingIn(run: Run, window: LockWindow): string {
+  const subject = subjectOf(run.strings.textOf(window.name), run.strings.textOf(window.id));
+  return (
+    `threads waited ${formatDuration(window.waitMs)} in ${formatDuration(window.lengthMs)} for ${subject}: ` +
+    `${formatCompact(waitingThreads(window))} at a time on average`
+  );
+}
+
+function measured(run: Run, window: LockWindow): Verdict {
+  const { range, samples } = window;
+  const [name, id] = [run.strings.textOf(window.name), run.strings.textOf(window.id) || null];
+  const rows = lockRanking(
+    run,
+    samples ? { range, samples: [samples] } : { range, waits: run.timedSlices('waits', range) },
+  );
+  const lock = rows.find((row) => row.name === name && row.id === id) as LockRow;
+  const details = [
+    lock.about && `The table: ${lock.about}.`,
+    !samples && lock.site && `Most of the waiting was in ${lock.site}.`,
+    !samples && lock.pausedMs && 'Time in GC pauses is not counted.',
+  ];
+  return {
+    status: 'found',
+    title: `Lock contention on ${subjectOf(name, id)}`,
+    evidence: [`${range ? 'At its worst' : 'In all'}, ${waitingIn(run, window)}.`, ...details]
+      .filter(Boolean)
+      .join(' '),
+    advice: samples ? beamAdvice(lock, rows) : jvmAdvice(lock),
+    range,
+  };
+}
+
+/** A VM that does not count locks can be suspected, and never cleared. */
+function suspected(run: Run, samples: readonly Slice[]): Verdict {
+  const blindSpots = run.facts.blindSpots?.locks ?? [];
+  const howToMeasure = blindSpots.find((spot) => spot.includes('lcnt:rt_mask')) ?? HOW_TO_MEASURE;
+  const [streak] = suspectedStreaks(samples)
+    .filter(({ readings }) => readings >= NOTABLE_STREAK)
+    .sort((a, b) => Math.sign(b.id) - Math.sign(a.id) || b.readings - a.readings);
+  if (!streak) {
+    const evidence =
+      'No table was slow to look up for long, nor were schedulers blocked. These signs miss some contention.';
+    return unchecked('No sign of lock contention, but waits were not measured', evidence, howToMeasure);
+  }
+
+  const [name, id, about] = [streak.name, streak.id, streak.about].map((text) => run.strings.textOf(text));
+  const signs = `In ${formatCountOf(streak.readings + 1, 'reading')} in a row, ${id ? 'lookups in it were slow' : 'no table stood out'} (${about}).`;
+  return {
+    status: 'found',
+    title: id
+      ? `Lock contention suspected on ${subjectOf(name, id)}`
+      : 'Lock contention suspected: schedulers are blocked',
+    evidence: id
+      ? signs
+      : `${signs} A table with write_concurrency, another lock or a blocking NIF would all look like this.`,
+    advice: id ? `${beamAdvice({ name, id, about }, [])} ${howToMeasure}` : howToMeasure,
+    range: streak.range,
+  };
+}
+
+function notFound(run: Run, range: Range | null, counted: readonly Slice[], worst: LockWindow | undefined): Verdict {
+  if (lockEvidence(run) === 'derived') {
+    return unchecked(
+      'Lock waits were not measured',
+      'Thread dumps show who was waiting at an instant, and not for how long.',
+      'Attach to the JVM, or add a flight recording, to time the waits.',
+    );
+  }
+  const isRecorded = recordedSpans(run).some((span) => !range || (span.from <= range.to && span.to >= range.from));
+  if (counted.length === 0 && !isRecorded)
+    return unchecked(
+      'Lock waits were not measured in this range',
+      'No evidence about locks covers it.',
+      'Choose a wider range.',
+    );
+  if (counted.some(lacksTimes)) {
+    return unchecked(
+      'Lock counts without times cannot be judged',
+      'This lcnt output does not say how long threads waited, or over how long it was counted.',
+      'Print lcnt:conflicts([{combine, false}]), whose default columns have both.',
+    );
+  }
+  const { lockThresholdMs } = run.facts;
+  const limit = lockThresholdMs ? ` Waits under ${formatDuration(lockThresholdMs)} were not recorded.` : '';
+  return {
+    status: 'clear',
+    title: 'No lock was waited for much',
+    evidence: (worst ? `At most, ${waitingIn(run, worst)}.` : 'No waiting was seen.') + limit,
+    advice: '',
+    range: null,
+  };
+}
+
+/** Whether some collisions have no wait, or a notable wait has no window to be a share of. */
+function lacksTimes({ tables, from, to }: Slice): boolean {
+  const { duration, firstDetail, detailCount } = tables.lockSamples.columns;
+  const { waitMs } = tables.lockWaits.columns;
+  for (let sample = from; sample < to; sample++) {
+    for (let row = firstDetail[sample]; row < firstDetail[sample] + detailCount[sample]; row++)
+      if (Number.isNaN(waitMs[row]) || (duration[sample] === 0 && waitMs[row] >= NOTABLE_WAIT_MS)) return true;
+  }
+  return false;
+}
