@@ -9,11 +9,13 @@ import { CHART_FONT } from './chart/palette';
 import { connect } from './engine/connection';
 import { App } from './shell/App';
 import { keepAnswersFresh } from './state/answers';
+import { openFindingsWhenFound } from './state/findings';
 import { keepViewStored } from './state/view-storage';
 import { receiveState } from './state/workbench';
 
 keepAnswersFresh();
 keepViewStored();
+openFindingsWhenFound();
 // A canvas does not redraw when its font arrives.
 await Promise.all([connect(receiveState, runDesktopCommand), document.fonts.load(CHART_FONT)]);
 listenForKeys();

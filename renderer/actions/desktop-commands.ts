@@ -1,6 +1,6 @@
 import type { DesktopCommand, MenuCommand } from '../../app/api';
 import { ENGINE_RESTARTED } from '../engine/connection';
-import { showKeys } from '../state/dialogs';
+import { showKeys, showMachine } from '../state/dialogs';
 import { showError } from '../state/messages';
 import { anotherRun, chooseAndOpen, closeSession, openPaths, save, thisRun } from './session';
 
@@ -8,6 +8,7 @@ export const menuActions: Record<MenuCommand, () => void> = {
   open: () => chooseAndOpen('new-session'),
   'open-folder': () => chooseAndOpen('new-session', { folder: true }),
   follow: () => chooseAndOpen('new-session', { follow: true }),
+  attach: showMachine,
   'add-to-run': () => chooseAndOpen(thisRun()),
   'add-run': () => chooseAndOpen(anotherRun()),
   save,

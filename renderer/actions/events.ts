@@ -30,8 +30,8 @@ export function pickEventAt(target: EventTarget): void {
   pick((run) => engine().eventAt({ run, ...target }));
 }
 
-export function pickLongest(kind: string): void {
-  pick((run) => engine().longestEvent({ run, range: figuresScope().range, kind }));
+export function pickLongest(kind: string, table?: Requests['longestEvent']['table']): void {
+  pick((run) => engine().longestEvent({ run, range: figuresScope().range, kind, table }));
 }
 
 /** Steps from the event in the drawer. */

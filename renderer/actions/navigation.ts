@@ -62,6 +62,14 @@ export function select(selection: Range): void {
   changeRunView({ selection, event: null });
 }
 
+/** Selects a range, and widens the view if it does not hold all of it. */
+export function selectAndReveal(range: Range): void {
+  const visible = visibleRange();
+  if (visible && !(contains(visible, range.from) && contains(visible, range.to)))
+    showRange(scaled(range, 3, middleOf(range)));
+  select(range);
+}
+
 export function clearSelection(): void {
   changeRunView({ selection: null });
 }

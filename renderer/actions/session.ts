@@ -1,4 +1,4 @@
-import type { Destination } from '../../app/api';
+import type { Destination, Requests } from '../../app/api';
 import { formatCountOf } from '../../app/format';
 import { engine } from '../engine/connection';
 import { attempt, dismissError, showToast } from '../state/messages';
@@ -7,12 +7,14 @@ import { shownRun, useWorkbench } from '../state/workbench';
 import { backToLive } from './navigation';
 
 /** For whatever may replace the session, whose view must be stored first. */
-function changeSession(change: () => Promise<void>): void {
+async function afterStoringView(change: () => Promise<void>): Promise<void> {
   dismissError();
-  void attempt(async () => {
-    await flushView();
-    await change();
-  });
+  await flushView();
+  await change();
+}
+
+function changeSession(change: () => Promise<void>): void {
+  void attempt(() => afterStoringView(change));
 }
 
 export function openPaths(paths: string[], into: Destination, follow = false): void {
@@ -46,6 +48,15 @@ export function openText(text: string, into: Destination): void {
 
 export function openExample(id: string): void {
   changeSession(() => engine().openExample({ id }));
+}
+
+export function attachJvm(pid: number): Promise<void> {
+  return attempt(() => afterStoringView(() => engine().attachJvm({ pid, into: anotherRun() })));
+}
+
+/** Rejects, so that the dialog can show why. */
+export function attachNode(target: Omit<Requests['attachNode'], 'into'>): Promise<void> {
+  return afterStoringView(() => engine().attachNode({ ...target, into: anotherRun() }));
 }
 
 export function closeSession(): void {

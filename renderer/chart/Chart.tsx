@@ -1,8 +1,8 @@
 import './chart.css';
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Charts, Missing } from '../../app/api';
+import type { Missing } from '../../app/api';
 import type { ViewName } from '../../app/session/manifest';
-import { useAnswers, useResolution } from '../state/answers';
+import { useAnswers, useResolution, type Answers } from '../state/answers';
 import { labelledAxis } from '../state/workbench';
 import { MissingNotice } from '../ui/MissingNotice';
 import type { Canvas, Drawing, LegendItem } from './drawing';
@@ -13,11 +13,15 @@ import { PLOT_MARGIN, type Plot } from './plot';
 
 const MOST_BUCKETS = 2048;
 
-interface ChartProps {
+type TimeAnswer = 'charts' | 'regions' | 'counters';
+
+interface ChartProps<Name extends TimeAnswer> {
   view: ViewName;
+  /** The answer that it draws. */
+  answer: Name;
   label: string;
   /** Must be stable: a new function mounts a new plot. */
-  describe: (charts: Charts, canvas: Canvas) => Drawing;
+  describe: (answer: NonNullable<Answers[Name]>, canvas: Canvas) => Drawing;
   /** Shown before the legend. */
   controls?: ReactNode;
 }
@@ -29,7 +33,13 @@ interface Captions {
   missing?: Missing | null;
 }
 
-export function Chart({ view, label, describe, controls }: ChartProps): ReactElement {
+export function Chart<Name extends TimeAnswer>({
+  view,
+  answer,
+  label,
+  describe,
+  controls,
+}: ChartProps<Name>): ReactElement {
   const hostRef = useRef<HTMLDivElement>(null);
   const surfaceRef = useRef<HTMLDivElement>(null);
   const [{ legend, emptyText, missing }, setCaptions] = useState<Captions>({ legend: [] });
@@ -41,8 +51,8 @@ export function Chart({ view, label, describe, controls }: ChartProps): ReactEle
     let shownCaptions = '';
 
     const draw = (plot: Plot): void => {
-      if (plot.width > 0) useResolution.setState({ charts: Math.min(MOST_BUCKETS, plot.width) });
-      const { charts } = useAnswers.getState();
+      if (plot.width > 0) useResolution.setState({ [view]: Math.min(MOST_BUCKETS, plot.width) });
+      const charts = useAnswers.getState()[answer];
       const axis = labelledAxis();
       if (!charts || !axis) return;
       plot.draw(axis, (canvas) => describe(charts, canvas));
@@ -55,8 +65,9 @@ export function Chart({ view, label, describe, controls }: ChartProps): ReactEle
       setCaptions(captions);
     };
     const listen = (plot: Plot, signal: AbortSignal): void => listenForGestures(surface, plot, signal);
-    return mountPlot({ host, surface, answer: 'charts', draw, listen });
-  }, [describe]);
+    return mountPlot({ host, surface, answer, draw, listen });
+  }, [view, answer, describe]);
+  useEffect(() => (): void => useResolution.setState({ [view]: 0 }), [view]);
 
   return (
     <>

@@ -1,4 +1,4 @@
-import { useAnswers } from '../state/answers';
+import { useAnswers, type Answers } from '../state/answers';
 import { pointer } from '../state/pointer';
 import { useWorkbench } from '../state/workbench';
 import { Guides } from './guides';
@@ -8,7 +8,7 @@ interface Mounting {
   host: HTMLElement;
   surface: HTMLElement;
   /** The answer that the plot shows. */
-  answer: 'charts' | 'overview';
+  answer: keyof Answers;
   testIdPrefix?: string;
   draw(plot: Plot): void;
   /** Adds listeners, which the signal removes. */

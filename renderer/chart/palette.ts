@@ -9,6 +9,7 @@ export interface Palette {
   text: string;
   muted: string;
   grid: string;
+  background: string;
   panel: string;
   track: string;
   locks: string;
@@ -27,6 +28,7 @@ export function readPalette(): Palette {
     text: read('text'),
     muted: read('muted'),
     grid: read('line'),
+    background: read('background'),
     panel: read('panel'),
     track: read('track'),
     locks: read('locks'),

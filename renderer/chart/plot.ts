@@ -27,6 +27,9 @@ const BUILT_IN_SYMBOLS: Partial<Record<SymbolName, string>> = {
   diamond: 'diamond',
 };
 
+const CROWD = 300;
+const MARKERS_IN_A_CROWD = 24;
+
 /** ECharts for axes, dots and lines, under a plain canvas for dense marks. */
 export class Plot {
   /** What was last drawn. */
@@ -80,7 +83,9 @@ export class Plot {
         yAxis: this.axisOption(drawing.y, false),
         // An empty series in `large` mode throws inside ECharts, which then draws nothing more.
         series: (drawing.series ?? []).flatMap((series, index) =>
-          series.points.length > 0 ? [seriesOption(series, index, drawing)] : [],
+          series.points.length > 0
+            ? [seriesOption(series, index, drawing), ...crowdMarkers(series, index, drawing, this.palette.panel)]
+            : [],
         ),
       },
       { replaceMerge: 'series', silent: true },
@@ -163,7 +168,7 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
     return { ...common, type: 'line', showSymbol: few, symbol: 'circle', symbolSize: 4, lineStyle };
   }
   const builtIn = BUILT_IN_SYMBOLS[series.symbol];
-  const crowded = count > 300;
+  const crowded = count > CROWD;
   return {
     ...common,
     type: 'scatter',
@@ -176,4 +181,16 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
     // Rare kinds lie over the common ones.
     z: count <= 150 ? 3 : 2,
   };
+}
+
+/** A crowd's dots are too small for shapes, so a few of them are drawn again in full. */
+function crowdMarkers({ points, symbol, colour }: Series, index: number, { x, y }: Drawing, outline: string): object[] {
+  if (LINE_TYPES[symbol] || points.length / 2 <= CROWD) return [];
+  const data = Array.from({ length: MARKERS_IN_A_CROWD }, (_, marker) => {
+    const at = 2 * Math.floor(((marker + 0.5) * points.length) / 2 / MARKERS_IN_A_CROWD);
+    return [fractionOn(x, points[at]), fractionOn(y, points[at + 1])];
+  });
+  const itemStyle = { color: colour, opacity: 1, borderColor: outline, borderWidth: 1 };
+  const shape = { symbol: `path://${SYMBOL_PATHS[symbol]}`, symbolSize: 8 };
+  return [{ id: `markers-${index}`, type: 'scatter', data, silent: true, itemStyle, z: 3, ...shape }];
 }

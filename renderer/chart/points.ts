@@ -1,8 +1,9 @@
+import type { Dots } from '../../app/api';
 import type { Range } from '../../app/model/time';
 import type { EventTarget } from '../actions/events';
 import { formatMoment } from '../time/labels';
 import { timeScale } from '../time/ticks';
-import type { Canvas, Drawing, Frame, Readout, Series } from './drawing';
+import type { Canvas, Drawing, Frame, Readout, Series, SymbolName } from './drawing';
 import type { Format, Scale } from './scales';
 
 /** Points over time, and the tables in which a click looks for their events. */
@@ -21,6 +22,25 @@ interface PointChart {
 const REACH_PX = 28;
 /** An event that is wider than this shows how long it lasted. */
 const VISIBLE_LENGTH_PX = 6;
+
+// Six symbols against seven colours, so that no two of the first 42 kinds look alike.
+export const DOT_SYMBOLS: SymbolName[] = ['circle', 'triangle', 'square', 'diamond', 'wedge', 'plus'];
+export const LINE_SYMBOLS: SymbolName[] = ['line', 'line', 'dashes', 'dots', 'dashes', 'dots'];
+
+export function styled(
+  lists: Dots[],
+  symbols: SymbolName[],
+  tables: EventTarget['tables'],
+  { palette }: Canvas,
+): PointSeries[] {
+  return lists.map(({ name, points }, index) => ({
+    name,
+    points,
+    tables,
+    colour: palette.series(index),
+    symbol: symbols[index % symbols.length],
+  }));
+}
 
 /** Dots or lines over time. The pointer reads the nearest point. */
 export function describePoints(range: Range, canvas: Canvas, chart: PointChart): Drawing {
@@ -69,6 +89,9 @@ function inspectNearest(chart: PointChart, x: number, y: number | null, frame: F
   return {
     title: formatMoment(frame.axis, time),
     rows: [{ label: series.name, value: chart.format(value), colour: series.colour }],
-    event: { tables: series.tables, time, durationMs: chart.yIsDuration ? value : undefined },
+    event:
+      series.tables.length > 0
+        ? { tables: series.tables, time, durationMs: chart.yIsDuration ? value : undefined }
+        : undefined,
   };
 }

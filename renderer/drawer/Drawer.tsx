@@ -12,7 +12,9 @@ import { IconButton } from '../ui/IconButton';
 import { Split } from '../ui/Split';
 import { Table } from '../ui/Table';
 import { lockTable } from '../views/locks/tables';
+import { Blocking } from '../views/panels/ThreadDumps';
 import { referenceTable } from '../views/pauses/tables';
+import { schedulerTables } from '../views/queues/scheduler-tables';
 import { StealSummary } from '../views/queues/StealSummary';
 import { queueTables } from '../views/queues/tables';
 import { Phases } from './Phases';
@@ -23,23 +25,35 @@ const SCOPE_NAMES: Record<Scope, string> = {
   'whole run': 'the run',
 };
 
+const SUPERLATIVES: Partial<Record<EventDetail['ref']['table'], string>> = {
+  lockSamples: 'most waiting',
+  threadDumps: 'most waiting',
+  schedulerSamples: 'busiest',
+};
+
 export const Drawer = memo(function Drawer(): ReactElement {
   const event = useAnswers((answers) => answers.event);
+  // Some evidence, such as a profile, has no events at all.
+  const eventless = event?.longestOf === 'whole run' && !event.detail;
   return (
     <section className="drawer card" aria-label="Event and log" data-testid="drawer">
-      <Split
-        name="event"
-        orientation="horizontal"
-        first={{ defaultSize: '42%', minSize: 260 }}
-        second={{ minSize: 300 }}
-      >
-        {event?.detail ? (
-          <Event detail={event.detail} longestOf={event.longestOf} />
-        ) : (
-          <p className="no-event muted">{event && `Nothing to open in the ${event.longestOf}.`}</p>
-        )}
-        <LogPane event={event?.detail ?? null} />
-      </Split>
+      {eventless ? (
+        <LogPane event={null} />
+      ) : (
+        <Split
+          name="event"
+          orientation="horizontal"
+          first={{ defaultSize: '42%', minSize: 260 }}
+          second={{ minSize: 300 }}
+        >
+          {event?.detail ? (
+            <Event detail={event.detail} longestOf={event.longestOf} />
+          ) : (
+            <p className="no-event muted">{event && `Nothing to open in the ${event.longestOf}.`}</p>
+          )}
+          <LogPane event={event?.detail ?? null} />
+        </Split>
+      )}
     </section>
   );
 });
@@ -49,12 +63,13 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
   const moment = useWorkbench((state) => {
     const axis = labelledAxis(state);
     if (!axis || end === null) return null;
-    return `${axis.clock === 'order' ? '' : 'ended at '}${formatMoment(axis, end)}`;
+    return `${axis.clock === 'order' ? '' : durationMs === null ? 'at ' : 'ended at '}${formatMoment(axis, end)}`;
   });
-  const isSample = ref.table === 'lockSamples';
+  const isSample = ref.table === 'lockSamples' || ref.table === 'schedulerSamples';
   const context = [subtitle, gcId !== null && `GC(${gcId})`, moment].filter(Boolean).join(' · ');
   const tables = [
     { hue: 'queues', tables: queues ? queueTables(queues) : [] },
+    { hue: 'queues', tables: detail.schedulers ? schedulerTables(detail.schedulers) : [] },
     { hue: 'pauses', tables: [referenceTable(detail.references)] },
     { hue: 'locks', tables: [lockTable(detail.locks)] },
   ];
@@ -69,11 +84,11 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
           (isSample ? (
             <span className="muted">over {formatDuration(durationMs)}</span>
           ) : (
-            <strong>{formatDuration(durationMs)}</strong>
+            <strong className={ref.table === 'waits' ? 'hue-locks' : 'hue-pauses'}>{formatDuration(durationMs)}</strong>
           ))}
         {longestOf && (
           <span className="badge">
-            {isSample ? 'most waiting' : 'longest'} in {SCOPE_NAMES[longestOf]}
+            {SUPERLATIVES[ref.table] ?? 'longest'} in {SCOPE_NAMES[longestOf]}
           </span>
         )}
         <span className="event-steps pushed">
@@ -99,6 +114,16 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
             ))}
           </dl>
         )}
+        {detail.stack.length > 0 && (
+          <ol className="stack" aria-label="Stack">
+            {detail.stack.map((frame, index) => (
+              <li key={index} className="truncated" title={frame}>
+                {frame}
+              </li>
+            ))}
+          </ol>
+        )}
+        {detail.threadDump && <Blocking figures={detail.threadDump} />}
         {queues && <StealSummary queues={queues} />}
         {tables.map((group) =>
           group.tables

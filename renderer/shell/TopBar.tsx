@@ -4,6 +4,7 @@ import type { SessionState } from '../../app/api';
 import { backToLive } from '../actions/navigation';
 import { closeSession, followRun, save } from '../actions/session';
 import { engine } from '../engine/connection';
+import { FindingsButton } from '../findings/Findings';
 import { showKeys } from '../state/dialogs';
 import { attempt } from '../state/messages';
 import {
@@ -53,6 +54,7 @@ export function TopBar(): ReactElement {
         options={LAYOUTS}
         onChange={(chosen) => changeView({ layout: chosen, enlarged: null })}
       />
+      <FindingsButton />
       <LiveControl />
       <button className="button" title="Write one file that is safe to send (Ctrl+S)" onClick={save}>
         <Save /> Save

@@ -1,5 +1,5 @@
 import './sidebar.css';
-import { Plus } from 'lucide-react';
+import { Plug, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { menuActions } from '../actions/desktop-commands';
 import { shownRun, useWorkbench } from '../state/workbench';
@@ -20,6 +20,9 @@ export function Sidebar(): ReactElement {
       </ul>
       <button className="link sidebar-action" onClick={menuActions['add-run']}>
         <Plus /> Add another run…
+      </button>
+      <button className="link sidebar-action" onClick={menuActions.attach}>
+        <Plug /> Attach to a VM…
       </button>
       <Notes />
     </aside>

@@ -6,6 +6,7 @@ import { formatCountOf } from '../../app/format';
 import { FULL_LOGGING } from '../../app/logging-flags';
 import { menuActions } from '../actions/desktop-commands';
 import { openExample, openPaths } from '../actions/session';
+import { MachineList } from '../attach/MachineList';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { useWorkbench } from '../state/workbench';
@@ -37,7 +38,8 @@ export function Start(): ReactElement {
         <section className="drop-zone" aria-label="Open">
           <h2>Drop logs here</h2>
           <p className="muted">
-            JVM GC logs, Erlang lcnt output or a saved session. A folder of rotated files, .gz and .zip work too.
+            JVM GC logs, flight recordings and thread dumps; perf stat and c2c; Erlang lcnt, fprof and msacc; saved
+            sessions. Folders, .gz and .zip work too.
           </p>
           <div className="row">
             <button className="button large primary" onClick={menuActions.open}>
@@ -50,6 +52,11 @@ export function Start(): ReactElement {
           <p className="muted">
             or paste log text with <kbd>Ctrl+V</kbd>
           </p>
+        </section>
+
+        <section className="running" aria-label="Running on this machine">
+          <h2 className="eyebrow">Running on this machine</h2>
+          <MachineList />
         </section>
 
         {offers && offers.library.length > 0 && (

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
-import type { Charts, EventDetail, Figures, Overview } from '../../app/api';
+import type { Charts, EventDetail, Figures, Overview, Panels } from '../../app/api';
 import type { Range } from '../../app/model/time';
+import type { PanelName } from '../../app/session/manifest';
 import { engine } from '../engine/connection';
 import { latestOnly } from '../engine/latest';
 import { returnLogToEvent } from './log';
@@ -10,7 +11,7 @@ import { runView, shownRun, shownRunKey, useWorkbench, visibleRange } from './wo
 export type Scope = 'selection' | 'visible range' | 'whole run';
 
 /** What the engine last said about the run on show. Each answer carries its own scope, so a label never runs ahead. */
-interface Answers {
+export interface Answers extends Partial<Panels> {
   overview: Overview | null;
   charts: Charts | null;
   figures: (Figures & { scope: Scope }) | null;
@@ -22,8 +23,21 @@ const NO_ANSWERS: Answers = { overview: null, charts: null, figures: null, event
 
 export const useAnswers = create<Answers>(() => NO_ANSWERS);
 
-/** How many buckets the plots have room for. */
-export const useResolution = create(() => ({ charts: 400, overview: 400 }));
+/** How many buckets each plot has room for. Zero for a view without one. */
+export const useResolution = create(() => ({ locks: 0, pauses: 0, queues: 0, overview: 400 }));
+
+/** Only the panels on show are asked for. */
+export const useShownPanels = create<Record<PanelName, boolean>>(() => ({
+  flameGraph: false,
+  threadDumps: false,
+  cacheLines: false,
+  counters: false,
+  regions: false,
+  functions: false,
+}));
+
+/** Until a plot knows its width. */
+const USUAL_BUCKETS = 400;
 
 /** Figures wait for a pan or zoom to rest, which leaves the engine to the charts. */
 const SETTLE_MS = 50;
@@ -33,7 +47,7 @@ const READING_REST_MS = 250;
 export function keepAnswersFresh(): void {
   useWorkbench.subscribe((state, before) => {
     if (shownRunKey(state) === shownRunKey(before)) return;
-    useAnswers.setState(NO_ANSWERS);
+    useAnswers.setState(NO_ANSWERS, true);
     pointer.setState({ time: null, draft: null });
     returnLogToEvent();
   });
@@ -45,7 +59,7 @@ export function keepAnswersFresh(): void {
   keepFresh('charts', {
     question: () => ({
       range: visibleRange(),
-      buckets: useResolution.getState().charts,
+      buckets: chartBuckets(),
       pauseChart: useWorkbench.getState().session?.view.pauseChart ?? 'pauses',
     }),
     ask: async (run, { range, ...rest }) => range && engine().charts({ run, range, ...rest }),
@@ -63,6 +77,28 @@ export function keepAnswersFresh(): void {
       if (picked) return { detail: picked, longestOf: null };
       return { detail: await engine().longestEvent({ run, range }), longestOf: scope };
     },
+  });
+  for (const name of Object.keys(useShownPanels.getState()) as PanelName[]) keepPanelFresh(name);
+}
+
+/** One answer serves all three charts, so it suits the widest. */
+function chartBuckets(): number {
+  const { locks, pauses, queues } = useResolution.getState();
+  return Math.max(locks, pauses, queues) || USUAL_BUCKETS;
+}
+
+function keepPanelFresh(name: PanelName): void {
+  const overTime = name === 'regions' || name === 'counters';
+  const ignoresRange = name === 'functions' || name === 'cacheLines';
+  keepFresh(name, {
+    settles: !overTime,
+    question: () =>
+      useShownPanels.getState()[name] && {
+        range: ignoresRange ? null : figuresScope().range,
+        visible: overTime ? visibleRange() : null,
+        buckets: overTime ? chartBuckets() : 1,
+      },
+    ask: async (run, question) => (question ? (await engine().panel({ run, name, ...question }))[name] : undefined),
   });
 }
 
@@ -109,6 +145,7 @@ function keepFresh<Name extends keyof Answers, Question>(name: Name, query: Quer
 
   useWorkbench.subscribe(check);
   useResolution.subscribe(check);
+  useShownPanels.subscribe(check);
 }
 
 function restWhileReading(): Promise<void> {

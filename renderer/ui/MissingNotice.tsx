@@ -6,7 +6,7 @@ import { CopyableCommand } from './CopyableCommand';
 export function MissingNotice({ missing }: { missing: Missing }): ReactElement {
   return (
     <div className="missing">
-      <p>{missing.reason}</p>
+      <p title={missing.reason}>{missing.reason}</p>
       {missing.remedies.map(({ label, command }) => (
         <figure key={label + command}>
           <figcaption>{label}</figcaption>

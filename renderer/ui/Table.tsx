@@ -1,14 +1,22 @@
 import './table.css';
+import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { formatCount } from '../../app/format';
 
 export interface TableRow {
   name: string;
+  /** For the tooltip, where `name` is shortened. */
+  fullName?: string;
   /** Follows the name, more quietly. */
   detail?: string;
+  /** A line below the row. */
+  note?: string;
   cells: string[];
   /** Drawn as a bar, against the heaviest row. */
   weight?: number | null;
+  /** Divides that bar. */
+  parts?: { className: string; weight: number }[];
+  picked?: boolean;
   open?: { hint: string; run: () => void };
 }
 
@@ -49,17 +57,33 @@ export function factTable(title: string, facts: [string, number | null, (value: 
   return { title, columns: [''], rows };
 }
 
-/** `heading` stands in for the title. */
-export function Table({ table, heading }: { table: TableData; heading?: ReactNode }): ReactElement {
+/** The rows come sorted. `column` is a column's title, or the table's for the names. */
+interface Sorting {
+  column: string;
+  descending: boolean;
+  sortBy: (column: string) => void;
+}
+
+interface TableProps {
+  table: TableData;
+  /** Stands in for the title. */
+  heading?: ReactNode;
+  sorting?: Sorting;
+}
+
+export function Table({ table, heading, sorting }: TableProps): ReactElement {
   const heaviest = Math.max(...table.rows.map((row) => row.weight ?? 0));
   return (
     <table className="table" aria-label={table.title}>
       <thead>
         <tr>
-          <th>{heading ?? table.title}</th>
-          {table.columns.map((column) => (
-            <th key={column}>{column}</th>
-          ))}
+          {[table.title, ...table.columns].map((column, index) =>
+            sorting ? (
+              <SortingHeader key={index} title={column} sorting={sorting} />
+            ) : (
+              <th key={index}>{(index === 0 && heading) || column}</th>
+            ),
+          )}
         </tr>
       </thead>
       <tbody>
@@ -78,21 +102,57 @@ export function Table({ table, heading }: { table: TableData; heading?: ReactNod
   );
 }
 
-function Row({ row: { name, detail, cells, open }, share }: { row: TableRow; share: number }): ReactElement {
+function SortingHeader({
+  title,
+  sorting: { column, descending, sortBy },
+}: {
+  title: string;
+  sorting: Sorting;
+}): ReactElement {
+  const sorted = title === column;
+  return (
+    <th aria-sort={sorted ? (descending ? 'descending' : 'ascending') : undefined}>
+      <button onClick={() => sortBy(title)}>
+        {title}
+        {sorted && (descending ? <ArrowDown /> : <ArrowUp />)}
+      </button>
+    </th>
+  );
+}
+
+function Row({ row, share }: { row: TableRow; share: number }): ReactElement {
+  const { name, fullName, detail, note, cells, parts, picked, open } = row;
   const label = (
     <div className="truncated">
       {name} {detail && <span className="muted">{detail}</span>}
     </div>
   );
-  return (
-    <tr onClick={open?.run}>
-      <th scope="row" title={[name, detail, open?.hint].filter(Boolean).join('\n')}>
-        {open ? <button>{label}</button> : label}
-        {share > 0 && <i className="share-bar" style={{ width: `${share * 100}%` }} />}
-      </th>
-      {cells.map((cell, index) => (
-        <td key={index}>{cell}</td>
+  const bar = share > 0 && (
+    <i className="share-bar" style={{ width: `${share * 100}%` }}>
+      {parts?.map(({ className, weight }) => (
+        <i key={className} className={className} style={{ flexGrow: weight * 1000 }} />
       ))}
-    </tr>
+    </i>
+  );
+  return (
+    <>
+      <tr className={note ? 'noted' : undefined} aria-current={picked} onClick={open?.run}>
+        <th scope="row" title={[fullName ?? name, detail, open?.hint].filter(Boolean).join('\n')}>
+          {open ? <button>{label}</button> : label}
+          {!note && bar}
+        </th>
+        {cells.map((cell, index) => (
+          <td key={index}>{cell}</td>
+        ))}
+      </tr>
+      {note && (
+        <tr className="row-note" onClick={open?.run}>
+          <td colSpan={cells.length + 1}>
+            {note}
+            {bar}
+          </td>
+        </tr>
+      )}
+    </>
   );
 }

@@ -6,7 +6,7 @@ interface RankingsProps {
   label: string;
   tables: TableData[];
   /** Shown below the first table. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** The tables that have rows. The first one's heading chooses which comes first, and the rest fill what room is left. */

@@ -1,114 +1,73 @@
 import { Maximize2, Minimize2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Missing, ViewFigures } from '../../app/api';
 import type { ViewName } from '../../app/session/manifest';
 import { toggleEnlarged } from '../actions/keys';
 import { useAnswers } from '../state/answers';
-import { shownRun, useWorkbench } from '../state/workbench';
+import { useWorkbench } from '../state/workbench';
 import { IconButton } from '../ui/IconButton';
-import { MissingNotice } from '../ui/MissingNotice';
-import type { TableData } from '../ui/Table';
-import { Rankings } from './Rankings';
+import type { Badge, Headline } from './headline';
 
-export interface Badge {
-  label: string;
-  hint: string;
-}
+const TITLES: Record<ViewName, string> = { locks: 'Lock contention', pauses: 'GC pauses', queues: 'Task queues' };
 
-export interface Headline {
-  figure: string;
-  meaning: string;
-  /** The line below. Absent parts are left out. */
-  details: ReactNode[];
-}
-
-export const MEASURED: Badge = { label: 'measured', hint: 'Counted or timed by the VM itself.' };
-const UNTIMED: Badge = { label: 'untimed', hint: 'This evidence has no place on the time axis, so it is only ranked.' };
-const PARTLY_UNTIMED: Badge = {
-  label: 'partly untimed',
-  hint: 'Some of this evidence has no place on the time axis. It is not charted, and counts in every range.',
-};
-
-interface ViewFrameProps {
-  name: ViewName;
-  title: string;
-  figures: ViewFigures;
+export interface Framing {
+  /** `charted`: a chart over a ranking. `ranked`: a ranking alone. `wide`: one body, which asks for width. */
+  shape: 'empty' | 'charted' | 'ranked' | 'wide';
+  /** Whether the figures follow the range. */
+  timed: boolean;
   badge: Badge | null;
-  headline: Headline;
-  chart: ReactNode;
-  /** Those without rows are not offered. */
-  rankings: TableData[];
-  /** Shown above the ranking. */
-  summary?: ReactNode;
-  /** What could be turned on to see more, folded away below the ranking. */
-  advice?: { title: string; missing: Missing } | null;
+  /** Null while there is nothing to say. */
+  headline: Headline | null;
 }
 
-/** What the three views have in common: a heading, one figure, a chart and a ranking, or the reason for none. */
-export function ViewFrame(props: ViewFrameProps): ReactElement {
-  const { name, title, figures, headline, advice } = props;
+export function titleOf(name: ViewName): string {
+  return TITLES[name];
+}
+
+/** A view's card: its heading, its one figure, and whatever it shows below them. */
+export function ViewFrame(props: Framing & { name: ViewName; children: ReactNode }): ReactElement {
+  const { name, shape, timed, badge, headline, children } = props;
   const enlarged = useWorkbench(({ session }) => session?.view.enlarged === name);
   const reading = useWorkbench(({ task }) => task !== null);
-  const hasAxis = useWorkbench((state) => Boolean(shownRun(state)?.axis));
   const scope = useAnswers((answers) => answers.figures?.scope);
-  const onAxis = useAnswers(({ overview }) => overview?.[name].some((value) => !Number.isNaN(value)) ?? false);
-  const charted = hasAxis && (onAxis || !figures.untimed);
-  const shape = figures.missing ? 'empty' : charted ? 'charted' : 'ranked';
-  const badge = !charted ? UNTIMED : figures.untimed ? PARTLY_UNTIMED : props.badge;
 
   return (
-    <section className={`view card hue-${name} ${shape}`} aria-label={title}>
+    <section className={`view card hue-${name} ${shape}`} aria-label={TITLES[name]}>
       <header>
-        <h2>{title}</h2>
-        {shape === 'charted' && (
+        <h2>{TITLES[name]}</h2>
+        {timed && (
           <span className={scope === 'selection' ? 'scope selected' : 'scope'}>
             {reading && scope === 'whole run' ? 'read so far' : scope}
           </span>
         )}
-        {shape !== 'empty' && badge && (
+        {badge && (
           <span className="badge" title={badge.hint}>
             {badge.label}
           </span>
         )}
         <IconButton
           icon={enlarged ? Minimize2 : Maximize2}
-          label={enlarged ? 'Show all three views' : `Enlarge ${title}`}
+          label={enlarged ? 'Show all three views' : `Enlarge ${TITLES[name]}`}
           onClick={() => toggleEnlarged(name)}
         />
       </header>
-      {figures.missing ? (
-        <>
-          <p className="headline muted">
-            <strong>{reading ? 'Nothing yet' : 'No evidence'}</strong>
-          </p>
-          {!reading && <MissingNotice missing={figures.missing} />}
-        </>
-      ) : (
-        <>
-          <div className="headline" data-testid={`${name}-headline`}>
-            <p>
-              <strong>{headline.figure}</strong> {headline.meaning}
-            </p>
-            <p className="headline-details">
-              {headline.details.filter(Boolean).map((detail, index) => (
-                <span key={index}>{detail} </span>
-              ))}
-            </p>
-          </div>
-          {charted && props.chart}
-          <div className="view-ranking">
-            {props.summary}
-            <Rankings label={`${title} ranking`} tables={props.rankings}>
-              {advice && (
-                <details className="advice">
-                  <summary>{advice.title}</summary>
-                  <MissingNotice missing={advice.missing} />
-                </details>
-              )}
-            </Rankings>
-          </div>
-        </>
+      {shape === 'empty' && (
+        <p className="headline muted">
+          <strong>{reading ? 'Nothing yet' : 'No evidence'}</strong>
+        </p>
       )}
+      {headline && (
+        <div className="headline" data-testid={`${name}-headline`}>
+          <p>
+            <strong>{headline.figure}</strong> {headline.meaning}
+          </p>
+          <p className="headline-details">
+            {headline.details.filter(Boolean).map((detail, index) => (
+              <span key={index}>{detail} </span>
+            ))}
+          </p>
+        </div>
+      )}
+      {children}
     </section>
   );
 }

@@ -1,9 +1,11 @@
 import './views.css';
+import './solo.css';
 import { memo, type ComponentType, type ReactElement } from 'react';
 import type { Figures } from '../../app/api';
 import type { ViewName } from '../../app/session/manifest';
 import { useAnswers } from '../state/answers';
-import { useWorkbench } from '../state/workbench';
+import { viewsWithEvidence } from '../state/panels';
+import { shownRun, useWorkbench } from '../state/workbench';
 import { LocksView } from './locks/LocksView';
 import { PausesView } from './pauses/PausesView';
 import { QueuesView } from './queues/QueuesView';
@@ -18,8 +20,11 @@ export const Views = memo(function Views(): ReactElement {
   const figures = useAnswers((answers) => answers.figures);
   const layout = useWorkbench(({ session }) => session?.view.layout);
   const enlarged = useWorkbench(({ session }) => session?.view.enlarged);
+  const solo = useWorkbench(
+    (state) => figures && viewsWithEvidence(figures, shownRun(state)?.panels ?? []).length === 1,
+  );
   return (
-    <div className={`views ${enlarged ? 'enlarged' : layout}`}>
+    <div className={`views ${enlarged ? 'enlarged' : solo ? 'enlarged solo' : layout}`}>
       {figures &&
         VIEWS.map(([name, View]) => (!enlarged || enlarged === name) && <View key={name} figures={figures} />)}
     </div>

@@ -1,43 +1,92 @@
 import type { ReactElement } from 'react';
 import type { Figures, LockFigures } from '../../../app/api';
-import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../app/format';
+import { formatCount, formatDuration, formatShare, UNKNOWN } from '../../../app/format';
 import { Chart } from '../../chart/Chart';
-import { MEASURED, ViewFrame, type Badge, type Headline } from '../ViewFrame';
+import { counted, detail, DUMP_SAMPLES, MEASURED, plural, type Badge, type Headline } from '../headline';
+import { durationTable } from '../pauses/tables';
+import { View } from '../View';
+import { formatThreads } from './names';
 import { lockTable } from './tables';
 import { describeWaiting } from './waiting-chart';
 
-const ESTIMATED: Badge = { label: 'estimated', hint: 'Some of these waits are inferred from samples, not timed.' };
+const BADGES: Record<LockFigures['evidence'], Badge> = {
+  measured: MEASURED,
+  derived: DUMP_SAMPLES,
+  suspected: {
+    label: 'suspected',
+    hint: 'Signs of contention. This VM does not time its locks, so nothing is proved.',
+  },
+};
 
-export function LocksView({ figures: { locks } }: { figures: Figures }): ReactElement {
+export function LocksView({ figures }: { figures: Figures }): ReactElement {
+  const { locks } = figures;
+  const pinning = {
+    ...durationTable('Pinned virtual threads', locks.pinned),
+    footnote: 'Each blocked while it held its carrier thread. None of it counts as waiting for a lock.',
+  };
   return (
-    <ViewFrame
+    <View
       name="locks"
-      title="Lock contention"
-      figures={locks}
-      badge={locks.ranking.every((row) => row.evidence === 'measured') ? MEASURED : ESTIMATED}
+      figures={figures}
+      badge={BADGES[locks.evidence]}
       headline={headlineOf(locks)}
-      chart={<Chart view="locks" label="Threads waiting for locks, over time" describe={describeWaiting} />}
-      rankings={[lockTable(locks.ranking)]}
+      charts={{ label: 'Lock chart', value: 'waiting', options: { waiting: 'Waiting' } }}
+      chart={(controls) => (
+        <Chart
+          view="locks"
+          answer="charts"
+          label="Threads waiting for locks, over time"
+          describe={describeWaiting}
+          controls={controls}
+        />
+      )}
+      chartless={locks.evidence === 'suspected'}
+      preferredPanel={locks.evidence === 'derived' ? 'threadDumps' : undefined}
+      rankings={[lockTable(locks.ranking, locks.waits > 0), pinning]}
     />
   );
 }
 
-function headlineOf({ samples, ranking, waitingThreads, waitMs }: LockFigures): Headline {
-  if (samples === 0 && ranking.length === 0) return { figure: UNKNOWN, meaning: 'no lock samples here', details: [] };
-  const sampled = (
-    <>
-      <b>{formatCount(samples)}</b> {samples === 1 ? 'sample' : 'samples'}
-    </>
-  );
-  const timed = ranking.length === 0 || ranking.some((row) => row.waitMs !== null);
-  if (!timed) return { figure: UNKNOWN, meaning: 'waiting time is not in the log', details: [sampled] };
-  if (waitingThreads === null) {
-    return { figure: formatDuration(waitMs), meaning: 'waited, over all threads', details: [sampled] };
+function headlineOf(locks: LockFigures): Headline {
+  const { evidence, ranking, waitingThreads, dumps } = locks;
+  if (evidence === 'measured') return measuredHeadline(locks);
+  if (evidence === 'suspected') {
+    const details = ['this VM does not time its locks'];
+    if (ranking.length === 0) return { figure: UNKNOWN, meaning: 'no suspect here', details };
+    return { figure: formatCount(ranking.length), meaning: plural(ranking.length, 'suspect'), details };
   }
-  const waited = (
-    <>
-      <b>{formatDuration(waitMs)}</b> waited in all
-    </>
-  );
-  return { figure: formatCompact(waitingThreads), meaning: 'threads waiting on average', details: [waited, sampled] };
+  if (waitingThreads === null) return { figure: UNKNOWN, meaning: 'no thread dump here', details: [] };
+  const details = [counted(dumps, 'dump'), 'no wait was timed'];
+  return { figure: formatThreads(waitingThreads), meaning: 'threads seen waiting, on average', details };
+}
+
+function measuredHeadline(locks: LockFigures): Headline {
+  const { samples, waits, ranking, waitingThreads, waitMs, pausedMs, thresholdMs, pinned } = locks;
+  const recorded = waits > 0 || thresholdMs !== null;
+  if (samples === 0 && ranking.length === 0 && !recorded) {
+    return { figure: UNKNOWN, meaning: 'no lock samples here', details: [] };
+  }
+  const pins = pinned.reduce((sum, { count }) => sum + count, 0);
+  const details = [
+    samples > 0 && counted(samples, 'sample'),
+    recorded &&
+      detail(
+        '',
+        formatCount(waits),
+        plural(waits, 'wait') + (thresholdMs ? ` over ${formatDuration(thresholdMs)}` : ''),
+      ),
+    pausedMs !== null &&
+      waitMs !== null &&
+      pausedMs > 0 &&
+      detail('', formatShare(pausedMs / waitMs), 'inside GC pauses'),
+    pins > 0 && <span className="warning">also {formatCount(pins)} × pinned</span>,
+  ];
+  const timed = waitMs !== null && (ranking.length === 0 || ranking.some((row) => row.waitMs !== null));
+  if (!timed) return { figure: UNKNOWN, meaning: 'waiting time is not in the log', details };
+  if (waitingThreads === null) return { figure: formatDuration(waitMs), meaning: 'waited, over all threads', details };
+  return {
+    figure: formatThreads(waitingThreads),
+    meaning: 'threads waiting on average',
+    details: [detail('', formatDuration(waitMs), 'waited in all'), ...details],
+  };
 }

@@ -1,9 +1,11 @@
 import type { Charts } from '../../../app/api';
 import { formatCompact } from '../../../app/format';
+import { slotAt } from '../../chart/cells';
 import type { Canvas, Drawing, Readout } from '../../chart/drawing';
 import { linearScale } from '../../chart/scales';
 import { timeAt } from '../../time/ranges';
 import { timeScale } from '../../time/ticks';
+import { formatThreads, withoutPackage } from './names';
 
 /** The most awaited lock gets the view's own hue. */
 const COLOUR_ORDER = [2, 1, 4, 3, 0, 5, 6];
@@ -21,7 +23,7 @@ export function describeWaiting({ range, locks: { series } }: Charts, canvas: Ca
     overTime: true,
     x: timeScale(canvas.axis, range, canvas.width),
     y: linearScale(Math.max(0, ...totals), canvas.height, formatCompact),
-    legend: series.map(({ name }, index) => ({ name, colour: colours[index], symbol: 'square' })),
+    legend: series.map(({ name }, index) => ({ name: withoutPackage(name), colour: colours[index], symbol: 'square' })),
     emptyText: totals.some((_, bucket) => sampled(bucket)) ? undefined : 'No lock waits recorded in this range',
 
     paint(context, frame): void {
@@ -46,14 +48,16 @@ export function describeWaiting({ range, locks: { series } }: Charts, canvas: Ca
     },
 
     inspect(x, _y, frame): Readout | null {
-      const bucket = Math.min(buckets - 1, Math.floor((x / frame.width) * buckets));
+      const bucket = slotAt(x, frame.width, buckets);
       if (!sampled(bucket)) return null;
       return {
-        title: `${formatCompact(totals[bucket])} threads waiting`,
+        title: `${formatThreads(totals[bucket])} threads waiting`,
         rows: series.flatMap(({ name, values }, index) =>
-          values[bucket] > 0 ? [{ label: name, value: formatCompact(values[bucket]), colour: colours[index] }] : [],
+          values[bucket] > 0
+            ? [{ label: withoutPackage(name), value: formatThreads(values[bucket]), colour: colours[index] }]
+            : [],
         ),
-        event: { tables: ['lockSamples'], time: timeAt(range, x / frame.width) },
+        event: { tables: ['lockSamples', 'waits', 'threadDumps'], time: timeAt(range, x / frame.width) },
       };
     },
   };

@@ -1,35 +1,47 @@
-import { useCallback, useState, type ReactElement } from 'react';
+import { useCallback, useEffect, useState, type ReactElement, type ReactNode } from 'react';
 import type { Charts, Figures, PauseFigures } from '../../../app/api';
 import { formatCount, formatDuration, formatShare, UNKNOWN } from '../../../app/format';
+import type { PauseChartName } from '../../../app/session/manifest';
 import { Chart } from '../../chart/Chart';
 import type { Canvas } from '../../chart/drawing';
 import { changeView, useWorkbench } from '../../state/workbench';
 import { Picker } from '../../ui/choices';
-import { MEASURED, ViewFrame, type Headline } from '../ViewFrame';
+import { detail, MEASURED, type Headline } from '../headline';
+import { View } from '../View';
 import { CHART_LABELS, describePauseChart, MEASURE_LABELS, type ReferenceMeasure } from './charts';
 import { pauseTables } from './tables';
 
 const UNLOGGED: Headline = { figure: UNKNOWN, meaning: 'pauses are not in this log', details: [] };
 
-export function PausesView({ figures: { pauses } }: { figures: Figures }): ReactElement {
-  const rankings = pauseTables(pauses);
-  // A log without pause lines may still tell of the heap, or of stalls.
-  const tellsSomething = rankings.some((table) => table.rows.length > 0);
+/** The other charts are of a whole VM's collections. */
+const PROCESS_CHARTS = { pauses: CHART_LABELS.pauses } as typeof CHART_LABELS;
+
+export function PausesView({ figures }: { figures: Figures }): ReactElement {
+  const { pauses } = figures;
+  const chosen = useWorkbench(({ session }) => session?.view.pauseChart ?? 'pauses');
+  const byProcess = pauses.scope === 'process';
+  useEffect(() => {
+    if (byProcess && chosen !== 'pauses') changeView({ pauseChart: 'pauses' });
+  }, [byProcess, chosen]);
   return (
-    <ViewFrame
+    <View
       name="pauses"
-      title="GC pauses"
-      figures={tellsSomething ? { ...pauses, missing: null } : pauses}
+      figures={figures}
       badge={pauses.missing ? null : MEASURED}
-      headline={pauses.missing ? UNLOGGED : headlineOf(pauses)}
-      chart={<PauseChart />}
-      rankings={rankings}
+      headline={pauses.missing ? UNLOGGED : byProcess ? processHeadline(pauses) : headlineOf(pauses)}
+      charts={{
+        label: 'Chart',
+        value: chosen,
+        options: byProcess ? PROCESS_CHARTS : CHART_LABELS,
+        onChange: (pauseChart) => changeView({ pauseChart }),
+      }}
+      chart={(controls) => <PauseChart name={chosen} chartSwitch={controls} />}
+      rankings={pauseTables(pauses)}
     />
   );
 }
 
-function PauseChart(): ReactElement {
-  const name = useWorkbench(({ session }) => session?.view.pauseChart ?? 'pauses');
+function PauseChart({ name, chartSwitch }: { name: PauseChartName; chartSwitch: ReactNode }): ReactElement {
   const [measure, setMeasure] = useState<ReferenceMeasure>('count');
   const describe = useCallback(
     (charts: Charts, canvas: Canvas) => describePauseChart(charts, canvas, measure),
@@ -37,13 +49,33 @@ function PauseChart(): ReactElement {
   );
   const controls = (
     <>
-      <Picker label="Chart" value={name} options={CHART_LABELS} onChange={(pauseChart) => changeView({ pauseChart })} />
+      {chartSwitch}
       {name === 'references' && (
         <Picker label="Measure" value={measure} options={MEASURE_LABELS} onChange={setMeasure} />
       )}
     </>
   );
-  return <Chart view="pauses" label={`Chart: ${CHART_LABELS[name]}`} describe={describe} controls={controls} />;
+  return (
+    <Chart
+      view="pauses"
+      answer="charts"
+      label={`Chart: ${CHART_LABELS[name]}`}
+      describe={describe}
+      controls={controls}
+    />
+  );
+}
+
+/** Processes stop one at a time, so their times are never added up or given as a share. */
+function processHeadline({ threadPauses, threadPauseThresholdMs }: PauseFigures): Headline {
+  const threshold = threadPauseThresholdMs !== null && detail('reported from', formatDuration(threadPauseThresholdMs));
+  if (threadPauses.length === 0)
+    return { figure: UNKNOWN, meaning: 'no long stop reported here', details: [threshold] };
+  return {
+    figure: formatDuration(Math.max(...threadPauses.map(({ maxMs }) => maxMs ?? 0))),
+    meaning: 'longest, of one process',
+    details: [...threadPauses.map(({ name, count }) => detail('', formatCount(count), `× ${name}`)), threshold],
+  };
 }
 
 function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses }: PauseFigures): Headline {
@@ -53,12 +85,7 @@ function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadP
     </>
   );
   const durations = Object.entries({ p50: p50Ms, p99: p99Ms, max: maxMs }).map(
-    ([label, ms]) =>
-      ms !== null && (
-        <>
-          {label} <b>{formatDuration(ms)}</b>
-        </>
-      ),
+    ([label, ms]) => ms !== null && detail(label, formatDuration(ms)),
   );
   // Under ZGC these, not the pauses, are usually the stall.
   const stalls = threadPauses.slice(0, 1).map((kind) => (

@@ -1,10 +1,9 @@
-import type { Charts, Dots, Trace } from '../../../app/api';
+import type { Charts, Trace } from '../../../app/api';
 import { formatBytes, formatCompact, formatDuration } from '../../../app/format';
 import type { Range } from '../../../app/model/time';
 import type { PauseChartName } from '../../../app/session/manifest';
-import type { EventTarget } from '../../actions/events';
-import type { Canvas, Drawing, SymbolName } from '../../chart/drawing';
-import { describePoints, type PointSeries } from '../../chart/points';
+import type { Canvas, Drawing } from '../../chart/drawing';
+import { describePoints, DOT_SYMBOLS, LINE_SYMBOLS, styled, type PointSeries } from '../../chart/points';
 import { byteScale, formatDurationTick, logScale, positiveExtent } from '../../chart/scales';
 import { describeHistogram, describePercentiles } from './distributions';
 import { REFERENCE_NAMES, shortKind } from './names';
@@ -23,10 +22,6 @@ export const CHART_LABELS: Record<PauseChartName, string> = {
 export const MEASURE_LABELS = { count: 'Count', ms: 'Time', perSecond: 'Per second' };
 export type ReferenceMeasure = keyof typeof MEASURE_LABELS;
 
-// Six symbols against seven colours, so that no two of the first 42 kinds look alike.
-const DOT_SYMBOLS: SymbolName[] = ['circle', 'triangle', 'square', 'diamond', 'wedge', 'plus'];
-const LINE_SYMBOLS: SymbolName[] = ['line', 'line', 'dashes', 'dots', 'dashes', 'dots'];
-
 export function describePauseChart(charts: Charts, canvas: Canvas, measure: ReferenceMeasure): Drawing {
   const drawing = describeKind(charts, canvas, measure);
   const hasPoints = drawing.series?.some(({ points }) => points.length > 0);
@@ -36,7 +31,17 @@ export function describePauseChart(charts: Charts, canvas: Canvas, measure: Refe
 function describeKind({ range, pauses: chart }: Charts, canvas: Canvas, measure: ReferenceMeasure): Drawing {
   switch (chart.name) {
     case 'pauses': {
-      const kinds = styled(chart.kinds, DOT_SYMBOLS, ['pauses'], canvas);
+      const kinds = styled(
+        chart.kinds.map((kind) => ({ ...kind, name: shortKind(kind.name) })),
+        DOT_SYMBOLS,
+        ['pauses'],
+        canvas,
+      );
+      if (kinds.length === 0 && chart.threadPauses.length > 0) {
+        // With no pauses to tell them from, as on an Erlang node, each kind gets a shape of its own.
+        const series = styled(chart.threadPauses, DOT_SYMBOLS, ['threadPauses'], canvas);
+        return describeDurations(series, range, canvas, 'None reported in this range');
+      }
       const stalls = chart.threadPauses.map((dots, index): PointSeries => ({
         points: dots.points,
         name: `${dots.name} (one thread)`,
@@ -70,21 +75,6 @@ function describeKind({ range, pauses: chart }: Charts, canvas: Canvas, measure:
       });
     }
   }
-}
-
-function styled(
-  lists: Dots[],
-  symbols: SymbolName[],
-  tables: EventTarget['tables'],
-  { palette }: Canvas,
-): PointSeries[] {
-  return lists.map(({ name, points }, index) => ({
-    name: shortKind(name),
-    points,
-    tables,
-    colour: palette.series(index),
-    symbol: symbols[index % symbols.length],
-  }));
 }
 
 function describeDurations(series: PointSeries[], range: Range, canvas: Canvas, emptyText: string): Drawing {

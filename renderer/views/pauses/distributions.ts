@@ -1,5 +1,6 @@
 import type { PauseChart } from '../../../app/api';
 import { formatCompact, formatCount, formatDuration } from '../../../app/format';
+import { slotAt } from '../../chart/cells';
 import type { Canvas, Drawing, Readout } from '../../chart/drawing';
 import { formatDurationTick, linearScale, logScale, positiveExtent, type Scale } from '../../chart/scales';
 
@@ -13,10 +14,6 @@ function slotScale(labels: string[], place: number, widthPx: number, labelPx: nu
   const every = Math.ceil((labels.length * labelPx) / widthPx);
   const ticks = labels.map((label, slot) => ({ value: slot + place, label })).filter((_, slot) => slot % every === 0);
   return { from: 0, to: Math.max(1, labels.length), ticks };
-}
-
-function slotAt<Item>(items: Item[], x: number, widthPx: number): Item | undefined {
-  return items.at(Math.min(items.length - 1, Math.floor((x / widthPx) * items.length)));
 }
 
 export function describeHistogram(bins: Bins, { width, height, palette }: Canvas): Drawing {
@@ -37,7 +34,7 @@ export function describeHistogram(bins: Bins, { width, height, palette }: Canvas
       });
     },
     inspect(x): Readout | null {
-      const bin = slotAt(bins, x, width);
+      const bin = bins.at(slotAt(x, width, bins.length));
       if (!bin) return null;
       const title = `${formatDuration(bin.fromMs)} – ${formatDuration(bin.toMs)}`;
       return { title, rows: [{ label: 'Pauses', value: formatCount(bin.count) }] };
@@ -56,7 +53,7 @@ export function describePercentiles(steps: Steps, { width, height, palette }: Ca
     series: [{ name: 'Pauses in the visible range', points, colour: palette.pauses, symbol: 'line' }],
     emptyText: steps.length === 0 ? NO_PAUSES : undefined,
     inspect(x): Readout | null {
-      const step = slotAt(steps, x, width);
+      const step = steps.at(slotAt(x, width, steps.length));
       return step
         ? { title: nameOf(step.percentile), rows: [{ label: 'Pause', value: formatDuration(step.ms) }] }
         : null;

@@ -15,6 +15,12 @@ export function formatByteRate(bytesPerSecond: number): string {
 }
 
 export function pauseTables(pauses: PauseFigures): TableData[] {
+  const stallsOf = (title: string): TableData =>
+    durationTable(title, pauses.threadPauses, ({ name }) => ({
+      open: { hint: 'Click to open the longest', run: () => pickLongest(name, 'threadPauses') },
+    }));
+  if (pauses.scope === 'process') return [durationTable('By process', pauses.pausedThreads), stallsOf('By kind')];
+
   const { safepoints, gross, heap, cpu } = pauses;
   return [
     durationTable('By kind', pauses.kinds, ({ name }) => ({
@@ -30,9 +36,10 @@ export function pauseTables(pauses: PauseFigures): TableData[] {
     },
     referenceTable(pauses.references),
     {
-      ...durationTable('Thread stalls', pauses.threadPauses),
+      ...stallsOf('Thread stalls'),
       footnote: 'Each stopped one thread, so none counts as stopped time.',
     },
+    durationTable('Stalled threads', pauses.pausedThreads),
     factTable('Gross and net', [
       ['Gross: with stopping the threads', gross?.grossMs ?? null, formatDuration],
       ['Net: the collector’s own work', gross?.netMs ?? null, formatDuration],
@@ -54,7 +61,7 @@ export function pauseTables(pauses: PauseFigures): TableData[] {
   ];
 }
 
-function durationTable(
+export function durationTable(
   title: string,
   rows: NamedDurations[],
   describe?: (row: NamedDurations) => Partial<TableRow>,

@@ -1,5 +1,6 @@
 import type { Charts, QueueChart } from '../../../app/api';
 import { formatCompact, formatCountOf, formatDuration, formatShare } from '../../../app/format';
+import { Cells, channelsOf } from '../../chart/cells';
 import type { Canvas, Drawing, Frame, Readout } from '../../chart/drawing';
 import { laneScale } from '../../chart/scales';
 import { formatMoment } from '../../time/labels';
@@ -7,7 +8,7 @@ import { clamp } from '../../time/ranges';
 import { timeScale } from '../../time/ticks';
 
 /** Thinner lanes show load by shade, since a bar's height could not be read. */
-const BAR_LANE_PX = 9;
+export const BAR_LANE_PX = 9;
 const MOST_READOUT_LANES = 8;
 
 interface Column {
@@ -65,42 +66,33 @@ function paintBars(context: CanvasRenderingContext2D, frame: Frame, queues: Queu
   }
 }
 
-/** One pixel a cell, stretched: 64 lanes of rectangles would not fit in a frame. */
 function paintShades(context: CanvasRenderingContext2D, frame: Frame, queues: QueueChart): void {
   const lanes = queues.lanes.length;
-  const cells = new ImageData(frame.width, lanes);
+  const cells = new Cells(frame.width, lanes);
   const [empty, full] = [frame.palette.track, frame.palette.queues].map(channelsOf);
   layOutColumns(queues, frame).forEach(({ left, right }, column) => {
     for (let lane = 0; lane < lanes; lane++) {
       const load = queues.load[column * lanes + lane];
       if (Number.isNaN(load)) continue;
-      for (let x = Math.max(0, left); x < Math.min(frame.width, right); x++) {
-        const pixel = (lane * frame.width + x) * 4;
-        for (let channel = 0; channel < 3; channel++) {
-          cells.data[pixel + channel] = empty[channel] + (full[channel] - empty[channel]) * load;
-        }
-        cells.data[pixel + 3] = 255;
-      }
+      for (let x = Math.max(0, left); x < Math.min(frame.width, right); x++) cells.shade(x, lane, empty, full, load);
     }
   });
-  const picture = new OffscreenCanvas(frame.width, lanes);
-  picture.getContext('2d')?.putImageData(cells, 0, 0);
-  context.imageSmoothingEnabled = frame.height < lanes;
-  context.drawImage(picture, 0, 0, frame.width, frame.height);
+  cells.paint(context, frame);
 }
 
-/** Of "#rrggbb". */
-function channelsOf(colour: string): number[] {
-  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+/** The lanes near the pointed one, as many as a readout holds. */
+export function lanesAround(pointed: number, lanes: number): number[] {
+  const length = Math.min(lanes, MOST_READOUT_LANES);
+  const first = clamp(Math.floor(pointed) - MOST_READOUT_LANES / 2, 0, lanes - length);
+  return Array.from({ length }, (_, index) => first + index);
 }
 
 function inspect(queues: QueueChart, names: string[], x: number, y: number | null, frame: Frame): Readout | null {
   const column = layOutColumns(queues, frame).findIndex(({ left, right }) => x >= left - 1 && x <= right + 2);
   if (column < 0) return null;
-  const pointedLane = Math.floor(((y ?? 0) / frame.height) * names.length);
-  const firstLane = clamp(pointedLane - MOST_READOUT_LANES / 2, 0, names.length - MOST_READOUT_LANES);
-  const rows = names.slice(firstLane, firstLane + MOST_READOUT_LANES).map((label, index) => {
-    const cell = column * names.length + firstLane + index;
+  const rows = lanesAround(((y ?? 0) / frame.height) * names.length, names.length).map((lane) => {
+    const label = names[lane];
+    const cell = column * names.length + lane;
     const work = queues.work[cell];
     const amount = queues.unit === 'ms' ? formatDuration(work) : `${formatCompact(work)} tasks`;
     return { label, value: Number.isNaN(work) ? 'took no part' : `${amount} · ${formatShare(queues.load[cell])}` };

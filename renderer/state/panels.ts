@@ -1,0 +1,31 @@
+import type { Figures } from '../../app/api';
+import type { PanelName, ViewName } from '../../app/session/manifest';
+
+/** In the order in which they are offered. */
+const VIEW_PANELS: Record<ViewName, PanelName[]> = {
+  locks: ['threadDumps', 'flameGraph', 'cacheLines', 'counters'],
+  pauses: ['regions'],
+  queues: ['functions'],
+};
+
+export function panelsOf(view: ViewName, ofRun: PanelName[]): PanelName[] {
+  return VIEW_PANELS[view].filter((panel) => ofRun.includes(panel));
+}
+
+/** Whether a view has a chart or a ranking of its own, apart from panels. */
+export function hasFigures(view: ViewName, figures: Figures): boolean {
+  if (!figures[view].missing) return true;
+  if (view === 'queues') return figures.queues.schedulers !== null;
+  if (view === 'locks') return false;
+  // A log without pause lines may still tell of the heap, or of stalls.
+  const { heap, concurrent, safepoints, references, threadPauses } = figures.pauses;
+  return (
+    heap !== null ||
+    [concurrent, safepoints?.operations ?? [], references, threadPauses].some((rows) => rows.length > 0)
+  );
+}
+
+export function viewsWithEvidence(figures: Figures, ofRun: PanelName[]): ViewName[] {
+  const views = Object.keys(VIEW_PANELS) as ViewName[];
+  return views.filter((view) => hasFigures(view, figures) || panelsOf(view, ofRun).length > 0);
+}

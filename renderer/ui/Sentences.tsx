@@ -1,0 +1,18 @@
+import type { ReactElement } from 'react';
+
+export function Sentences({ sentences }: { sentences: string[] }): ReactElement {
+  return (
+    <ul className="sentences">
+      {sentences.map((sentence) => (
+        <li key={sentence}>
+          <Prose text={sentence} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** The engine's sentences put flags and calls between backticks. */
+export function Prose({ text }: { text: string }): ReactElement {
+  return <>{text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
