@@ -9,6 +9,7 @@ import { queueChart } from './charts/queues';
 import { axisOf } from './describe';
 import { knowsOnlyProcessPauses } from './missing';
 import { larger, plus } from './numbers';
+import { schedulerCharts } from './schedulers';
 import { bySummary, workMeasureOf } from './work';
 
 export function chartsOf(run: Run, range: Range, bucketCount: number, pauseChartName: PauseChartName): Charts {
@@ -18,7 +19,7 @@ export function chartsOf(run: Run, range: Range, bucketCount: number, pauseChart
     locks: lockChart(run, buckets),
     pauses: pauseChart(run, buckets, pauseChartName),
     queues: queueChart(run, buckets),
-    schedulers: null,
+    schedulers: schedulerCharts(run, buckets),
   };
 }
 
@@ -30,7 +31,7 @@ export function overviewOf(run: Run, bucketCount: number): Overview | null {
     range: axis.span,
     locks: waitingThreads(run, buckets),
     pauses: longestPauses(run, buckets),
-    queues: unusedCapacity(run, buckets),
+    queues: schedulerCharts(run, buckets)?.overview ?? unusedCapacity(run, buckets),
   };
 }
 

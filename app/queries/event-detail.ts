@@ -9,6 +9,7 @@ import { workFigures } from './figures/queues';
 import { referenceRows } from './figures/references';
 import type { Found } from './find-events';
 import { known } from './numbers';
+import { schedulerFigures } from './schedulers';
 import { threadDumpFigures } from './thread-dumps';
 import { StoppedTime } from './waits';
 
@@ -88,8 +89,15 @@ function particularsOf(run: Run, event: Found, kind: string): Particulars {
         threadDump: threadDumpFigures(run, itself),
       };
     case 'schedulerSamples':
-      return { title: 'Scheduler sample', firstLine: tables.schedulerSamples.columns.firstLine[row] };
+      return sampleParticulars(run, event);
   }
+}
+
+function sampleParticulars(run: Run, { placement, row }: Found): Particulars {
+  const { end, duration, firstLine } = placement.dataset.tables.schedulerSamples.columns;
+  const stop = end[row] + (placement.shift ?? 0);
+  const range = { from: stop - (duration[row] / 2 || 0), to: stop };
+  return { title: 'Scheduler sample', firstLine: firstLine[row], schedulers: schedulerFigures(run, range) };
 }
 
 function waitParticulars(run: Run, { placement, row }: Found, lock: string): Particulars {

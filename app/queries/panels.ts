@@ -8,6 +8,7 @@ import { Buckets } from './charts/buckets';
 import { counterFigures, counterTraces } from './counters';
 import { axisOf } from './describe';
 import { flameGraph } from './flame-graph';
+import { functionRows } from './functions';
 import { regionMap } from './regions';
 import { threadDumpFigures } from './thread-dumps';
 
@@ -41,7 +42,7 @@ const panels: { [Name in PanelName]: Panel<Panels[Name]> } = {
     }),
   },
   regions: { isOffered: (run) => run.has('regions'), answer: (run, range, buckets) => regionMap(run, buckets, range) },
-  functions: { isOffered: () => false, answer: () => [] },
+  functions: { isOffered: (run) => functionRows(run).length > 0, answer: functionRows },
 };
 
 export function offeredPanels(run: Run): PanelName[] {

@@ -20,6 +20,7 @@ import { counterFigures } from './counters';
 import { axisOf } from './describe';
 import { figuresOf } from './figures';
 import { lockRanking, lockSlices } from './figures/lock-ranking';
+import { functionRows } from './functions';
 import { knowsPauses } from './missing';
 import { regionFigures, type RegionFigures } from './regions';
 import { threadDumpFigures } from './thread-dumps';
@@ -123,7 +124,7 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     schedulers: queues.schedulers,
     regions: run.has('regions') ? regionFigures(run, range) : null,
     counters: run.has('gauges') ? counterFigures(run, range) : null,
-    functions: [],
+    functions: functionRows(run),
     cacheLines: cacheLines(run),
     findings,
     missing: VIEWS.flatMap((view) => (figures[view].missing ? { view, ...figures[view].missing } : [])),

@@ -1,3 +1,4 @@
+import { InputError } from '../../app/errors';
 import { formatBytes } from '../../app/format';
 import { Task, type Work } from '../engine/work';
 
@@ -58,4 +59,17 @@ export async function withProgress<Result>(
   } finally {
     if (shown) process.stderr.write(CLEAR_LINE);
   }
+}
+
+/** Reads a line from the terminal without showing it. */
+export async function askSecret(prompt: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
+  // With a terminal but no output, readline takes over the echo and has nowhere to write it.
+  const input = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(inert(prompt));
+  const secret = await new Promise<string>((resolve) => input.once('line', resolve).once('close', () => resolve('')));
+  input.close();
+  process.stderr.write('\n');
+  if (secret === '') throw new InputError('No cookie', 'was given');
+  return secret;
 }

@@ -6,10 +6,12 @@ import { chartsOf, overviewOf } from '../../app/queries/charts';
 import { detailOf } from '../../app/queries/event-detail';
 import { figuresOf } from '../../app/queries/figures';
 import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
+import { callsOf } from '../../app/queries/functions';
 import { panelOf } from '../../app/queries/panels';
 import { exampleRuns, examples } from './examples';
 import { newId } from './ids';
-import { describeMachine, liveJvm, liveLogs } from './live';
+import { liveJvm, liveLogs, liveNode } from './live';
+import { describeMachine } from './machine';
 import { runNameOf } from './open-run';
 import type { OpenSession } from './open-session';
 import type { OpenSource } from './open-source';
@@ -62,7 +64,7 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
     },
     machine: describeMachine,
     attachJvm: ({ pid, into }) => workbench.follow(liveJvm(pid), into),
-    attachNode: () => {},
+    attachNode: ({ into, ...target }) => workbench.follow(liveNode(target), into),
     cancel: () => workbench.cancel(),
     closeSession: () => workbench.closeSession(),
     follow: ({ run }) => workbench.takeLive(run),
@@ -97,7 +99,7 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
     charts: ({ run, range, buckets, pauseChart }) => chartsOf(runOf(run), range, buckets, pauseChart),
     figures: ({ run, range }) => figuresOf(runOf(run), range),
     panel: ({ run, name, range, visible, buckets }) => panelOf(runOf(run), name, range, visible, buckets),
-    calls: () => null,
+    calls: ({ run, name }) => callsOf(runOf(run), name),
 
     event: ({ run, ref }) => detailOf(runOf(run), findByRef(runOf(run), ref)),
     eventAt: ({ run, tables, time, durationMs }) =>

@@ -7,7 +7,9 @@ import { explain } from '../sources/system-errors';
 import type { OpenSource } from './open-source';
 import type { Work } from './work';
 
-const POLL_MS = 50;
+/** A quiet log is polled less often, which keeps following it nearly free. */
+const POLL_MS = { busy: 40, quiet: 140 };
+const QUIET_AFTER_MS = 3000;
 
 /** Follows a group of feeds, each into its source, until it is stopped or none is left. */
 export class Follower {
@@ -62,7 +64,7 @@ export class Follower {
   /** False if the feed failed. */
   private async follow(recording: Recording): Promise<boolean> {
     while (!this.stopping) {
-      await sleep(POLL_MS);
+      await sleep(Date.now() - recording.grewAt < QUIET_AFTER_MS ? POLL_MS.busy : POLL_MS.quiet);
       if (!(await this.attempt(() => recording.poll()))) return false;
     }
     return true;

@@ -1,4 +1,5 @@
-import type { Machine } from '../../app/api';
+import type { Requests } from '../../app/api';
+import { InputError } from '../../app/errors';
 import type { FeedGroup } from '../sources/feed';
 
 // The ways to go live. Each loads its code when it is first used, which keeps start-up short.
@@ -20,11 +21,26 @@ export function liveJvm(pid: number): LiveSource {
   };
 }
 
-export async function describeMachine(): Promise<Machine> {
-  const [{ listJvms }, { attachChanges }] = await Promise.all([
-    import('../sources/jvm/discovery'),
-    import('../sources/jvm/changes'),
-  ]);
-  const jvms = (await listJvms()).map((jvm) => ({ ...jvm, changes: attachChanges(jvm) }));
-  return { jvms, nodes: [], nodeChanges: [], hasHomeCookie: false };
+export type NodeRequest = Omit<Requests['attachNode'], 'into'>;
+
+export function liveNode({ node, address: hostAndPort, cookie }: NodeRequest): LiveSource {
+  return {
+    label: node,
+    async connect(signal) {
+      const [{ attachNode }, { homeCookieFor, readCookieFile }, { parseAddress }] = await Promise.all([
+        import('../sources/beam/attach'),
+        import('../sources/beam/cookies'),
+        import('../sources/beam/node-name'),
+      ]);
+      const target = { node, address: hostAndPort === null ? undefined : parseAddress(hostAndPort) };
+      if (cookie !== 'home' && 'text' in cookie) return attachNode({ ...target, cookie: cookie.text }, signal);
+      const file = cookie === 'home' ? homeCookieFor(target) : cookie.file;
+      if (!file)
+        throw new InputError(
+          node,
+          'needs its cookie: ~/.erlang.cookie serves only where it exists, for nodes on this machine',
+        );
+      return attachNode({ ...target, cookie: await readCookieFile(file) }, signal);
+    },
+  };
 }

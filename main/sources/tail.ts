@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isLiveName, rotationStem } from '../../app/readers/rotation';
@@ -30,9 +31,8 @@ interface Followed {
   modifiedAt: number;
 }
 
-const LAST_BYTES = 64;
-/** How soon to list the folder again while the log has no live file. */
-const RESCAN_MS = 250;
+/** Reaches back past the last stamp, which tells a file that was truncated and has grown back. */
+const LAST_BYTES = 256;
 
 /**
  * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
@@ -45,7 +45,7 @@ export class Tail implements Feed {
   private followed: Followed | null = null;
   /** Files are known by how they begin: names are reused, and so are the inodes of deleted files. */
   private readonly finishedHeads = new Set<string>();
-  private nextScanAt = 0;
+  private lastListing = '';
 
   constructor(
     path: string,
@@ -57,10 +57,7 @@ export class Tail implements Feed {
   }
 
   async backlogBytes(): Promise<number> {
-    const sizes = await Promise.all(
-      (await this.memberPaths()).map(async (path) => (await ifExists(stat(path)))?.size ?? 0),
-    );
-    return sizes.reduce((a, b) => a + b, 0);
+    return (await this.memberStats()).reduce((bytes, stats) => bytes + (stats?.size ?? 0), 0);
   }
 
   /** Passes on all that is new, the first time with the files already rotated out. */
@@ -72,7 +69,10 @@ export class Tail implements Feed {
       const atPath = await ifExists(stat(followed.disk.path));
       if (this.isLive(followed.disk) && atPath && followed.disk.isSameFileAs(atPath)) return;
     }
-    if (performance.now() < this.nextScanAt) return;
+
+    const listing = (await this.memberStats()).map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`).join();
+    if (listing === this.lastListing) return;
+    this.lastListing = listing;
 
     const candidates = await this.openMembers();
     try {
@@ -80,7 +80,6 @@ export class Tail implements Feed {
     } finally {
       await closeAll(candidates.map(({ disk }) => disk).filter((disk) => disk !== this.followed?.disk));
     }
-    if (this.followed === followed) this.nextScanAt = performance.now() + RESCAN_MS;
   }
 
   async close(): Promise<void> {
@@ -95,7 +94,7 @@ export class Tail implements Feed {
     const isFollowed = ({ disk, head }: Candidate): boolean =>
       followed !== null &&
       ((intact && followed.disk.isSameFileAs(disk.stats)) ||
-        (followed.head.length > 0 && startsWith(head, followed.head) && !isLiveName(disk.name)));
+        (startsWith(head, followed.head) && !isLiveName(disk.name)));
 
     if (followed && !intact) {
       // After copy-truncate, what we had not yet read is in the copy.
@@ -123,6 +122,8 @@ export class Tail implements Feed {
   private async begin({ disk, content, head }: Candidate, poll: Poll): Promise<void> {
     if (this.followed) this.finishedHeads.add(this.followed.head.toString('latin1'));
     await this.close();
+    // An empty file is not followed yet: nothing would tell that it had filled and been truncated meanwhile.
+    if (head.length === 0) return;
     await poll.sink.beginFile(disk.name);
     if (content === disk) {
       this.followed = { disk, offset: 0, head: Buffer.alloc(0), lastBytes: Buffer.alloc(0), modifiedAt: NaN };
@@ -165,6 +166,10 @@ export class Tail implements Feed {
       ? ((await ifExists(readdir(this.folder))) ?? []).filter((name) => rotationStem(name) === this.name)
       : [this.name];
     return names.map((name) => join(this.folder, name));
+  }
+
+  private async memberStats(): Promise<(Stats | null)[]> {
+    return Promise.all((await this.memberPaths()).map((path) => ifExists(stat(path))));
   }
 
   /** Opens every file of the log at one moment: a rotation meanwhile could hide one, so then it starts over. */

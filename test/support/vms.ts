@@ -11,7 +11,7 @@ const runs = (command: string, ...args: string[]) => spawnSync(command, args).st
 export const lacksJdk = runs('javac', '-version') ? '' : 'Needs a JDK: apt-get install default-jdk-headless';
 
 const cachedLcntVm = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'stallsight/lcnt-vm');
-const erlLcnt = process.env.STALLSIGHT_ERL_LCNT ?? join(cachedLcntVm, 'bin/erl-lcnt');
+export const erlLcnt = process.env.STALLSIGHT_ERL_LCNT ?? join(cachedLcntVm, 'bin/erl-lcnt');
 
 /** Likewise for a lock-counting Erlang VM. */
 export const lacksLcntVm = existsSync(erlLcnt)

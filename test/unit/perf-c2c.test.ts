@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { CacheLine } from '../../app/api/cache-lines';
 import { cacheLines } from '../../app/queries/cache-lines';
-import { expectStableAnswer, readRun } from '../fixtures/threads/read-run';
+import { expectStableAnswer, readRun } from '../support/read-run';
 import { fixtureText } from '../support/report';
 
 /** Percent of the contended loads, percent of the stores, offset, and the thread or the number of CPUs. */

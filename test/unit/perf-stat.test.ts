@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { CounterFigures, CounterRow } from '../../app/api/counters';
 import { Buckets } from '../../app/queries/charts/buckets';
 import { counterFigures, counterTraces } from '../../app/queries/counters';
-import { expectStableAnswer, readRun } from '../fixtures/threads/read-run';
+import { expectStableAnswer, readRun } from '../support/read-run';
 import { fixtureText } from '../support/report';
 
 const output = (name: string): string => fixtureText(`perf/${name}`);

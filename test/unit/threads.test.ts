@@ -3,7 +3,7 @@ import type { ThreadDumpFigures } from '../../app/api/thread-dumps';
 import type { Run } from '../../app/model/run';
 import { threadDumpFigures } from '../../app/queries/thread-dumps';
 import { frameOf } from '../../app/readers/threads/frames';
-import { expectStableAnswer, readRun } from '../fixtures/threads/read-run';
+import { expectStableAnswer, readRun } from '../support/read-run';
 import { fixtureText } from '../support/report';
 
 const dump = (name: string): string => fixtureText(`threads/${name}`);

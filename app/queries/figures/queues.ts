@@ -4,6 +4,7 @@ import { queueLayouts, type Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { blindSpotsOf, missingQueues, moreOnQueues } from '../missing';
 import { entryOf, known, plus } from '../numbers';
+import { schedulerFigures } from '../schedulers';
 import { byTasks, hasWorkerTimes, tasksOf, tookPart } from '../work';
 import { hasUntimed } from './tally';
 
@@ -13,9 +14,9 @@ export function queueFigures(run: Run, range: Range | null): QueueFigures {
   const [jobs, tables] = [run.slices('jobs', range), run.slices('queueTables', range)];
   return {
     missing: missingQueues(run),
-    untimed: hasUntimed([...jobs, ...tables]),
+    untimed: hasUntimed([...jobs, ...tables, ...run.slices('schedulerSamples', range)]),
     blindSpots: blindSpotsOf(run, 'queues'),
-    schedulers: null,
+    schedulers: schedulerFigures(run, range),
     more: moreOnQueues(run, hasWorkerTimes(run)),
     ...workFigures(run, jobs, tables),
   };
@@ -28,7 +29,7 @@ export function workFigures(run: Run, jobs: readonly Slice[], queueTables: reado
   const { tables, all } = sumQueueTables(run, queueTables, workerOf);
   const hasTables = queueTables.length > 0;
   return {
-    evidence: run.has('queueTables') ? 'measured' : 'derived',
+    evidence: run.has('jobs') && !run.has('queueTables') ? 'derived' : 'measured',
     jobs: rowCount(jobs),
     idleShare: known(times.idleMs / (times.idleMs + times.busyBesideIdleMs)),
     terminationAttempts: known(times.terminationAttempts),
