@@ -23,7 +23,7 @@ export interface FunctionRow {
   /** How often, and for how long, the process was scheduled out in this function. Null without its callees. */
   suspends: number | null;
   suspendedMs: number | null;
-  /** Null where the file cannot tell: it lists no callees, or functions call each other in a circle. */
+  /** Null where the file cannot tell: it lists none of its callees, or only some. */
   split: TimeSplit | null;
 }
 

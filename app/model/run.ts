@@ -1,5 +1,6 @@
 import { align, type Alignment, type Placement } from './alignment';
 import type { VmFacts } from './dataset';
+import { withoutRepeatedWindows } from './lock-windows';
 import type { Source } from './source';
 import { StringPool } from './strings';
 import { firstAtLeast } from './table';
@@ -53,9 +54,10 @@ export class Run {
    * Events with no place on the axis are in every range.
    */
   slices(name: EventTableName, range: Range | null): Slice[] {
-    const all = this.memo(`slices of ${name}`, () =>
-      this.alignment.placements.flatMap((placement) => ownRows(placement, name, this.sources)),
-    );
+    const all = this.memo(`slices of ${name}`, () => {
+      const own = this.alignment.placements.flatMap((placement) => ownRows(placement, name, this.sources));
+      return name === 'lockSamples' ? withoutRepeatedWindows(own, this.strings) : own;
+    });
     return range ? all.map((slice) => clip(slice, name, range)).filter(({ from, to }) => from < to) : all;
   }
 

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { figuresOf } from '../../app/queries/figures';
+import { readTexts, samplesIn } from '../support/read-texts';
 import { fixturePath, fixtureText, reportOf, reportOfText, withSession } from '../support/report';
 
 const locksOf = async (file: string) => (await reportOf(fixturePath(`lcnt/${file}`))).locks;
@@ -18,7 +20,7 @@ function summed(rows: number[][]) {
 }
 
 test('an uncombined table names the ETS table', async () => {
-  expect(await locksOf('none.conflicts-uncombined.txt')).toEqual([
+  expect(await locksOf('none.conflicts-uncombined.txt')).toMatchObject([
     { name: 'db_tab', id: 'sessions', tries: 156916, collisions: 153379, waitMs: 6631.392, evidence: 'measured' },
   ]);
 });
@@ -108,4 +110,90 @@ test('a range of a cumulative log has only its own waiting', async () => {
   );
   expect(locks.ranking[0].waitMs).toBeCloseTo((20884074 - 2811854) / 1000, 6);
   expect(locks.waitingThreads).toBeCloseTo((20884074 - 2811854) / 1000 / (24577 - 19220), 2);
+});
+
+const sample = (file: string) => fixtureText(`lcnt/${file}`);
+const oneWindow = samplesIn('lcnt').filter((file) => file.startsWith('none.') && !file.includes('narrow'));
+const sessions = { name: 'db_tab', id: 'sessions', collisions: 153379, waitMs: expect.closeTo(6631.392, 6) };
+
+test.each(samplesIn('lcnt'))('%s has no unread line', async (file) => {
+  if (file.endsWith('.lcnt')) expect((await reportOf(fixturePath(`lcnt/${file}`))).warnings).toEqual([]);
+  else expect(readTexts(sample(file)).unread).toBe(0);
+});
+
+test.each(oneWindow)('%s gives the wait that lcnt:information states', async (file) => {
+  expect(await locksOf(file)).toMatchObject([{ collisions: sessions.collisions, waitMs: sessions.waitMs }]);
+});
+
+test('all forms of one window count once and name the table, in any order, in one file or many', async () => {
+  for (const files of [oneWindow, oneWindow.toReversed()]) {
+    expect((await reportOfText(files.map(sample).join(''))).locks).toMatchObject([sessions]);
+    expect((await reportOf(...files.map((file) => fixturePath(`lcnt/${file}`)))).locks).toMatchObject([sessions]);
+  }
+  expect((await locksOf('write.every-form.txt'))[0]).toMatchObject({
+    id: 'sessions',
+    waitMs: expect.closeTo(1345.232),
+  });
+});
+
+test('different windows are added, in one file or two', async () => {
+  const files = ['none.conflicts.txt', 'saved-write.conflicts.txt'];
+  const both = [{ waitMs: 6631.392 }, { waitMs: 5980.097 }];
+  expect((await reportOfText(files.map(sample).join(''))).locks).toMatchObject(both);
+  expect((await reportOf(...files.map((file) => fixturePath(`lcnt/${file}`)))).locks).toMatchObject(both);
+});
+
+test('the tables of single stripes add up to their class, also when they are printed twice', async () => {
+  const text = sample('write.inspect-db_hash_slot-locations.txt');
+  const expected = { id: 'sessions', ...summed(printed('write.conflicts.txt', 'db_hash_slot')) };
+  expect((await reportOfText(text)).locks).toMatchObject([expected]);
+  expect((await reportOfText(text + text)).locks).toMatchObject([{ waitMs: expected.waitMs }]);
+});
+
+test('what a short list of named locks leaves out of its class is kept, without a name', async () => {
+  const firstStripe = sample('write.conflicts-uncombined.txt').split('\n').slice(0, 3).join('\n');
+  expect((await reportOfText(`${sample('write.conflicts.txt')}${firstStripe}`)).locks).toMatchObject([
+    { id: 'sessions', waitMs: 3522.279 },
+    { name: 'db_hash_slot', id: null, waitMs: expect.closeTo(5810.73 - 3522.279) },
+    { name: 'run_queue' },
+  ]);
+});
+
+test.each([
+  ['none', 'db_tab'],
+  ['write', 'db_hash_slot'],
+])('saved-%s.lcnt has what lcnt printed of it, and the table’s name', async (mode, name) => {
+  const { collisions, waitMs } = summed(printed(`saved-${mode}.conflicts.txt`, name));
+  const paths = ['.conflicts.txt', '.lcnt'].map((ending) => fixturePath(`lcnt/saved-${mode}${ending}`));
+  expect((await reportOf(paths[1])).locks).toMatchObject([{ name, id: 'sessions', collisions, waitMs }]);
+  expect((await reportOf(...paths)).locks).toMatchObject([{ id: 'sessions', waitMs }]);
+});
+
+test('a saved file in which nothing waited says so, and one that is cut is refused', async () => {
+  expect(await locksOf('saved-control.lcnt')).toEqual([]);
+  const bytes = readFileSync(fixturePath('lcnt/saved-none.lcnt'));
+  await expect(reportOfText(bytes.subarray(0, 5000))).rejects.toThrow(/cut short/);
+});
+
+test('columns can come in any order', async () => {
+  const text = '  time [us]       id   lock\n ----------      ---  -----\n    6631392 sessions db_tab\n';
+  expect((await reportOfText(text)).locks).toMatchObject([{ name: 'db_tab', id: 'sessions', waitMs: 6631.392 }]);
+});
+
+test.each([
+  ['a number that fills its column', sample('none.conflicts.txt').replace('21  156916', '2115691600'), /too narrow/],
+  ['joined headings', '         locktime [\n        -----------\n db_hash_slot134523\n', /too narrow/],
+  ['a row that lost a cell', sample('none.conflicts.txt').replace(' 97.7459', ''), /cannot be read/],
+  ['a row that ends early', sample('none.conflicts.txt').slice(0, -3), /cannot be read/],
+  ['no times or collisions', '   lock  #tries\n  ----- -------\n db_tab  156916\n', /without their times/],
+  ['a term that the shell shortened', sample('none.rt_collect-db.txt').replace(',0,0,0,0,', ',...,'), /cut short/],
+  ['half a term', sample('none.rt_collect-db.txt').slice(0, 2000), /cut short/],
+])('%s is refused, also in a shared file', async (_fault, text, reason) => {
+  await expect(reportOfText(text)).rejects.toThrow(reason);
+  await expect(reportOfText(readTexts(text).shared)).rejects.toThrow(reason);
+});
+
+test('wrapped output reads the same', async () => {
+  const quoted = oneWindow.map(sample).join('').replace(/^/gm, '> ');
+  expect(await reportOfText(quoted)).toMatchObject({ locks: [sessions], sources: [{ unreadLines: 0 }] });
 });

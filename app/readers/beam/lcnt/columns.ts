@@ -1,85 +1,104 @@
-/** One row of an lcnt table. What its columns do not include is NaN or ''. */
-export interface LockCounts {
-  name: string;
-  /** The ETS table, for the locks that carry one. */
-  id: string;
-  site: string;
-  tries: number;
-  collisions: number;
-  waitMs: number;
-}
+import { unquote } from '../syntax';
+import { namesOf, UNKNOWN_WINDOW, type Row, type Window } from './printout';
 
-export interface Row extends LockCounts {
-  /** The time since the counters were cleared, as far as the rounded `duration [%]` tells it. */
-  windowMs: number;
-}
-
-/** Each heading of `lcnt:conflicts/1` with the pattern of its cells. */
+/** Each heading that the `print` option can choose, with the pattern of its cells. */
 const CELLS: Readonly<Record<string, string>> = {
-  lock: String.raw`(?<name>[a-z]\w*)`,
+  // `locations` joins the classes that one line of C locks, and `swap_pid_keys` puts processes here.
+  lock: String.raw`(?<name>(?:[a-z<]|#Port|'[^'\s])\S*)`,
   // Atoms, numbers, pids and ports. The nodes of an ordered_set have no id, and leave the cell blank.
-  id: String.raw`(?<id>\d+|[^\d\s].*?)`,
-  type: '(?:mutex|rw_mutex|spinlock|rw_spinlock|proclock)',
-  location: String.raw`(?<location>'?[\w/.-]+'?:\d+)`,
+  id: String.raw`(?<id>'(?:[^'\\]|\\.)*'|\S+)`,
+  type: '(?:mutex|rw_mutex|spinlock|rw_spinlock|proclock|undefined)',
+  location: String.raw`(?:(?<location>['"]?[\w/.-]+['"]?:\d+)|undefined)`,
   '#tries': String.raw`(?<tries>\d+)`,
   '#collisions': String.raw`(?<collisions>\d+)`,
-  'collisions [%]': String.raw`(?<ratio>\d+\.\d+)`,
+  'collisions [%]': String.raw`(?<ratio>\d+\.\d{4})`,
   'time [us]': String.raw`(?<time>\d+)`,
-  'duration [%]': String.raw`(?<duration>\d+\.\d+)`,
-  'histogram [log2(us)]': String.raw`\|[ .xX]*\|`,
+  'duration [%]': String.raw`(?<duration>\d+\.\d{4})`,
+  'histogram [log2(us)]': String.raw`(?:\|[ .xX]*\||undefined)`,
+  histogram: String.raw`(?:\|[ .xX]*\||undefined)`,
 };
 
 const HEADING = /#?[a-z]+(?: \[[^\]]*\])?/g;
-const LOOKS_LIKE_HEADER = /^\s*lock\s*(?:id|type|location|#tr|#co|coll|time|dura)/;
-const TABLE_LOCK = /^(?:db_tab|db_tab_fix|db_hash_slot)$/;
-/** `duration [%]` has four decimals. Below this, the window that follows from it is off by over 5%. */
-const SMALLEST_USABLE_DURATION = 0.001;
+const LOOKS_LIKE_HEADER = /^\s*(?:lock|id|type|loca|#tr|#co|coll|time|dura|hist)[a-z#%()2[\]\s]*$/;
+/** What a narrow column leaves of the heading of a count. */
+const CUT_HEADING = /#tr|#co|time \[|^\s*lock\s*tim/;
+const HISTOGRAM = /\s*(?:histogram.*|\|[ .xX]*\|)$/;
+/** lcnt widens a column to fit its cells up to this, so only here do cells touch without being cut. */
+const WIDEST_COLUMN = 80;
+const DURATION_ROUNDING = 0.00005;
 
-/** The columns of one table, which the `print` option chooses. */
+/** The lock that a table without those columns is about. */
+export interface Subject {
+  name: string;
+  id: string;
+}
+
+/** The columns of one table. */
 export class Columns {
-  private constructor(private readonly pattern: RegExp) {}
+  readonly form: string;
+  private readonly pattern: RegExp;
+  /** Where each heading ends, and so each of its cells. */
+  private readonly ends: number[];
+
+  private constructor(
+    header: string,
+    readonly headings: readonly string[],
+  ) {
+    this.form = headings.join(' ');
+    const cells = headings.map((heading) => {
+      const cell = String.raw`(?:^|\s)\s*${CELLS[heading]}`;
+      return heading === 'id' ? `(?:${cell})?` : cell;
+    });
+    this.pattern = new RegExp(`^${cells.join('')}$`, 'u');
+    this.ends = Array.from(header.replace(HISTOGRAM, '').matchAll(HEADING), (found) => found.index + found[0].length);
+  }
 
   /** `cut` for a header whose columns are so narrow that they run into each other. */
   static fromHeader(text: string): Columns | 'cut' | null {
     if (!LOOKS_LIKE_HEADER.test(text)) return null;
-    const headings: string[] = text.match(HEADING) ?? [];
-    const intact =
-      headings.every((heading) => Object.hasOwn(CELLS, heading)) &&
-      headings.join(' ') === text.trim().replace(/\s+/g, ' ');
-    if (!intact) return /#tr|#co/.test(text) ? 'cut' : null;
-    if (new Set(headings).size < headings.length || !headings.some((heading) => /^#|\[/.test(heading))) return null;
-
-    const cells = headings.map((heading, index) => {
-      const cell = (index > 0 ? String.raw`\s+` : '') + CELLS[heading];
-      return heading === 'id' ? `(?:${cell})?` : cell;
-    });
-    return new Columns(new RegExp(String.raw`^\s*${cells.join('')}$`, 'u'));
+    const words = text.trim().replace(/\s+/g, ' ');
+    const headings: string[] = words.match(HEADING) ?? [];
+    const intact = headings.every((heading) => Object.hasOwn(CELLS, heading)) && headings.join(' ') === words;
+    if (!intact) return CUT_HEADING.test(text) && /lock|loca/.test(text) ? 'cut' : null;
+    const hasCounts = headings.some((heading) => /^#|\[(?:%|us)\]/.test(heading));
+    const isTable = hasCounts && headings.length > 1 && new Set(headings).size === headings.length;
+    return isTable ? new Columns(text, headings) : null;
   }
 
-  /** `cut` for a row whose numbers contradict each other, as they do when digits were dropped. */
-  parse(text: string): Row | 'cut' | null {
+  /** `cut` for a row whose cells run into each other or contradict each other, as they do when digits were dropped. */
+  parse(text: string, subject: Subject | null): Row | 'cut' | null {
     const cells: Partial<Record<string, string>> | undefined = this.pattern.exec(text)?.groups;
-    if (!cells?.name) return null;
+    if (!cells) return null;
     const [tries, collisions, ratio, time, duration] = ['tries', 'collisions', 'ratio', 'time', 'duration'].map(
       (name) => Number(cells[name]),
     );
-    if (tries > 0 && Math.abs((100 * collisions) / tries - ratio) > 0.001) return 'cut';
+    const isRatioWrong = tries > 0 && Math.abs((100 * collisions) / tries - ratio) > 0.001;
+    if (isRatioWrong || this.hasFullCell(text)) return 'cut';
 
-    // In combined output, which is the default, the id is the number of locks in the class.
-    const id = /^\d+$/.test(cells.id ?? '') ? '' : unquote(cells.id ?? '');
-    const isTable = TABLE_LOCK.test(cells.name);
+    const printedId = cells.id ?? subject?.id ?? '';
+    const location = cells.location?.replace(/['"]/g, '');
     return {
-      name: cells.name,
-      id: isTable ? id : '',
-      site: cells.location?.replaceAll("'", '') ?? (isTable ? '' : id),
+      ...namesOf(unquote(cells.name ?? subject?.name ?? ''), unquote(printedId), location),
+      printedId,
       tries,
       collisions,
       waitMs: time / 1000,
-      windowMs: duration >= SMALLEST_USABLE_DURATION ? time / 1000 / (duration / 100) : NaN,
+      window: windowOf(time / 1000, duration),
     };
+  }
+
+  /** Whether a row lies under its headings, and some cell fills its column to the one before. */
+  hasFullCell(text: string): boolean {
+    const { ends } = this;
+    if (text.replace(HISTOGRAM, '').length !== ends.at(-1)) return false;
+    return ends.some(
+      (end, index) => index > 0 && end - ends[index - 1] < WIDEST_COLUMN && text[ends[index - 1]] !== ' ',
+    );
   }
 }
 
-function unquote(atom: string): string {
-  return atom.startsWith("'") ? atom.slice(1, -1).replace(/\\(.)/g, '$1') : atom;
+function windowOf(waitMs: number, percent: number): Window {
+  if (!(percent > 0 && waitMs > 0)) return UNKNOWN_WINDOW;
+  const ms = waitMs / (percent / 100);
+  return { ms, errorMs: (ms * DURATION_ROUNDING) / (percent - DURATION_ROUNDING) };
 }

@@ -1,13 +1,10 @@
 import type { TextFormat } from '../../reader';
-import { stampOf } from '../../text/stamp-line';
+import { positionOfStampLine } from '../stamps';
 import { FORMAT_NAME, LcntReader } from './reader';
 
 export const lcnt: TextFormat = {
   name: FORMAT_NAME,
-  description: 'the tables of lcnt:conflicts',
+  description: 'the tables and terms of lcnt',
   createReader: (context) => new LcntReader(context),
-  positionOf(text) {
-    const stamp = stampOf(text);
-    return stamp && { ...stamp, gcId: NaN, startsVm: false };
-  },
+  positionOf: positionOfStampLine,
 };

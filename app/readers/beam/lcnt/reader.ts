@@ -1,139 +1,189 @@
-import type { Dataset } from '../../../model/dataset';
-import { detach, NO_STRING } from '../../../model/strings';
-import { emptyStamp } from '../../../model/time';
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
-import { REPLAYED, Timeline } from '../../timeline';
-import { Columns } from './columns';
-import { Intervals, Snapshot, Trend } from './snapshots';
+import { isWrapped } from '../../text/wrappers';
+import { StampLines } from '../stamps';
+import { CollectedTerm, rowOf, waitedLocks } from './collected';
+import { Columns, type Subject } from './columns';
+import { Information } from './information';
+import { Printout, type Row } from './printout';
+import { Series } from './series';
 
 export const FORMAT_NAME = 'lcnt';
-const RULE = /^\s*-{3,}[- ]*$/;
-const CUT_COLUMNS =
-  'has an lcnt table whose columns are too narrow, so its numbers are cut. Print it again without explicit widths';
 
-/** `lcnt:conflicts` tables: one, or a series with a time stamp before each, cleared in between or not. */
+const RULE = /^\s*-{3,}[- ]*$/;
+const HISTOGRAM_BAR = /^\s*\d+ = log2 : +[\d*]+ \|(?: #+)?$/;
+const SUBJECT =
+  /^\s*(?:lock: (?<name>[a-z<]\S*)|id:(?: {3}(?<id>'.*'|\S+))?|type: (?:(?:rw_)?(?:mutex|spinlock)|proclock))$/;
+/** A name and then mostly numbers, or numbers alone. */
+const LOOKS_LIKE_ROW =
+  /^\s*(?:[a-z<'#]\S*(?:\s+\S+){0,3}?)?(?:(?:^|\s)\s*\d[\d.,*]*)+(?:\s+\|.*)?$|^\s*[a-z]+_\w*\d{3}/;
+/** These stand in a shared file for a line that looked like a row, and could be the service's. */
+const STAND_INS = { cut: '(lcnt row with cut numbers)', unreadable: '(unreadable lcnt row)' } as const;
+
+const PROBLEMS = {
+  cut: 'has an lcnt table whose columns are too narrow, so its numbers are cut. Print it again without explicit widths',
+  unreadable: 'has an lcnt table with rows that cannot be read, which were left out. Use the text as lcnt printed it',
+  columns: 'has an lcnt table without the locks’ names, or without their times and collisions. Use lcnt:conflicts()',
+  shortened: 'has a result of lcnt:rt_collect that is cut short. Print it with rp/1, or use lcnt:save',
+} as const;
+
+interface Table {
+  columns: Columns | null;
+  subject: Subject | null;
+  /** Null once the table is refused. */
+  printout: Printout | null;
+  /** Without its rule or a row, a header may be all that was copied. */
+  hasBody: boolean;
+  lastLine: number;
+}
+
+/** All that lcnt prints, with a time stamp before each collection or without. */
 export class LcntReader implements TextReader {
-  private columns: Columns | null = null;
-  private usedStamp: Line['lastStamp'];
-  private readonly snapshots: Snapshot[] = [];
+  private readonly series: Series;
+  private readonly stamps = new StampLines();
+  private readonly information = new Information();
+  private table: Table | null = null;
+  private subject: Subject | null = null;
+  private collected: { term: CollectedTerm; printout: Printout } | null = null;
+  private standIn = { text: '', line: 0 };
   private changed = false;
 
-  // All but the last snapshot are complete. The last is written again as its rows arrive.
-  private timeline: Timeline;
-  private intervals = new Intervals(true);
-  private trend = new Trend();
-  private judged = 0;
-  private written = 0;
-  private provisional: { dataset: Dataset; row: number } | null = null;
-
   constructor(private readonly context: ReaderContext) {
-    this.timeline = new Timeline(FORMAT_NAME, context.source);
+    this.series = new Series(FORMAT_NAME, context);
   }
 
   read(line: Line): Verdict {
     const text = textOf(line);
-    const row = this.columns?.parse(text);
-    if (row === 'cut') return this.refuse();
-    if (row) {
-      const snapshot = this.snapshots[this.snapshots.length - 1];
-      snapshot.add({ ...row, name: detach(row.name), id: detach(row.id), site: detach(row.site) });
-      snapshot.lastLine = line.number;
-      this.changed = true;
-      return 'known';
-    }
-    if (this.columns && RULE.test(text)) return 'known';
+    const isKnown =
+      this.continueTerm(text, line) ||
+      this.continueTable(text, line) ||
+      this.beginTable(text, line) ||
+      this.readSubject(text) ||
+      this.readInformation(text, line) ||
+      this.beginTerm(text, line) ||
+      this.readBrokenRow(text, line);
+    this.changed ||= isKnown;
+    return isKnown ? 'known' : 'unread';
+  }
 
-    const columns = Columns.fromHeader(text);
-    if (!columns) return 'unread';
-    if (columns === 'cut') {
-      this.columns = null;
-      this.refuse();
-      return 'known';
-    }
-    this.columns = columns;
-    const dated = line.lastStamp === this.usedStamp ? undefined : line.lastStamp;
-    const snapshot = new Snapshot(dated?.stamp ?? emptyStamp(), dated?.line ?? line.number);
-    snapshot.lastLine = line.number;
-    this.snapshots.push(snapshot);
-    this.usedStamp = line.lastStamp;
-    this.changed = true;
-    return 'known';
+  shareable(line: Line): string {
+    return line.number === this.standIn.line ? this.standIn.text : textOf(line);
   }
 
   settle(): void {
-    if (!this.changed) return;
+    if (this.changed) this.series.publish(this.table?.hasBody ? this.table.printout : null);
     this.changed = false;
-    const { snapshots } = this;
-    const last = snapshots.length - 1;
-    for (; this.judged < last; this.judged++)
-      this.trend = this.trend.with(snapshots[this.judged - 1], snapshots[this.judged]);
-
-    const { cumulative } = this.trend.with(snapshots[last - 1], snapshots[last]);
-    if (cumulative !== this.intervals.assumeCumulative) this.startOver(cumulative);
-    else this.takeBackProvisional();
-
-    for (; this.written < last; this.written++) {
-      if (this.isRepeat(this.written)) continue;
-      this.write(snapshots[this.written]);
-      this.intervals.advance(snapshots[this.written]);
-    }
-    this.provisional = this.isRepeat(last) ? null : this.write(snapshots[last]);
   }
 
-  private isRepeat(index: number): boolean {
-    return index > 0 && this.snapshots[index].repeats(this.snapshots[index - 1]);
+  end(): void {
+    if (this.collected) this.context.source.problems.add(PROBLEMS.shortened);
   }
 
-  private refuse(): Verdict {
-    this.context.source.problems.add(CUT_COLUMNS);
-    return 'unread';
+  private beginTable(text: string, line: Line): boolean {
+    const header = Columns.fromHeader(text);
+    if (!header) return false;
+    const { subject } = this;
+    const columns = header === 'cut' ? null : header;
+    const printout = this.beginPrintout(columns?.form ?? '', line, subject !== null);
+    this.table = { columns, subject, printout, hasBody: false, lastLine: line.number };
+    const has = (heading: string): boolean => columns?.headings.includes(heading) ?? false;
+    if (!columns) this.refuse(this.table, 'cut');
+    else if (!(has('lock') || subject) || !(has('time [us]') || has('#collisions'))) this.refuse(this.table, 'columns');
+    return true;
   }
 
-  private startOver(cumulative: boolean): void {
-    this.timeline.discard();
-    this.timeline = new Timeline(FORMAT_NAME, this.context.source);
-    this.intervals = new Intervals(cumulative);
-    this.written = 0;
+  private continueTable(text: string, line: Line): boolean {
+    const { table } = this;
+    if (!table) return false;
+    const row = table.columns?.parse(text, table.subject);
+    if (!row && !RULE.test(text)) return HISTOGRAM_BAR.test(text);
+    // Such a line is a row of another table, or a divider in the service's output.
+    if (!row && table.hasBody) return false;
+    if (row === 'cut') this.refuse(table, 'cut');
+    else if (row) table.printout?.add(this.pooled(row));
+    table.hasBody = true;
+    table.lastLine = line.number;
+    if (table.printout) table.printout.lastLine = line.number;
+    return true;
   }
 
-  private takeBackProvisional(): void {
-    if (!this.provisional) return;
-    const { lockSamples, lockWaits } = this.provisional.dataset.tables;
-    lockWaits.truncate(lockSamples.columns.firstDetail[this.provisional.row]);
-    lockSamples.truncate(this.provisional.row);
+  /** A table that loses its first row must not pass for one in which little or nothing waited. */
+  private readBrokenRow(text: string, line: Line): boolean {
+    const { table } = this;
+    if (!table || line.number !== table.lastLine + 1) return false;
+    const isCut = text === STAND_INS.cut || table.columns?.hasFullCell(text);
+    const isRow = text === STAND_INS.cut || text === STAND_INS.unreadable || LOOKS_LIKE_ROW.test(text);
+    if (!isRow || isWrapped(text)) return false;
+
+    const problem = isCut ? 'cut' : 'unreadable';
+    if (table.printout && (isCut || !table.printout.top)) this.refuse(table, problem);
+    else if (table.printout) this.context.source.problems.add(PROBLEMS[problem]);
+    table.lastLine = line.number;
+    this.standIn = { text: STAND_INS[problem], line: line.number };
+    return true;
   }
 
-  private write(snapshot: Snapshot): { dataset: Dataset; row: number } | null {
-    const { timeline } = this;
+  private refuse(table: Table, problem: keyof typeof PROBLEMS): void {
+    this.context.source.problems.add(PROBLEMS[problem]);
+    table.printout = null;
+  }
+
+  /** The three lines above each table of `inspect` with `locations`. */
+  private readSubject(text: string): boolean {
+    const found: Partial<Record<string, string>> | undefined = SUBJECT.exec(text)?.groups;
+    if (found?.name) this.subject = { name: found.name, id: '' };
+    else if (found?.id && this.subject) this.subject.id = found.id;
+    return found !== undefined && this.subject !== null;
+  }
+
+  private readInformation(text: string, line: Line): boolean {
+    const row = this.information.read(text);
+    if (typeof row === 'boolean') return row;
+    const printout = this.beginPrintout('information', line);
+    printout.add(this.pooled(row));
+    this.series.add(printout);
+    return true;
+  }
+
+  private beginTerm(text: string, line: Line): boolean {
+    const term = CollectedTerm.startingWith(text);
+    if (!term) return false;
+    const printout = this.beginPrintout('rt_collect', line);
+    this.collected = { term, printout };
+    if (term.isComplete) this.endTerm(term, printout, line);
+    return true;
+  }
+
+  private continueTerm(text: string, line: Line): boolean {
+    const { collected } = this;
+    if (!collected?.term.accept(text)) return false;
+    if (collected.term.isComplete) this.endTerm(collected.term, collected.printout, line);
+    return true;
+  }
+
+  private endTerm(term: CollectedTerm, printout: Printout, line: Line): void {
+    this.collected = null;
+    const locks = term.locks();
+    if (!locks) return void this.context.source.problems.add(PROBLEMS.shortened);
+    printout.window = { ms: term.windowUs / 1000, errorMs: 0 };
+    printout.lastLine = line.number;
+    for (const lock of waitedLocks(locks)) printout.add(this.pooled(rowOf(lock, term.windowUs)));
+    this.series.add(printout);
+  }
+
+  /** Ends whatever was being printed. */
+  private beginPrintout(form: string, line: Line, isOfOneLock = false): Printout {
+    if (this.table?.hasBody && this.table.printout) this.series.add(this.table.printout);
+    if (this.collected) this.context.source.problems.add(PROBLEMS.shortened);
+    this.table = this.subject = this.collected = null;
+    const start = this.stamps.take(line);
+    return new Printout(form, start.stamp, start.line, isOfOneLock);
+  }
+
+  /** Pooling names as they are read gives them the same ids wherever the text is cut, and lets go of the chunk. */
+  private pooled(row: Row): Row {
     const { strings } = this.context;
-    const { durationMs, locks } = this.intervals.measure(snapshot);
-    timeline.describe({ runtime: 'BEAM' });
-    const row = timeline.add('lockSamples', {
-      stamp: snapshot.stamp,
-      duration: 0,
-      kind: NO_STRING,
-      gcId: -1,
-      line: snapshot.lastLine,
-      detail: snapshot.stamp.wall,
-    });
-    if (row === REPLAYED) return null;
-
-    const { dataset } = timeline;
-    const { lockSamples, lockWaits } = dataset.tables;
-    lockSamples.columns.duration[row] = durationMs || 0;
-    lockSamples.columns.firstLine[row] = snapshot.firstLine;
-    lockSamples.columns.firstDetail[row] = lockWaits.length;
-    lockSamples.columns.detailCount[row] = locks.length;
-    if (dataset.clock === 'wall' && row === 0) dataset.from = snapshot.stamp.wall - (durationMs || 0);
-    for (const lock of locks) {
-      const wait = lockWaits.add();
-      lockWaits.columns.name[wait] = strings.idOf(lock.name);
-      lockWaits.columns.id[wait] = strings.idOf(lock.id);
-      lockWaits.columns.site[wait] = strings.idOf(lock.site);
-      lockWaits.columns.tries[wait] = lock.tries;
-      lockWaits.columns.collisions[wait] = lock.collisions;
-      lockWaits.columns.waitMs[wait] = lock.waitMs;
-    }
-    return { dataset, row };
+    for (const name of ['name', 'id', 'site', 'printedId'] as const)
+      row[name] = strings.textOf(strings.idOf(row[name]));
+    return row;
   }
 }

@@ -1,48 +1,8 @@
-import type { Stamp } from '../../../model/time';
-import type { LockCounts, Row } from './columns';
+import { COUNTERS, type LockCounts } from './printout';
+import type { Snapshot } from './snapshot';
 
-/** One printed table. */
-export class Snapshot {
-  /** By lock, with the stripes of one table summed. */
-  readonly locks = new Map<string, LockCounts>();
-  windowMs = NaN;
-  /** The least time among the rows. A lock that is not listed waited no longer than this. */
-  cutoffMs = 0;
-  lastLine: number;
-  private longestWaitMs = -1;
-
-  constructor(
-    readonly stamp: Stamp,
-    readonly firstLine: number,
-  ) {
-    this.lastLine = firstLine;
-  }
-
-  /** When the counters were last cleared. */
-  get clearedAt(): number {
-    return this.stamp.wall - this.windowMs;
-  }
-
-  add({ windowMs, ...row }: Row): void {
-    this.cutoffMs = this.locks.size === 0 ? row.waitMs : Math.min(this.cutoffMs, row.waitMs);
-    // The longest wait has the most digits, and so gives the best window.
-    if (row.waitMs > this.longestWaitMs) [this.longestWaitMs, this.windowMs] = [row.waitMs, windowMs];
-
-    const key = [row.name, row.id, row.site].join('\n');
-    const sum = this.locks.get(key);
-    if (!sum) this.locks.set(key, row);
-    else for (const counter of COUNTERS) sum[counter] += row[counter];
-  }
-
-  /** Whether both print the same collection, as `conflicts()` and then `conflicts([{combine, false}])` do. */
-  repeats(other: Snapshot): boolean {
-    if (!Number.isNaN(this.stamp.wall)) return this.stamp.wall === other.stamp.wall;
-    return Math.abs(this.windowMs / other.windowMs - 1) < SAME_WINDOW;
-  }
-}
-
-const COUNTERS = ['tries', 'collisions', 'waitMs'] as const;
-const SAME_WINDOW = 1e-5;
+/** Nobody collects more often than this, so a window that grew by less began again. */
+const SHORTEST_INTERVAL_MS = 100;
 /** Counters that add up fall only when a table or process dies. Cleared ones fall about half the time. */
 const MOST_FALLS_WHEN_CUMULATIVE = 0.2;
 
@@ -50,16 +10,24 @@ const MOST_FALLS_WHEN_CUMULATIVE = 0.2;
 export class Intervals {
   private baseline = new Map<string, LockCounts>();
   private previousStamp = NaN;
+  private previousWindowMs = NaN;
   private clearedAt = NaN;
   private cumulative = false;
 
   /** `assumeCumulative` decides where stamps and windows cannot. */
   constructor(readonly assumeCumulative: boolean) {}
 
+  copy(): Intervals {
+    const copy = Object.assign(new Intervals(this.assumeCumulative), this);
+    copy.baseline = new Map(this.baseline);
+    return copy;
+  }
+
   /** What happened since the last `advance`, and for how long; the length is NaN if nothing tells it. */
   measure(snapshot: Snapshot): { durationMs: number; locks: LockCounts[] } {
-    const sinceLast = snapshot.stamp.wall - this.previousStamp;
     const cumulative = this.isCumulative(snapshot);
+    const windowGrowth = cumulative ? snapshot.windowMs - this.previousWindowMs : NaN;
+    const sinceLast = snapshot.stamp.wall - this.previousStamp || windowGrowth;
     const locks = [...snapshot.locks].map(([key, counts]) => {
       const before = cumulative ? this.baseline.get(key) : undefined;
       const grown = { ...counts };
@@ -84,6 +52,7 @@ export class Intervals {
     for (const [key, counts] of snapshot.locks) this.baseline.set(key, counts);
     if (!Number.isNaN(snapshot.clearedAt)) this.clearedAt = snapshot.clearedAt;
     this.previousStamp = snapshot.stamp.wall;
+    this.previousWindowMs = snapshot.windowMs;
   }
 
   private isCumulative({ clearedAt }: Snapshot): boolean {
@@ -106,15 +75,13 @@ export class Trend {
 
   with(before: Snapshot | undefined, after: Snapshot): Trend {
     const trend = Object.assign(new Trend(), this);
-    for (const [key, earlier] of before?.locks ?? []) {
+    if (!before) return trend;
+    const mostGrowthMs = after.window.ms - before.window.ms + after.window.errorMs + before.window.errorMs;
+    for (const [key, earlier] of before.locks) {
       const later = after.locks.get(key);
       if (!later) continue;
       trend.comparisons++;
-      if (
-        later.waitMs < earlier.waitMs ||
-        later.collisions < earlier.collisions ||
-        after.windowMs < (before?.windowMs ?? 0) * 0.9
-      )
+      if (later.waitMs < earlier.waitMs || later.collisions < earlier.collisions || mostGrowthMs < SHORTEST_INTERVAL_MS)
         trend.falls++;
     }
     return trend;

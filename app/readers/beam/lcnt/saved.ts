@@ -1,0 +1,136 @@
+import { emptyStamp } from '../../../model/time';
+import type { BinaryFormat, BinaryReader, ReaderContext } from '../../reader';
+import { decodeTerm, encodeTerm, Opaque, TERM_LIMITS, TermError, Tuple, tuple, type Term } from '../terms';
+import { rowOf, waitedLocks, type RawLock } from './collected';
+import { Printout } from './printout';
+import { FORMAT_NAME } from './reader';
+import { Series } from './series';
+
+/** How `term_to_binary({"1.0", _})` begins. */
+const MAGIC = [131, 104, 2, 107, 0, 3, 49, 46, 48];
+const NOT_LCNT = 'is not what lcnt:save writes';
+
+interface Saved {
+  windowUs: number;
+  /** Those that waited. The window is the file's first record, and each of these is another. */
+  locks: RawLock[];
+}
+
+/** A file is one term, so it is read when it has ended. */
+class WholeFile implements BinaryReader {
+  private chunks: Uint8Array[] = [];
+  private length = 0;
+
+  constructor(
+    private readonly use: (saved: Saved) => void,
+    private readonly fail: (problem: string) => void = () => {},
+  ) {}
+
+  push(chunk: Uint8Array): void {
+    if (this.length > TERM_LIMITS.bytes) return;
+    this.chunks.push(Uint8Array.from(chunk));
+    this.length += chunk.length;
+  }
+
+  endFile(): void {
+    if (this.length === 0) return;
+    const bytes = new Uint8Array(this.length);
+    let at = 0;
+    for (const chunk of this.chunks) {
+      bytes.set(chunk, at);
+      at += chunk.length;
+    }
+    this.chunks = [];
+    this.length = 0;
+    try {
+      this.use(savedOf(decodeTerm(bytes)));
+    } catch (error) {
+      if (!(error instanceof TermError)) throw error;
+      this.fail(error.message);
+    }
+  }
+}
+
+function listOf(term: Term | undefined): Term[] {
+  if (!Array.isArray(term)) throw new TermError(NOT_LCNT);
+  return term;
+}
+
+function itemsOf(term: Term): Term[] {
+  return listOf(term instanceof Tuple ? term.items : undefined);
+}
+
+function countOf(term: Term | undefined): number {
+  if (typeof term !== 'number' || term < 0) throw new TermError(NOT_LCNT);
+  return term;
+}
+
+function property(list: Term | undefined, key: string): Term | undefined {
+  return listOf(list)
+    .map(itemsOf)
+    .find(([name]) => name === key)?.[1];
+}
+
+function labelOf(term: Term | undefined): string {
+  if (term instanceof Opaque) return term.text;
+  return typeof term === 'string' ? term : '';
+}
+
+function savedOf(term: Term): Saved {
+  const [, state] = itemsOf(term);
+  const locks = listOf(property(state, 'locks')).map((lock): RawLock => {
+    const places = listOf(property(lock, 'stats')).map(itemsOf);
+    // Each place is {stats, File, Line, Tries, Collisions, Microseconds, ...}.
+    const [tries, collisions, waitUs] = [3, 4, 5].map((field) =>
+      places.reduce((sum: number, place) => sum + countOf(place[field]), 0),
+    );
+    return { name: labelOf(property(lock, 'name')), id: labelOf(property(lock, 'id')), tries, collisions, waitUs };
+  });
+  return { windowUs: countOf(property(state, 'duration')), locks: waitedLocks(locks) };
+}
+
+function createReader(context: ReaderContext): BinaryReader {
+  const { source } = context;
+  const series = new Series(FORMAT_NAME, context);
+  const use = ({ windowUs, locks }: Saved): void => {
+    const printout = new Printout('saved', emptyStamp(), source.lines + 1);
+    printout.window = { ms: windowUs / 1000, errorMs: 0 };
+    for (const lock of locks) printout.add(rowOf(lock, windowUs));
+    printout.lastLine = source.lines += 1 + locks.length;
+    series.add(printout);
+    series.publish(null);
+  };
+  return new WholeFile(use, (problem) => source.problems.add(problem));
+}
+
+function linesOf({ windowUs, locks }: Saved): string[] {
+  return [
+    `duration ${windowUs} us`,
+    ...locks.map(
+      ({ name, id, tries, collisions, waitUs }) =>
+        `${`${name} ${id}`.trim()}: ${tries} tries, ${collisions} collisions, ${waitUs} us`,
+    ),
+  ];
+}
+
+/** Leaves out the locks that never waited, which name every table and registered process of the node. */
+function redacted({ windowUs, locks }: Saved): Uint8Array {
+  const lockTerms = locks.map(({ name, id, tries, collisions, waitUs }) => [
+    tuple('name', name),
+    tuple('id', id),
+    tuple('stats', [tuple('stats', 'undefined', 0, tries, collisions, waitUs)]),
+  ]);
+  const state = encodeTerm([tuple('locks', lockTerms), tuple('duration', windowUs)]);
+  // The state goes without its own version byte.
+  return Uint8Array.from([...MAGIC, ...state.subarray(1)]);
+}
+
+export const lcntSaved: BinaryFormat = {
+  name: FORMAT_NAME,
+  description: 'the files of lcnt:save',
+  magic: MAGIC,
+  createReader,
+  createPrinter: (print) => new WholeFile((saved) => linesOf(saved).forEach((text) => print(text))),
+  createRedactor: (write) => new WholeFile((saved) => write(redacted(saved))),
+  startOf: () => Number.MAX_SAFE_INTEGER,
+};
