@@ -31,6 +31,8 @@ export interface NodeOptions {
   name?: string;
   cookie?: string;
   flags?: string[];
+  /** A stock VM shows signs of contention only from three or four. */
+  schedulers?: number;
 }
 
 export async function freePort(): Promise<number> {
@@ -68,12 +70,20 @@ export class Cluster {
   /** Resolves once the faults are running. */
   async startNode(options: NodeOptions = {}): Promise<TestNode> {
     const { name = `shop${this.nodes.length}@${LOOPBACK}`, cookie = randomBytes(12).toString('hex') } = options;
+    const { schedulers = options.lcnt ? 2 : 4 } = options;
     const home = scratchFolder();
     const cookieFile = join(home, '.erlang.cookie');
     writeFileSync(cookieFile, cookie, { mode: 0o400 });
     const args = [
       ...[name.includes('.') ? '-name' : '-sname', name, '-start_epmd', 'false'],
-      ...['-kernel', 'inet_dist_use_interface', '{127,0,0,1}', ...(options.flags ?? []), '+S', '2:2'],
+      ...[
+        '-kernel',
+        'inet_dist_use_interface',
+        '{127,0,0,1}',
+        ...(options.flags ?? []),
+        '+S',
+        `${schedulers}:${schedulers}`,
+      ],
       ...['-noshell', '-pa', this.code, '-s', 'faults', 'serve'],
     ];
     const child = spawn(options.lcnt ? erlLcnt : erl, args, {

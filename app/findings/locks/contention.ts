@@ -9,7 +9,8 @@ import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
 import type { Finding, Rule } from '../rule';
 import { beamAdvice, isEtsLock, jvmAdvice } from './advice';
-import { recordedWindows, sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } from './windows';
+import { recordedWindows } from './recorded-windows';
+import { sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } from './windows';
 
 type Verdict = Omit<Finding, 'rule'>;
 

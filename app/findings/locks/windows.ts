@@ -1,13 +1,10 @@
-import type { Run, Slice } from '../../model/run';
+import type { Slice } from '../../model/run';
 import type { StringId } from '../../model/strings';
-import { hull, type Range } from '../../model/time';
+import type { Range } from '../../model/time';
 import { entryOf } from '../../queries/numbers';
-import { Buckets } from '../../queries/charts/buckets';
-import { recordedSpans, StoppedTime, visitWaits } from '../../queries/waits';
 
 /** Long enough that one descheduled lock holder is not a verdict, and short enough that a burst is not averaged away. */
-const WINDOW_MS = 2000;
-const MAX_WINDOWS = 20_000;
+export const WINDOW_MS = 2000;
 
 /** The waiting for one lock in one stretch of time. */
 export interface LockWindow {
@@ -50,39 +47,6 @@ export function* sampledWindows(slices: readonly Slice[]): Generator<LockWindow>
       const samples = { ...slice, from, to };
       if (worst) yield { ...worst, lengthMs, range: rangeOf(samples), samples };
     }
-  }
-}
-
-/** The worst window of each class of lock, without the time in which the whole VM was in a GC pause. */
-export function* recordedWindows(run: Run, range: Range | null): Generator<LockWindow> {
-  const recorded = hull(recordedSpans(run));
-  if (!recorded) return;
-  const span = {
-    from: Math.max(recorded.from, range?.from ?? -Infinity),
-    to: Math.min(recorded.to, range?.to ?? Infinity),
-  };
-  if (span.to <= span.from) return;
-  const count = Math.min(MAX_WINDOWS, Math.max(1, Math.floor((span.to - span.from) / WINDOW_MS)));
-  const windows = new Buckets(span, count);
-  const stopped = StoppedTime.of(run);
-
-  const byClass: (Float64Array | undefined)[] = [];
-  for (const slice of run.timedSlices('waits', range)) {
-    const { kind } = slice.tables.waits.columns;
-    visitWaits(slice, range, 'locks', (row, start, stop) => {
-      const waitedMs = (byClass[kind[row]] ??= new Float64Array(count));
-      for (let window = windows.indexOf(start), last = windows.indexOf(stop); window <= last; window++) {
-        const from = Math.max(start, windows.startOf(window));
-        const to = Math.min(stop, windows.startOf(window + 1));
-        if (to > from) waitedMs[window] += to - from - (stopped?.between(from, to) ?? 0);
-      }
-    });
-  }
-  for (const [name, waitedMs] of byClass.entries()) {
-    if (!waitedMs) continue;
-    const worst = waitedMs.reduce((best, ms, window) => (ms > waitedMs[best] ? window : best), 0);
-    const bounds = { from: windows.startOf(worst), to: windows.startOf(worst + 1) };
-    yield { name, id: 0, waitMs: waitedMs[worst], lengthMs: bounds.to - bounds.from, range: bounds };
   }
 }
 

@@ -23,7 +23,7 @@ function spotsIn({ uncounted, signs, locks, pauses, mailboxes, schedulers }: Rea
     locks: [
       uncounted && WHY_UNCOUNTED[uncounted],
       signs &&
-        'Timed lookups name a contended table, but miss one that has write_concurrency, and one that is locked less than half of the time.',
+        'Timed lookups name a contended table, but miss one that has write_concurrency, one that is seldom locked for writing, and most on a node with only two schedulers.',
       signs?.blockedShare === null &&
         'Blocked schedulers cannot be seen on this node: that needs Linux and its schedstat.',
       typeof signs?.blockedShare === 'number' &&

@@ -2,8 +2,8 @@ import { formatDuration, formatShare } from '../../../format';
 import { describeTable } from './ets';
 import type { Reading } from './tick';
 
-/** A lookup takes up to 3 µs in a table that is merely busy, and 40 µs or more in a contended one. */
-export const SLOW_LOOKUP_US = 20;
+/** A lookup takes up to 3 µs in a table that is merely busy, and 14 µs or more in a contended one. */
+export const SLOW_LOOKUP_US = 8;
 /** Contended nodes show 0.25 and more, and merely busy ones none. */
 const BLOCKED_SHARE = 0.2;
 

@@ -7,7 +7,9 @@ import { DESCRIBE, description } from './tables';
 
 const SWEPT_PER_READING = 200;
 const MAX_CANDIDATES = 4;
-const ROUNDS = 9;
+const ROUNDS = 3;
+const LOOKUPS_PER_ROUND = 3;
+const LOOKUPS = ROUNDS * LOOKUPS_PER_ROUND;
 
 const ERLANG = String.raw`
   ${DESCRIBE},
@@ -38,7 +40,7 @@ const ERLANG = String.raw`
   Round = fun(Tables) ->
       receive after 2 -> ok end,
       LookupUs(ac_tab),
-      [{Table, LookupUs(Table)} || Table <- Tables]
+      [{Table, LookupUs(Table)} || Table <- Tables, _ <- lists:seq(1, ${LOOKUPS_PER_ROUND})]
   end,
 
   %% One lookup in each of the next tables finds candidates, which are then timed again and again. One stays a
@@ -51,7 +53,7 @@ const ERLANG = String.raw`
       Lookups = lists:append([Round(Candidates) || Candidates =/= [], _ <- lists:seq(1, ${ROUNDS})]),
       Timed = [{Table, Times} || Table <- Candidates,
                                  Times <- [lists:sort(proplists:get_all_values(Table, Lookups))],
-                                 lists:nth(${Math.ceil((ROUNDS * 2) / 3) + 1}, Times) >= ${SLOW_LOOKUP_US}],
+                                 lists:nth(${Math.ceil((LOOKUPS * 2) / 3) + 1}, Times) >= ${SLOW_LOOKUP_US}],
       WallTimes = erlang:statistics(scheduler_wall_time),
       Reply = #{
           at => os:system_time(millisecond),
@@ -59,7 +61,7 @@ const ERLANG = String.raw`
           wallTimes => WallTimes,
           awakeTimes => AwakeTimes(),
           tables => erlang:system_info(ets_count),
-          timed => [{Describe(Table), lists:nth(${Math.ceil(ROUNDS / 2)}, Times)} || {Table, Times} <- Timed]
+          timed => [{Describe(Table), lists:nth(${Math.ceil(LOOKUPS / 2)}, Times)} || {Table, Times} <- Timed]
       },
       {Reply, {lists:nthtail(length(Batch), Unswept), [Table || {Table, _} <- Timed]}}
   end}`;
