@@ -17,9 +17,13 @@ export async function launchApp({
   args = [],
   home,
   size,
-}: { args?: string[]; home?: string; size?: [number, number] } = {}): Promise<App> {
+  env,
+}: { args?: string[]; home?: string; size?: [number, number]; env?: Record<string, string> } = {}): Promise<App> {
   home ??= mkdtempSync(join(tmpdir(), 'stallsight-home-'));
-  const app = await _electron.launch({ args: [projectRoot, ...args], env: { ...process.env, STALLSIGHT_HOME: home } });
+  const app = await _electron.launch({
+    args: [projectRoot, ...args],
+    env: { ...process.env, ...env, STALLSIGHT_HOME: home },
+  });
   const page = await app.firstWindow();
   if (size)
     await app.evaluate(

@@ -13,3 +13,12 @@ export const ROTATING_JVM = [
 export function pausesIn(path: string): number[] {
   return [...readFileSync(path, 'utf8').matchAll(/ Pause .* ([\d.]+)ms$/gm)].map(([, ms]) => Number(ms));
 }
+
+/** A made-up pause of 1.5 ms, one each second. */
+export function pauseLine(id: number): string {
+  return `[${id + 1}.000s][info][gc] GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(96M) 1.500ms\n`;
+}
+
+export function pauseLines(count: number): string {
+  return Array.from({ length: count }, (_, id) => pauseLine(id)).join('');
+}

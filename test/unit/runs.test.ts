@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { ZipFile } from 'yazl';
 import { chartsOf } from '../../app/queries/charts';
 import { axisOf, sourceStateOf } from '../../app/queries/describe';
 import { figuresOf } from '../../app/queries/figures';
@@ -16,6 +14,7 @@ import {
   reportOfText,
   withSession,
 } from '../support/report';
+import { zipOf } from '../support/zip';
 
 const START = Date.parse('2027-01-02T10:00:00Z');
 type Clock = 'wall' | 'uptime' | 'none';
@@ -107,12 +106,13 @@ test('stamps that step back a little are no restart', async () => {
 
 test('a rotated set reads the same from a zip', async () => {
   const folder = fixturePath('jvm/jdk21-rotated');
-  const zip = new ZipFile();
-  for (const name of readdirSync(folder)) zip.addBuffer(readFileSync(join(folder, name)), `logs/${name}`);
-  zip.addBuffer(Buffer.from('\0\x05\x16\x07'), '__MACOSX/logs/._u.log');
-  zip.end();
-  const path = join(folderWith({}), 'logs.zip');
-  writeFileSync(path, await buffer(zip.outputStream));
+  const files = Object.fromEntries(
+    readdirSync(folder).map((name) => [`logs/${name}`, readFileSync(join(folder, name))]),
+  );
+  const path = join(
+    folderWith({ 'logs.zip': await zipOf({ ...files, '__MACOSX/logs/._u.log': '\0\x05' }) }),
+    'logs.zip',
+  );
   const report = await reportOf(path);
   expect([pauseTotals(report), report.warnings]).toEqual([[13, 167.759, 25.467], []]);
 });

@@ -9,29 +9,17 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ZipFile } from 'yazl';
-import { headOf } from '../../main/sources/evidence';
-import { openZip } from '../../main/sources/zip-archive';
 import { startEngine } from '../support/engine';
+import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { fixturePath, fixtureText, folderWith } from '../support/report';
 import { scratchFolder } from '../support/vms';
+import { unzipped, zipOf } from '../support/zip';
 
 const GC_LOG = fixtureText('jvm/jdk21-g1-debug.log');
 const LCNT_LOG = fixtureText('lcnt/periodic-cleared.log');
-const pauseLine = (id: number) =>
-  `[${id + 1}.000s][info][gc] GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(96M) 1.500ms\n`;
-const pauseLines = (count: number) => Array.from({ length: count }, (_, id) => pauseLine(id)).join('');
-
-async function unzippedText(path: string): Promise<string> {
-  const entries = [...(await openZip(path)).values()];
-  const texts = await Promise.all(entries.map((entry) => headOf(entry, 1e8)));
-  await Promise.all(entries.map((entry) => entry.close()));
-  return texts.join('\n');
-}
 
 describe('the library', () => {
   test('looking at a file copies nothing', async () => {
@@ -99,7 +87,7 @@ describe('a portable file', () => {
     const { engine, open, run } = startEngine();
     await open(folderWith({ 'out.log': `${others.join('\n')}\nhunter2 said ${pauseLine(0)}` }));
     expect(await engine.saveAs({ path: saved })).toEqual({ withheldLines: others.length });
-    expect(await unzippedText(saved)).not.toContain('hunter2');
+    expect(await unzipped(saved)).not.toContain('hunter2');
 
     await open(saved);
     const { id, sources } = await run();
@@ -164,13 +152,6 @@ describe('a portable file', () => {
 });
 
 describe('bad input', () => {
-  const zipOf = (files: Record<string, string>) => {
-    const zip = new ZipFile();
-    for (const [name, text] of Object.entries(files)) zip.addBuffer(Buffer.from(text), name);
-    zip.end();
-    return buffer(zip.outputStream);
-  };
-
   test.each([
     ['empty', () => '', /bad.log is empty/],
     ['prose', () => 'Dear colleagues,\nthe service is slow.\n', /bad.log is not in a format that Stallsight knows/],

@@ -4,10 +4,8 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { DiskFile } from '../../main/sources/disk-file';
 import { Tail } from '../../main/sources/tail';
+import { pauseLine } from '../support/jvm-logs';
 import { scratchFolder } from '../support/vms';
-
-const lineOf = (id: number) =>
-  `[${id + 1}.000s][info][gc] GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(96M) 1.500ms\n`;
 
 /** Writes a log and rotates it as its namesake does. */
 abstract class Writer {
@@ -26,7 +24,7 @@ abstract class Writer {
   /** Leaves the last line torn after `tornAt` characters. */
   write(lines: number, tornAt = Infinity): void {
     let text = this.pending;
-    while (lines-- > 0) text += lineOf(this.lines++);
+    while (lines-- > 0) text += pauseLine(this.lines++);
     const cut = Math.min(text.length, text.lastIndexOf('\n', text.length - 2) + 1 + tornAt);
     appendFileSync(this.live, text.slice(0, cut));
     this.written += text.slice(0, cut);

@@ -1,0 +1,28 @@
+// Usage: npm run bench -- [PART...] [--peer 'COMMAND {}']...
+import { mkdirSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { peer: { type: 'string', multiple: true, default: [] } },
+});
+
+/** The inputs take about 2 GB, and are kept for the next run. */
+const folder = join(tmpdir(), 'stallsight-bench');
+
+const parts: Record<string, () => Promise<unknown>> = {
+  logs: async () => (await import('./logs')).measureLogs(folder, values.peer),
+  window: async () => (await import('./window')).measureWindow(folder),
+  jfr: async () => (await import('./jfr')).measureJfrSpeed(folder),
+  'jvm-cost': async () => (await import('./attach-cost')).measureAttachCost(),
+};
+
+const chosen = positionals.length > 0 ? positionals : ['logs'];
+const unknown = chosen.find((name) => !(name in parts));
+if (unknown) throw new Error(`${unknown} is no part of the benchmark. The parts are ${Object.keys(parts).join(', ')}.`);
+
+mkdirSync(folder, { recursive: true });
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, inputs in ${folder}`);
+for (const name of chosen) await parts[name]();

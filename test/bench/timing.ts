@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)];
+}
+
+export const median = (values: readonly number[]): number => percentile(values, 0.5);
+
+/** Makes a Node process end its standard error with its peak memory in kB. */
+const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
+export interface Timed {
+  seconds: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** The whole process, from start to exit. */
+export function timed(command: string, args: readonly string[]): Timed {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30 });
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${stderr.slice(-500)}`);
+  return { seconds: (performance.now() - start) / 1000, stdout, stderr };
+}
+
+export function peakMegabytes(nodeArgs: readonly string[]): number {
+  return (
+    Number(
+      timed(process.execPath, ['--import', REPORT_MEMORY, ...nodeArgs])
+        .stderr.trim()
+        .split('\n')
+        .at(-1),
+    ) / 1000
+  );
+}
