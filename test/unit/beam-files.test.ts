@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import type { Run } from '../../app/model/run';
 import { readTexts, samplesIn } from '../support/read-texts';
 import { fixtureText } from '../support/report';
+import { cutAt, rowsOf } from '../support/rows';
 
 const sample = (name: string) => fixtureText(`sched/${name}`);
 const samplesLike = (pattern: RegExp) => samplesIn('sched').filter((name) => pattern.test(name));
@@ -113,6 +114,7 @@ test.each([
     '=INFO REPORT==== 2-Jan-2027::15:00:00 ===\nsecret: {monitor,#Port<0.5>,long_schedule,\nsecret words\n  [{timeout,70},{port_op,input}]}',
     '#Port<0.5>',
   ],
+  ['2027-01-02T15:00:00Z warning:\n{monitor,<0.9.0>,long_gc,\n  [{timeout,70}]} for secret', '<0.9.0>'],
 ])('only the message is shared of %s', (text, thread) => {
   const { run, shared } = readTexts(text);
   expect(pausesOf(run)).toMatchObject([{ thread, ms: 70, end: Date.parse('2027-01-02T15:00:00Z') }]);
@@ -129,4 +131,22 @@ test.each([
     const wrapped = text.trimEnd().split('\n').map(wrap).join('\n');
     expect(pausesOf(readTexts(wrapped).run)).toEqual(pausesOf(readTexts(text).run));
   }
+});
+
+test('all formats in one text, among a service’s lines, are read alike wherever it is cut', () => {
+  const files = [
+    'lcnt/write.every-form.txt',
+    'fprof/otp25-processes.analysis',
+    'sched/otp25-gc.msacc.txt',
+    'lcnt/none.rt_collect-db.txt',
+    'sched/otp25-gc.utilization.txt',
+    'fprof/mix-callers-details.txt',
+    'sched/otp25-sysmon.logger.log',
+  ];
+  const text = files.map(fixtureText).join('user secret paid 3\n');
+  const { unread, shared } = readTexts(text);
+  expect([unread, shared.includes('secret')]).toEqual([files.length - 1, false]);
+  const bytes = Buffer.from(text);
+  const cuts = Array.from({ length: bytes.length / 97 }, (_, index) => index * 97);
+  expect(rowsOf(cutAt(bytes, cuts))).toEqual(rowsOf([bytes]));
 });

@@ -125,3 +125,8 @@ test('other terms and tables are not taken for a profile', () => {
   const { run, unread } = readTexts('{price, 3, 1.500, 2.500}.\n[ ]}.\nTotal 3 1.500 2.500\nDone!\n%\n');
   expect([run.sources[0].datasets, unread]).toEqual([[], 5]);
 });
+
+test('the callees of a lost row in mix’s table go to no other function', () => {
+  const { run } = readTexts(sample('mix-callers-details.txt').replace(/^ {2}Enum.each.*<--/m, ''));
+  expect(callsOf(run, 'Shop.run/1')?.callees).toHaveLength(2);
+});

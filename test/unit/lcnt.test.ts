@@ -197,3 +197,16 @@ test('wrapped output reads the same', async () => {
   const quoted = oneWindow.map(sample).join('').replace(/^/gm, '> ');
   expect(await reportOfText(quoted)).toMatchObject({ locks: [sessions], sources: [{ unreadLines: 0 }] });
 });
+
+test('epoch stamps and the service’s lines right after a table are no rows of it', () => {
+  const empty = sample('saved-control.conflicts.txt');
+  const { run, unread } = readTexts(`1798903140\n${empty}1798903141\n${empty}retry 3\n`);
+  expect([unread, [...run.sources[0].problems], run.alignment.clock]).toEqual([1, [], 'wall']);
+});
+
+test('a cumulative log without stamps gives each table the time since the last', () => {
+  const [{ tables }] = readTexts(withoutStamps(sample('periodic-cumulative.log'))).run.sources[0].datasets;
+  const { columns, length } = tables.lockSamples;
+  // The stamps were written a little after each collection.
+  expect(columns.duration[length - 7]).toBeCloseTo(24577 - 19220, -3);
+});

@@ -69,7 +69,10 @@ export class MixTableParser {
     this.hasTable = true;
     const entry = { name: this.strings.idOf(name), ...clocks };
     if (mark) this.readMarked(entry, indent.length, line);
-    else if (indent.length > this.markedIndent) this.writer.addCallee(entry);
+    else if (indent.length > this.markedIndent) {
+      // After the next callers, these belong to a marked row that was lost.
+      if (this.inCallees) this.writer.addCallee(entry);
+    }
     // Where the indentation was lost, callers cannot be told from callees.
     else if (indent.length !== this.markedIndent) this.readUnmarked(entry, line);
     return true;

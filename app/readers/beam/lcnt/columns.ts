@@ -50,7 +50,9 @@ export class Columns {
       return heading === 'id' ? `(?:${cell})?` : cell;
     });
     this.pattern = new RegExp(`^${cells.join('')}$`, 'u');
-    this.ends = Array.from(header.replace(HISTOGRAM, '').matchAll(HEADING), (found) => found.index + found[0].length);
+    // A header whose blanks were squeezed no longer lies over its cells.
+    const aligned = /^\s|\s\s/.test(header) ? header.replace(HISTOGRAM, '') : '';
+    this.ends = Array.from(aligned.matchAll(HEADING), (found) => found.index + found[0].length);
   }
 
   /** `cut` for a header whose columns are so narrow that they run into each other. */

@@ -13,9 +13,13 @@ const RULE = /^\s*-{3,}[- ]*$/;
 const HISTOGRAM_BAR = /^\s*\d+ = log2 : +[\d*]+ \|(?: #+)?$/;
 const SUBJECT =
   /^\s*(?:lock: (?<name>[a-z<]\S*)|id:(?: {3}(?<id>'.*'|\S+))?|type: (?:(?:rw_)?(?:mutex|spinlock)|proclock))$/;
-/** A name and then mostly numbers, or numbers alone. */
+/** Several numbers, with few words before them, or the name of a lock and then a number. */
 const LOOKS_LIKE_ROW =
-  /^\s*(?:[a-z<'#]\S*(?:\s+\S+){0,3}?)?(?:(?:^|\s)\s*\d[\d.,*]*)+(?:\s+\|.*)?$|^\s*[a-z]+_\w*\d{3}/;
+  /^\s*(?:[a-z<'#]\S*\s+(?:\S+\s+){0,3}?)?\d[\d.,*]*(?:\s+\d[\d.,*]*)+(?:\s+\|.*)?$|^\s*[a-z]+_[a-z_]+(?:\s+\S+\s|\s*)\s*\d[\d.,*\s]*$/;
+/** A mail can put a blank line or a wrapped piece between two rows. */
+const ROW_REACH = 3;
+/** With fewer columns, a line of the service's can look like a row, so it must be near the table. */
+const DISTINCTIVE_COLUMNS = 4;
 /** These stand in a shared file for a line that looked like a row, and could be the service's. */
 const STAND_INS = { cut: '(lcnt row with cut numbers)', unreadable: '(unreadable lcnt row)' } as const;
 
@@ -94,9 +98,11 @@ export class LcntReader implements TextReader {
   private continueTable(text: string, line: Line): boolean {
     const { table } = this;
     if (!table) return false;
-    const row = table.columns?.parse(text, table.subject);
+    const isDistinctive = (table.columns?.headings.length ?? 0) >= DISTINCTIVE_COLUMNS;
+    const mayBeRow = isDistinctive || line.number <= table.lastLine + ROW_REACH;
+    const row = mayBeRow ? table.columns?.parse(text, table.subject) : null;
     if (!row && !RULE.test(text)) return HISTOGRAM_BAR.test(text);
-    // Such a line is a row of another table, or a divider in the service's output.
+    // A later rule is a divider in the service's output.
     if (!row && table.hasBody) return false;
     if (row === 'cut') this.refuse(table, 'cut');
     else if (row) table.printout?.add(this.pooled(row));
@@ -109,7 +115,7 @@ export class LcntReader implements TextReader {
   /** A table that loses its first row must not pass for one in which little or nothing waited. */
   private readBrokenRow(text: string, line: Line): boolean {
     const { table } = this;
-    if (!table || line.number !== table.lastLine + 1) return false;
+    if (!table || line.number > table.lastLine + ROW_REACH) return false;
     const isCut = text === STAND_INS.cut || table.columns?.hasFullCell(text);
     const isRow = text === STAND_INS.cut || text === STAND_INS.unreadable || LOOKS_LIKE_ROW.test(text);
     if (!isRow || isWrapped(text)) return false;
@@ -175,6 +181,7 @@ export class LcntReader implements TextReader {
     if (this.table?.hasBody && this.table.printout) this.series.add(this.table.printout);
     if (this.collected) this.context.source.problems.add(PROBLEMS.shortened);
     this.table = this.subject = this.collected = null;
+    this.series.keepPlace();
     const start = this.stamps.take(line);
     return new Printout(form, start.stamp, start.line, isOfOneLock);
   }

@@ -23,12 +23,18 @@ export class Series {
   private judged = 0;
   private written = 0;
   private provisional: Provisional[] = [];
+  private place: number | null = null;
 
   constructor(
     private readonly format: string,
     private readonly context: ReaderContext,
   ) {
     this.timeline = new Timeline(format, context.source);
+  }
+
+  /** Samples are written late, so this keeps their place among the source's formats, wherever the text is cut. */
+  keepPlace(): void {
+    this.place ??= this.context.source.datasets.length;
   }
 
   add(printout: Printout): void {
@@ -56,6 +62,13 @@ export class Series {
     for (; this.written < complete; this.written++) this.write(snapshots[this.written], this.intervals);
     const intervals = this.intervals.copy();
     this.provisional = tail.flatMap((snapshot) => this.write(snapshot, intervals) ?? []);
+    if (this.place !== null) this.moveTo(this.place);
+  }
+
+  private moveTo(place: number): void {
+    const { datasets } = this.context.source;
+    const rank = ({ format }: Dataset): number => Number(format !== this.format);
+    datasets.push(...datasets.splice(place).sort((a, b) => rank(a) - rank(b)));
   }
 
   private tailWith(unfinished: Printout | null): Snapshot[] {

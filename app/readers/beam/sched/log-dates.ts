@@ -4,12 +4,13 @@ const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 const REPORT_HEADER = new RegExp(
   String.raw`^=[A-Z ]+ REPORT==== +(\d\d?)-(${MONTHS.join('|')})-(\d{4})::(\d\d:\d\d:\d\d(?:\.\d+)?)( UTC)? ===$`,
 );
+const DATE_AND_LEVEL = new RegExp(String.raw`^(${ISO_DATE}) [a-z]+:$`);
 const LEADING_DATE = new RegExp(String.raw`^\[?(${ISO_DATE})`);
 
 /** The date, in ISO 8601, of the line that OTP's logger puts above a report. */
 export function reportHeaderDate(text: string): string | null {
   const found = REPORT_HEADER.exec(text);
-  if (!found) return null;
+  if (!found) return DATE_AND_LEVEL.exec(text)?.[1] ?? null;
   const [, day, month, year, time, utc] = found;
   const monthNumber = String(MONTHS.indexOf(month) + 1);
   return `${year}-${monthNumber.padStart(2, '0')}-${day.padStart(2, '0')}T${time}${utc ? 'Z' : ''}`;

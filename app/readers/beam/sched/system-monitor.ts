@@ -16,6 +16,7 @@ const WORDED = new RegExp(String.raw`^(?<kind>long_gc|long_schedule) (?<process>
 const TIMEOUT = /\btimeout,\s*(\d+)\s*[},\]]/;
 const FUNCTION = new RegExp(String.raw`\b(in|out),\s*(${MFA})`, 'g');
 const SIZE = /\b([a-z_]+_size),\s*(\d+)/g;
+const WORDS_AFTER = /(?<=\]\}).+/;
 /** A report's text can begin with a line or two of words before the message. */
 const HEADER_REACH = 3;
 /** Printed one value a line, a message takes fewer than this. */
@@ -58,7 +59,7 @@ class SystemMonitorReader implements TextReader {
     }
     const { unfinished } = this;
     if (unfinished && line.number - unfinished.firstLine < LONGEST_MESSAGE_LINES) {
-      const piece = inErlangSpelling(text);
+      const piece = inErlangSpelling(text.replace(WORDS_AFTER, ''));
       if (continuesTerm(piece)) return this.readMessage({ ...unfinished, text: unfinished.text + piece }, line);
     }
     const date = reportHeaderDate(text);
