@@ -1,7 +1,7 @@
 import './attach.css';
 import { Coffee, Network, Plus } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Machine } from '../../app/api';
+import type { LocalJvm } from '../../app/api';
 import { attachJvm } from '../actions/session';
 import { closeDialog, useDialog } from '../state/dialogs';
 import { Sentences } from '../ui/Sentences';
@@ -10,16 +10,18 @@ import { useMachine } from './machine';
 /** The JVMs and Erlang nodes that can be attached. */
 export function MachineList(): ReactElement {
   const machine = useMachine();
+  const [pointedPid, pointAt] = useState<number | null>(null);
   if (!machine)
     return (
       <div className="machine card">
-        <footer className="muted">Looking for JVMs and Erlang nodes…</footer>
+        <p className="machine-line muted">Looking for JVMs and Erlang nodes…</p>
       </div>
     );
   const { nodes, nodeChanges, hasHomeCookie } = machine;
   // A VM that starts must not move the row under the pointer.
   const jvms = machine.jvms.toSorted((a, b) => a.pid - b.pid);
-  const firstAttachable = jvms.find((jvm) => jvm.obstacle === null);
+  const attachable = jvms.filter((jvm) => jvm.obstacle === null);
+  const explained = attachable.find(({ pid }) => pid === pointedPid) ?? attachable.at(0);
   const askForCookie = (node: string | null): void =>
     useDialog.setState({ open: { name: 'node', node, changes: nodeChanges, hasHomeCookie } });
 
@@ -27,7 +29,7 @@ export function MachineList(): ReactElement {
     <div className="machine card">
       <ul>
         {jvms.map((jvm) => (
-          <JvmRow key={jvm.pid} jvm={jvm} unfolded={jvm === firstAttachable} />
+          <JvmRow key={jvm.pid} jvm={jvm} onPoint={() => pointAt(jvm.pid)} />
         ))}
         {nodes.map(({ name, port }) => (
           <li key={name} className="machine-row" data-testid={`node-${name}`}>
@@ -38,21 +40,28 @@ export function MachineList(): ReactElement {
             </button>
           </li>
         ))}
+        {jvms.length + nodes.length === 0 && <li className="machine-line muted">No JVM or Erlang node was found.</li>}
+        <li className="machine-line">
+          <button className="link" onClick={() => askForCookie(null)}>
+            <Plus /> Another node…
+          </button>
+        </li>
       </ul>
-      <footer className="row">
-        {jvms.length + nodes.length === 0 && <span className="muted">No JVM or Erlang node is running here.</span>}
-        <button className="link" onClick={() => askForCookie(null)}>
-          <Plus /> Another node…
-        </button>
-      </footer>
+      {explained && (
+        <footer data-testid="jvm-changes">
+          <h3 className="truncated">
+            What attaching will change in {explained.name} <span className="muted">pid {explained.pid}</span>
+          </h3>
+          <Sentences sentences={explained.changes} />
+        </footer>
+      )}
     </div>
   );
 }
 
-function JvmRow({ jvm, unfolded }: { jvm: Machine['jvms'][number]; unfolded: boolean }): ReactElement {
-  const { pid, name, version, collector, user, obstacle, changes } = jvm;
+function JvmRow({ jvm, onPoint }: { jvm: LocalJvm; onPoint: () => void }): ReactElement {
+  const { pid, name, version, collector, user, obstacle } = jvm;
   const [attaching, setAttaching] = useState(false);
-  const [startsUnfolded] = useState(unfolded);
 
   function attach(): void {
     setAttaching(true);
@@ -61,21 +70,15 @@ function JvmRow({ jvm, unfolded }: { jvm: Machine['jvms'][number]; unfolded: boo
   }
 
   return (
-    <li className="machine-row" data-testid={`jvm-${pid}`}>
+    <li className="machine-row" data-testid={`jvm-${pid}`} onPointerEnter={onPoint} onFocus={onPoint}>
       <Coffee />
       <Identity name={name} facts={[`pid ${pid}`, version && `JDK ${version}`, collector, user]} />
       {obstacle ? (
         <p className="machine-note warning">{obstacle}</p>
       ) : (
-        <>
-          <button className="button" disabled={attaching} onClick={attach}>
-            {attaching ? 'Attaching…' : 'Attach'}
-          </button>
-          <details className="machine-note" open={startsUnfolded}>
-            <summary>What will change</summary>
-            <Sentences sentences={changes} />
-          </details>
-        </>
+        <button className="button" disabled={attaching} onClick={attach}>
+          {attaching ? 'Attaching…' : 'Attach'}
+        </button>
       )}
     </li>
   );

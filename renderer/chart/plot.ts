@@ -160,7 +160,7 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
     dimensions: ['x', 'y'],
     silent: true,
     progressive: 0,
-    itemStyle: { color: series.colour, opacity: 0.9 },
+    itemStyle: { color: series.colour, opacity: !lineType && count > CROWD ? 0.55 : 0.9 },
   };
   if (lineType) {
     const few = count <= 40;

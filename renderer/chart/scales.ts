@@ -68,6 +68,12 @@ export function logScale(values: Range | null, lengthPx: number, format: Format,
   return { from, to, ticks, logarithmic: true, gridLines: true };
 }
 
+/** A logarithmic scale draws zero at its bottom, so this adds a step there that says so. */
+export function withZero(scale: Scale, lengthPx: number): Scale {
+  const from = scale.from / (scale.to / scale.from) ** Math.min(0.5, (TICK_ROOM_PX * 0.7) / lengthPx);
+  return { ...scale, from, ticks: [{ value: from, label: '0' }, ...scale.ticks] };
+}
+
 /** Equal lanes from the top down, with as many labels as fit. */
 export function laneScale(names: string[], heightPx: number): Scale {
   const every = 2 ** Math.max(0, Math.ceil(Math.log2((13 * names.length) / heightPx)));

@@ -66,6 +66,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
     return `${axis.clock === 'order' ? '' : durationMs === null ? 'at ' : 'ended at '}${formatMoment(axis, end)}`;
   });
   const isSample = ref.table === 'lockSamples' || ref.table === 'schedulerSamples';
+  const timesNoWait = ref.table === 'lockSamples' && !detail.locks.some((lock) => lock.waitMs);
   const context = [subtitle, gcId !== null && `GC(${gcId})`, moment].filter(Boolean).join(' · ');
   const tables = [
     { hue: 'queues', tables: queues ? queueTables(queues) : [] },
@@ -86,7 +87,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
           ) : (
             <strong className={ref.table === 'waits' ? 'hue-locks' : 'hue-pauses'}>{formatDuration(durationMs)}</strong>
           ))}
-        {longestOf && (
+        {longestOf && !timesNoWait && (
           <span className="badge">
             {SUPERLATIVES[ref.table] ?? 'longest'} in {SCOPE_NAMES[longestOf]}
           </span>

@@ -71,7 +71,7 @@ function Card({ finding: { rule, status, title, evidence, advice, range } }: { f
       )}
       {advice && (
         <p className="finding-advice">
-          <b>Next</b> <Prose text={advice} />
+          <b>Next step</b> <Prose text={advice} />
         </p>
       )}
       {range && status === 'found' && (

@@ -59,6 +59,11 @@ export function Start(): ReactElement {
           <MachineList />
         </section>
 
+        <section className="no-log" aria-label="No log yet">
+          <h2 className="eyebrow">No log yet? Start your JVM with this flag</h2>
+          <CopyableCommand command={FULL_LOGGING} />
+        </section>
+
         {offers && offers.library.length > 0 && (
           <section aria-label="Recent sessions">
             <h2 className="eyebrow">Recent sessions</h2>
@@ -86,11 +91,6 @@ export function Start(): ReactElement {
             </div>
           </section>
         )}
-
-        <section aria-label="No log yet">
-          <h2 className="eyebrow">No log yet? Start your JVM with this flag</h2>
-          <CopyableCommand command={FULL_LOGGING} />
-        </section>
       </div>
     </main>
   );

@@ -24,7 +24,7 @@ export const Views = memo(function Views(): ReactElement {
     (state) => figures && viewsWithEvidence(figures, shownRun(state)?.panels ?? []).length === 1,
   );
   return (
-    <div className={`views ${enlarged ? 'enlarged' : solo ? 'enlarged solo' : layout}`}>
+    <div className={`views ${enlarged ? 'enlarged' : solo && layout !== 'stacked' ? 'enlarged solo' : layout}`}>
       {figures &&
         VIEWS.map(([name, View]) => (!enlarged || enlarged === name) && <View key={name} figures={figures} />)}
     </div>

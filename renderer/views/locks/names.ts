@@ -1,9 +1,10 @@
-import { formatCount } from '../../../app/format';
+import { formatCount, UNKNOWN } from '../../../app/format';
 
 const twoDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
 
-/** An average number of threads, which a third digit would make look exact. */
-export function formatThreads(threads: number): string {
+/** An average number of threads or processes, which a third digit would make look exact. */
+export function formatThreads(threads: number | null): string {
+  if (threads === null) return UNKNOWN;
   if (threads > 0 && threads < 0.001) return '<0.001';
   return threads >= 10 ? formatCount(threads) : twoDigits.format(threads);
 }

@@ -34,8 +34,12 @@ function describeLock(lock: LockRow, hasWaits: boolean, marksSuspects: boolean):
     name: withoutPackage(name),
     fullName: name,
     detail: [id, isCounter && site, suspected].filter(Boolean).join(' · '),
-    note: [!isCounter && site, about, owner && `held by ${owner}`].filter(Boolean).join(' · '),
+    note: [!isCounter && site, about, owner && `${evidence === 'derived' ? 'held by' : 'previous owner'} ${owner}`]
+      .filter(Boolean)
+      .join(' · '),
     weight: evidence === 'derived' ? samples : waitMs,
-    open: opens ? { hint: 'Click to open its longest wait', run: () => pickLongest(name, 'waits') } : undefined,
+    open: opens
+      ? { hint: 'Click to open the longest wait for this class', run: () => pickLongest(name, 'waits') }
+      : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { withoutPackage } from '../locks/names';
 import type { PanelKind } from './panel';
 
 const ROW_PX = 18;
+const TALLEST_ROW_PX = 30;
 /** Narrower frames are left out until a zoom widens them. */
 const LEAST_WIDTH = 0.003;
 
@@ -52,7 +53,7 @@ function FlameGraph({ graph: { unit, root }, controls }: { graph: Graph; control
       </div>
       {root.value > 0 ? (
         <div className="flames" role="group" aria-label="Flame graph" onPointerLeave={hideReadout} onBlur={hideReadout}>
-          <div style={{ height: rows * ROW_PX }} ref={showHeaviest}>
+          <div style={{ minHeight: rows * ROW_PX, maxHeight: rows * TALLEST_ROW_PX }} ref={showHeaviest}>
             {blocks.map((block) => {
               const { node, path } = block;
               const label = path.length === 0 ? 'All waiting' : withoutPackage(node.name);
@@ -60,7 +61,7 @@ function FlameGraph({ graph: { unit, root }, controls }: { graph: Graph; control
                 <button
                   key={path.join('\n') + String(node.isLock)}
                   className={node.isLock ? 'lock' : path.length < trunk.length - 1 ? 'trunk' : undefined}
-                  style={placeOf(block)}
+                  style={placeOf(block, rows)}
                   aria-label={`${label}, ${amountOf(node.value)}`}
                   // Every frame can be reached by zooming, without a thousand tab stops.
                   tabIndex={node.isLock || path.length <= trunk.length ? 0 : -1}
@@ -84,8 +85,9 @@ function FlameGraph({ graph: { unit, root }, controls }: { graph: Graph; control
   );
 }
 
-function placeOf({ path, left, width }: Block): CSSProperties {
-  return { left: `${left * 100}%`, width: `${width * 100}%`, bottom: path.length * ROW_PX, height: ROW_PX };
+function placeOf({ path, left, width }: Block, rows: number): CSSProperties {
+  const percent = (share: number): string => `${share * 100}%`;
+  return { left: percent(left), width: percent(width), bottom: percent(path.length / rows), height: percent(1 / rows) };
 }
 
 /** The root and the frames that lead to the zoomed one, as far as they still exist. */

@@ -45,10 +45,15 @@ export function Blocking({ figures: { dumps, chains, deadlocks } }: { figures: T
   if (dumps > 0 && chains.length + deadlocks.length === 0) {
     return <p className="muted">No thread was seen waiting for a lock.</p>;
   }
+  // A chain within a deadlock would only repeat it.
+  const deadlocked = new Set(deadlocks.flatMap(({ threads }) => threads.map(({ thread }) => thread)));
+  const others = chains.filter(
+    (chain) => !chain.deadlocked || chain.waiters.some(({ thread }) => !deadlocked.has(thread)),
+  );
   return (
     <div className="tiles">
       <Capped items={deadlocks} first={10} show={(deadlock) => <DeadlockTile deadlock={deadlock} dumps={dumps} />} />
-      <Capped items={chains} first={20} show={(chain) => <ChainTile chain={chain} dumps={dumps} />} />
+      <Capped items={others} first={20} show={(chain) => <ChainTile chain={chain} dumps={dumps} />} />
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../ap
 import { Chart } from '../../chart/Chart';
 import type { Canvas, Drawing } from '../../chart/drawing';
 import { describePoints, LINE_SYMBOLS, styled } from '../../chart/points';
-import { logScale, positiveExtent } from '../../chart/scales';
+import { logScale, positiveExtent, withZero } from '../../chart/scales';
 import { tabulate, type TableData } from '../../ui/Table';
 import { counted, detail, PARTLY_UNTIMED, plural, UNTIMED, type Badge, type Headline } from '../headline';
 import { Rankings } from '../Rankings';
@@ -87,7 +87,10 @@ function counterTable(counters: CounterRow[]): TableData {
 function describeCounters({ range, traces }: Panels['counters'], canvas: Canvas): Drawing {
   return describePoints(range, canvas, {
     series: styled(traces, LINE_SYMBOLS, [], canvas),
-    y: logScale(positiveExtent(traces.map(({ points }) => points)), canvas.height, formatCompact),
+    y: withZero(
+      logScale(positiveExtent(traces.map(({ points }) => points)), canvas.height, formatCompact),
+      canvas.height,
+    ),
     format: formatCompact,
     emptyText: 'No counts in this range',
   });

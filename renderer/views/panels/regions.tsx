@@ -52,7 +52,7 @@ export const regionsPanel: PanelKind<RegionMap> = {
 function regionTables({ byPause, byChange }: RegionMap): TableData[] {
   return [
     tabulate(
-      'Transitions in pauses',
+      'By pause',
       byPause,
       [
         ['Pauses', (row) => row.pauses, formatCount],
@@ -61,7 +61,7 @@ function regionTables({ byPause, byChange }: RegionMap): TableData[] {
       ],
       ({ kind, transitions }) => ({ name: shortKind(kind), weight: transitions }),
     ),
-    tabulate('Transitions by state', byChange, [['Count', (row) => row.count, formatCount]], ({ from, to, count }) => ({
+    tabulate('By change', byChange, [['Count', (row) => row.count, formatCount]], ({ from, to, count }) => ({
       name: `${from} → ${to}`,
       weight: count,
     })),

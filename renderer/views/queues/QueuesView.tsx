@@ -1,8 +1,9 @@
 import { useState, type ReactElement } from 'react';
 import type { Figures, QueueFigures, SchedulerFigures } from '../../../app/api';
-import { formatCompact, formatCount, formatShare, UNKNOWN } from '../../../app/format';
+import { formatCount, formatShare, UNKNOWN } from '../../../app/format';
 import { Chart } from '../../chart/Chart';
 import { counted, detail, MEASURED, type Badge, type Headline } from '../headline';
+import { formatThreads } from '../locks/names';
 import { shareOf } from '../shares';
 import { View } from '../View';
 import { describeLanes } from './lanes-chart';
@@ -57,7 +58,7 @@ function schedulerHeadline({
   mailboxes,
 }: SchedulerFigures): Headline {
   const details = [
-    meanQueueLength !== null && detail('run queue', formatCompact(meanQueueLength), 'on average'),
+    meanQueueLength !== null && detail('run queue', formatThreads(meanQueueLength), 'on average'),
     maxQueueLength !== null && detail('max', formatCount(maxQueueLength)),
     mailboxes.length > 0 && detail('longest mailbox', formatCount(mailboxes[0].maxMessages)),
     blockedShare !== null && blockedShare >= 0.01 && detail('', formatShare(blockedShare), 'busy yet asleep'),

@@ -1,6 +1,7 @@
 import type { MicrostateRow, SchedulerFigures } from '../../../app/api';
-import { formatCompact, formatCount, formatCountOf, formatShare } from '../../../app/format';
+import { formatCount, formatCountOf, formatShare } from '../../../app/format';
 import { tabulate, type TableData } from '../../ui/Table';
+import { formatThreads } from '../locks/names';
 
 const THREAD_NAMES: Partial<Record<string, string>> = {
   normal: 'Scheduler',
@@ -31,7 +32,7 @@ export function schedulerTables({ schedulers, mailboxes, microstates }: Schedule
       schedulers.filter((row) => row.type === 'normal' || (row.utilisation ?? 0) >= 0.001 || row.maxQueueLength),
       [
         ['Busy', (row) => row.utilisation, formatShare],
-        ['Queue', (row) => row.meanQueueLength, formatCompact],
+        ['Queue', (row) => row.meanQueueLength, formatThreads],
         ['Max', (row) => row.maxQueueLength, formatCount],
       ],
       ({ type, worker, utilisation }) => ({ name: `${nameOf(type)} ${worker}`, weight: utilisation }),

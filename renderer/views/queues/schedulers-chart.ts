@@ -27,7 +27,9 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
     .map((queue, index) => ({ ...queue, colour: palette.series(QUEUE_COLOURS[index % QUEUE_COLOURS.length]) }))
     .filter(({ values }, index) => values.some((length) => (index === 0 ? known(length) : length > 0)));
   const buckets = schedulers?.overview.length ?? 0;
-  const names = lanes.map(({ name }) => (/^\d/.test(name) ? `s${name}` : name.replace('Dirty ', 'd. ')));
+  const names = lanes.map(({ name }) =>
+    /^\d/.test(name) ? `s${name}` : name.replace('Dirty', 'dirty').replace(' CPU', ''),
+  );
 
   const totals = Array.from({ length: buckets }, (_, bucket) =>
     queues.reduce((sum, { values }) => sum + (values[bucket] || 0), 0),
