@@ -93,7 +93,7 @@ export class Cluster {
     });
     const node = new TestNode(name, cookie, cookieFile, child);
     this.nodes.push(node);
-    await node.evaluate([...(options.faults ?? []).map((fault) => `faults:start(${fault})`), 'ok'].join(', '));
+    await node.start(...(options.faults ?? []));
     return node;
   }
 
@@ -128,6 +128,11 @@ export class TestNode {
     for (let line; !(line = await this.lines.next()).done; this.log.push(line.value))
       if (line.value.startsWith('=> ')) return line.value.slice(3);
     throw new Error(`${this.name} has exited: ${this.log.join('\n')}`);
+  }
+
+  /** On a busy machine, a saturated node takes seconds to greet, so it is best to attach first. */
+  async start(...faults: Fault[]): Promise<void> {
+    await this.evaluate([...faults.map((fault) => `faults:start(${fault})`), 'ok'].join(', '));
   }
 
   async stop(): Promise<void> {

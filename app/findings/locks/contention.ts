@@ -19,8 +19,9 @@ const NOTABLE_SCHEDULERS = 0.1;
 const NOTABLE_JVM_THREADS = 0.5;
 /** However short the window. */
 const NOTABLE_WAIT_MS = 100;
-/** A suspected row already stands for two readings in a row, so this makes three. */
+/** A suspected row already stands for two readings in a row, so this makes three. Two will do if far apart. */
 const NOTABLE_STREAK = 2;
+const NOTABLE_STREAK_MS = 3000;
 
 export const lockContention: Rule = {
   name: 'lock-contention',
@@ -96,7 +97,9 @@ function suspected(run: Run, samples: readonly Slice[]): Verdict {
   const blindSpots = run.facts.blindSpots?.locks ?? [];
   const howToMeasure = blindSpots.find((spot) => spot.includes('lcnt:rt_mask')) ?? HOW_TO_MEASURE;
   const [streak] = suspectedStreaks(samples)
-    .filter(({ readings }) => readings >= NOTABLE_STREAK)
+    .filter(
+      ({ readings, range }) => readings >= NOTABLE_STREAK || (range && range.to - range.from >= NOTABLE_STREAK_MS),
+    )
     .sort((a, b) => Math.sign(b.id) - Math.sign(a.id) || b.readings - a.readings);
   if (!streak) {
     const evidence =

@@ -8,8 +8,8 @@ import { findNode } from './discovery';
 import { parseNodeName } from './node-name';
 import { ClosedError, describeAddress, SilenceError, uint, Wire } from './wire';
 
-/** Under the 7 s after which a node gives up on a handshake, which would look like a wrong cookie. */
-const HANDSHAKE_LIMIT_MS = 6000;
+/** A node gives up on a handshake after 7 s too, but later than we do, or it would look like a wrong cookie. */
+const HANDSHAKE_LIMIT_MS = 7000;
 const MAX_HANDSHAKE_MESSAGE = 1024;
 /** The first two bytes of a TLS alert record. */
 const TLS_ALERT = 0x1503;

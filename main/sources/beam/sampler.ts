@@ -15,7 +15,8 @@ const TICK_MS = 1000;
 const PATIENCE_MS = 700;
 /** A node that is slow to answer is left alone for this many times as long. */
 const REST_FACTOR = 4;
-const LONGEST_REST_MS = 15_000;
+const LONGEST_REST_MS = 5000;
+const REST_AFTER_FAILURE_MS = 15_000;
 
 export interface SamplerOutput {
   write(readings: Readings): void;
@@ -33,6 +34,7 @@ interface Station {
   agent: Agent;
   /** Infinity while it is being read, so a node never has two of one question open. */
   dueAt: number;
+  hasAnswered?: boolean;
 }
 
 /** Reads a node once a tick, for as long as one connection lasts. */
@@ -91,11 +93,13 @@ export class Sampler {
       // Its last reading may have come too late for its own tick, and must not be overwritten.
       if (Object.keys(readings).some((part) => part in this.pending)) this.flush(output);
       Object.assign(this.pending, readings);
-      station.dueAt = start + intervalAfter(performance.now() - start, probe.intervalMs);
+      // The first answer waited for the agent to start, which says nothing about the next.
+      station.dueAt = start + intervalAfter(station.hasAnswered ? performance.now() - start : 0, probe.intervalMs);
+      station.hasAnswered = true;
     } catch (error) {
       // Any other error is the connection's, and ends the run.
       if (error instanceof AgentError) output.warn(probe.subject);
-      station.dueAt = performance.now() + LONGEST_REST_MS;
+      station.dueAt = performance.now() + REST_AFTER_FAILURE_MS;
     }
   }
 }

@@ -7,31 +7,34 @@ import { DESCRIBE, description } from './tables';
 
 const SWEPT_PER_READING = 200;
 const MAX_CANDIDATES = 4;
-const ROUNDS = 3;
-const LOOKUPS_PER_ROUND = 3;
-const LOOKUPS = ROUNDS * LOOKUPS_PER_ROUND;
+const ROUNDS = 5;
 
 const ERLANG = String.raw`
   ${DESCRIBE},
   %% prim_file, because the file module would queue behind the service's own use of the file server.
-  ReadTask = fun(Task, File) ->
-      case prim_file:read_file("/proc/self/task/" ++ Task ++ File) of {ok, Text} -> Text; _ -> <<>> end
+  SendTaskFile = fun(To, Task, File) ->
+      Text = case catch prim_file:read_file("/proc/self/task/" ++ Task ++ File) of {ok, Read} -> Read; _ -> <<>> end,
+      To ! {self(), {Task, Text, erlang:monotonic_time(microsecond)}}
   end,
-  %% Linux only: elsewhere there are none. The threads' names changed in OTP 26.
-  SchedulerTasks = [
-      {binary_to_integer(Number), Task}
+  %% All at once: on a saturated node, each read waits long for its way back from a dirty scheduler.
+  ReadTasks = fun(Tasks, File) ->
+      Readers = [spawn_opt(erlang, apply, [SendTaskFile, [self(), Task, File]], [link, {priority, high}]) || Task <- Tasks],
+      [receive {Reader, Result} -> Result end || Reader <- Readers]
+  end,
+  %% Linux only: elsewhere there are none. The threads' names differ between releases.
+  SchedulerTasks = maps:from_list([
+      {Task, binary_to_integer(Number)}
    || {ok, Tasks} <- [prim_file:list_dir("/proc/self/task")],
-      Task <- Tasks,
-      {match, [Number]} <- [re:run(ReadTask(Task, "/comm"), "^(?|([0-9]+)_scheduler|erts_sched_([0-9]+))$",
-                                   [{capture, all_but_first, binary}])]
-  ],
+      {Task, Name, _} <- ReadTasks(Tasks, "/comm"),
+      {match, [Number]} <- [re:run(Name, "^(?|([0-9]+)_scheduler|erts_sched_([0-9]+))$", [{capture, [1], binary}])]
+  ]),
   erlang:system_flag(scheduler_wall_time, true),
-  %% Nanoseconds on a CPU or waiting for one. Each has its own clock reading, since the reads can be far apart.
+  %% Nanoseconds on a CPU or waiting for one, each with the time at which it was read.
   AwakeTimes = fun() ->
-      [{Number, binary_to_integer(Running) + binary_to_integer(Queued), erlang:monotonic_time(microsecond)}
-       || {Number, Task} <- SchedulerTasks,
-          Number =< erlang:system_info(schedulers_online),
-          [Running, Queued | _] <- [binary:split(ReadTask(Task, "/schedstat"), <<" ">>, [global])]]
+      Online = [Task || {Task, Number} <- maps:to_list(SchedulerTasks), Number =< erlang:system_info(schedulers_online)],
+      [{maps:get(Task, SchedulerTasks), binary_to_integer(Running) + binary_to_integer(Queued), ReadAt}
+       || {Task, Text, ReadAt} <- ReadTasks(Online, "/schedstat"),
+          [Running, Queued | _] <- [binary:split(Text, <<" ">>, [global])]]
   end,
 
   %% A lookup of a key that cannot exist takes the read lock and touches no object. Private tables refuse it.
@@ -40,11 +43,11 @@ const ERLANG = String.raw`
   Round = fun(Tables) ->
       receive after 2 -> ok end,
       LookupUs(ac_tab),
-      [{Table, LookupUs(Table)} || Table <- Tables, _ <- lists:seq(1, ${LOOKUPS_PER_ROUND})]
+      [{Table, LookupUs(Table)} || Table <- Tables]
   end,
 
   %% One lookup in each of the next tables finds candidates, which are then timed again and again. One stays a
-  %% candidate while a third of its lookups are slow.
+  %% candidate while two of its lookups are slow.
   {{[], []}, fun(read, {Left, LastCandidates}) ->
       Unswept = case Left of [] -> ets:all(); _ -> Left end,
       Batch = lists:sublist(Unswept, ${SWEPT_PER_READING}),
@@ -53,7 +56,7 @@ const ERLANG = String.raw`
       Lookups = lists:append([Round(Candidates) || Candidates =/= [], _ <- lists:seq(1, ${ROUNDS})]),
       Timed = [{Table, Times} || Table <- Candidates,
                                  Times <- [lists:sort(proplists:get_all_values(Table, Lookups))],
-                                 lists:nth(${Math.ceil((LOOKUPS * 2) / 3) + 1}, Times) >= ${SLOW_LOOKUP_US}],
+                                 lists:nth(${ROUNDS - 1}, Times) >= ${SLOW_LOOKUP_US}],
       WallTimes = erlang:statistics(scheduler_wall_time),
       Reply = #{
           at => os:system_time(millisecond),
@@ -61,7 +64,7 @@ const ERLANG = String.raw`
           wallTimes => WallTimes,
           awakeTimes => AwakeTimes(),
           tables => erlang:system_info(ets_count),
-          timed => [{Describe(Table), lists:nth(${Math.ceil(LOOKUPS / 2)}, Times)} || {Table, Times} <- Timed]
+          timed => [{Describe(Table), lists:nth(${Math.ceil(ROUNDS / 2)}, Times)} || {Table, Times} <- Timed]
       },
       {Reply, {lists:nthtail(length(Batch), Unswept), [Table || {Table, _} <- Timed]}}
   end}`;

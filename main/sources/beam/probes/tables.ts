@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { tableFacts } from '../../../../app/readers/beam/samples/tick';
+import { shapes } from '../../../../app/readers/beam/samples/tick';
 
 /** Defines `Describe(Table)`, which gives `gone` for a table that has been deleted. It reads no object. */
 export const DESCRIBE = String.raw`
@@ -12,7 +12,7 @@ export const DESCRIBE = String.raw`
   end`;
 
 /** Null for a table that is gone. */
-export const description = tableFacts
-  .extend({ name: z.string(), readConcurrency: z.stringbool() })
+export const description = shapes()
+  .tableFacts.extend({ name: z.string(), readConcurrency: z.stringbool() })
   .nullable()
   .catch(null);

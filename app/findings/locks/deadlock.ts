@@ -1,0 +1,26 @@
+import { formatCountOf } from '../../format';
+import { threadDumpFigures } from '../../queries/thread-dumps';
+import type { Rule } from '../rule';
+
+export const deadlock: Rule = {
+  name: 'deadlock',
+  check(run, range) {
+    if (!run.has('threadDumps')) return null;
+    const { dumps, deadlocks } = threadDumpFigures(run, run.slices('threadDumps', range));
+    if (dumps === 0) return null;
+    if (deadlocks.length === 0) {
+      const evidence = `No cycle of waiting threads in ${formatCountOf(dumps, 'thread dump')}, among the locks whose owner a dump names.`;
+      return { status: 'clear', title: 'No deadlock seen', evidence, advice: '', range: null };
+    }
+    const [{ threads }] = deadlocks;
+    const waits = threads.map(({ thread, lock, site }) => `${thread} waits for ${lock}${site ? ` at ${site}` : ''}`);
+    return {
+      status: 'found',
+      title: deadlocks.length > 1 ? `${deadlocks.length} deadlocks` : `${threads.length} threads are deadlocked`,
+      evidence: `${waits.join(', and ')}. Each of those locks is held by the next of them.`,
+      advice:
+        'Unless one of the waits is timed, only a restart frees them. Then make the code take these locks in one order everywhere.',
+      range: null,
+    };
+  },
+};
