@@ -1,4 +1,5 @@
 import type { Dataset } from './dataset';
+import type { StringId } from './strings';
 import { firstAtLeast } from './table';
 import type { EventTable, EventTableName } from './tables';
 
@@ -16,6 +17,13 @@ const STAMP_TOLERANCE_MS = 2;
 const TIMING_TOLERANCE_MS = 25;
 /** A recording and a log count uptime from slightly different moments of the VM's start. */
 const START_TOLERANCE_MS = 500;
+/** A recording's clock against a log's. */
+const CLOCK_DRIFT = 1e-4;
+const COMPARED_PAUSES = 64;
+/** A log's duration of a pause is mostly within 0.1 ms of the recording's. */
+const TIMER_GAP_MS = 0.5;
+const LOGGED_PRECISION_MS = 0.001;
+const EXCEPTIONAL_SHARE = 0.03;
 const NO_ROWS: Rows = { from: 0, to: 0 };
 
 /**
@@ -37,26 +45,58 @@ export function twinOffset(first: Dataset, second: Dataset): number | null {
   return null;
 }
 
+/** A recorded pause and the logged one that is like it. */
+interface Match {
+  kind: StringId;
+  recordedEnd: number;
+  /** The log's end and duration, less the recording's. */
+  offset: number;
+  extraMs: number;
+}
+
 /**
- * The same for a log and a recording, whose figures for one pause differ a little. They are of one VM
- * if most pauses that both should have are alike and equally far apart, and any clock they share agrees.
+ * The same for a log and a recording, whose figures for one pause differ a little. Two runs of one
+ * program have alike pauses too, so most of those that both should have must agree closely in time.
  */
 export function recordingOffset(log: Dataset, recording: Dataset): number | null {
   const expected = log.clock === 'wall' ? 0 : -recording.uptimeZero;
-  const recorded = recording.tables.pauses;
-  const offsets: number[] = [];
+  const [logged, recorded] = [log.tables.pauses.columns, recording.tables.pauses];
+  const { kind, end, duration } = recorded.columns;
+  const matches: Match[] = [];
   let tried = 0;
-  for (let row = 0; row < recorded.length && tried < CONVINCING_RUN; row++) {
-    const match = findLogged(log, recorded, row, expected);
-    if (match !== null) tried++;
-    if (match !== null && match >= 0) offsets.push(log.tables.pauses.columns.end[match] - recorded.columns.end[row]);
+  for (let row = 0; row < recorded.length && tried < COMPARED_PAUSES; row++) {
+    const at = findLogged(log, recorded, row, expected);
+    if (at !== null) tried++;
+    if (at === null || at < 0) continue;
+    const extraMs = logged.duration[at] - duration[row];
+    matches.push({ kind: kind[row], recordedEnd: end[row], offset: logged.end[at] - end[row], extraMs });
   }
-  const offset = offsets.sort((a, b) => a - b)[offsets.length >> 1];
-  if (log.clock === 'order') return offsets.length > tried / 2 ? offset : null;
+  if (matches.length <= tried / 2) return null;
 
-  const agreeing = offsets.filter((other) => Math.abs(other - offset) <= TIMING_TOLERANCE_MS);
-  const isUntimely = Math.abs(offset - expected) > (log.clock === 'wall' ? TIMING_TOLERANCE_MS : START_TOLERANCE_MS);
-  return agreeing.length > tried / 2 && !isUntimely ? offset : null;
+  const middle = matches.sort((a, b) => a.offset - b.offset)[matches.length >> 1];
+  if (log.clock === 'order') return haveNestedTimers(matches, tried) ? middle.offset : null;
+  const agreeing = matches.filter(
+    ({ offset, recordedEnd }) =>
+      Math.abs(offset - middle.offset) <= STAMP_TOLERANCE_MS + Math.abs(recordedEnd - middle.recordedEnd) * CLOCK_DRIFT,
+  );
+  const isUntimely =
+    Math.abs(middle.offset - expected) > (log.clock === 'wall' ? TIMING_TOLERANCE_MS : START_TOLERANCE_MS);
+  return agreeing.length > tried / 2 && !isUntimely ? middle.offset : null;
+}
+
+/**
+ * Without stamps only durations can tell. A JVM runs one of its two timers of a pause just inside
+ * the other, so for each kind of pause the same one is longer, by little. Between two JVMs it is chance.
+ */
+function haveNestedTimers(matches: readonly Match[], tried: number): boolean {
+  let exceptions = 0;
+  for (const kind of new Set(matches.map((match) => match.kind))) {
+    const countOf = (sign: number): number =>
+      matches.filter((match) => match.kind === kind && match.extraMs * sign > LOGGED_PRECISION_MS).length;
+    exceptions += Math.min(countOf(1), countOf(-1));
+  }
+  const close = matches.filter(({ extraMs }) => Math.abs(extraMs) < TIMER_GAP_MS);
+  return close.length > tried / 2 && exceptions <= tried * EXCEPTIONAL_SHARE;
 }
 
 /** The log's row for a recorded pause; -1 if it has none, and null if the pause lies outside the log. */
@@ -76,8 +116,15 @@ function findLogged(log: Dataset, recorded: EventTable, row: number, expectedOff
 
   const isAlike = (at: number): boolean =>
     columns.kind[at] === kind[row] && Math.abs(columns.duration[at] - duration[row]) < 1 + duration[row] / 4;
-  if (byId) return columns.gcId.subarray(0, length).findIndex((id, at) => id === gcId[row] && isAlike(at));
   let nearest = -1;
+  if (byId) {
+    // One cycle of ZGC can have two pauses of a kind.
+    const ids = columns.gcId.subarray(0, length);
+    const gapOf = (at: number): number => Math.abs(columns.duration[at] - duration[row]);
+    for (let at = ids.indexOf(gcId[row]); at >= 0; at = ids.indexOf(gcId[row], at + 1))
+      if (isAlike(at) && (nearest < 0 || gapOf(at) < gapOf(nearest))) nearest = at;
+    return nearest;
+  }
   for (
     let at = firstAtLeast(columns.end, length, time - TIMING_TOLERANCE_MS);
     at < length && columns.end[at] <= time + TIMING_TOLERANCE_MS;
