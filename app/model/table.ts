@@ -1,6 +1,8 @@
 /** Each column type with the value of a cell that nobody wrote. Missing is never zero. */
 const columnTypes = {
   f64: { Cells: Float64Array, unset: NaN },
+  /** For a column that is never unknown. It needs no filling, and its zeros take no memory. */
+  f64OrZero: { Cells: Float64Array, unset: 0 },
   f32: { Cells: Float32Array, unset: NaN },
   i32: { Cells: Int32Array, unset: -1 },
   u32: { Cells: Uint32Array, unset: 0 },
@@ -9,6 +11,7 @@ const columnTypes = {
 
 type ColumnType = keyof typeof columnTypes;
 type Cells<Type extends ColumnType> = (typeof columnTypes)[Type]['Cells']['prototype'];
+type AnyCells = Cells<ColumnType>;
 
 export type Schema = Readonly<Record<string, ColumnType>>;
 export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
@@ -17,6 +20,7 @@ export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
 const GROWTH = 8;
 const FIRST_CAPACITY = 16;
 const FILL_STEP = 2048;
+const BLOCK_ROWS = 1024;
 
 /** Parallel typed arrays and a length. `add` may replace the arrays: read `columns` after it. */
 export class Table<S extends Schema> {
@@ -36,27 +40,53 @@ export class Table<S extends Schema> {
     return this.length++;
   }
 
+  /** Appends rows and returns the first. The caller writes every cell of the columns in `written`. */
+  addMany(count: number, written: readonly string[]): number {
+    const first = this.length;
+    this.length += count;
+    if (this.length > this.capacity) this.grow(first, this.length * GROWTH);
+    if (this.length > this.filled) this.unsetUpTo(this.length, written);
+    return first;
+  }
+
   /** Takes back rows that a reader had published before it knew better. */
   truncate(length: number): void {
+    for (const cells of Object.values<AnyCells>(this.columns)) cells.fill(0, length, this.filled);
     this.length = this.filled = length;
   }
 
   private prepareRows(): void {
-    const full = this.length === this.capacity;
-    if (full) this.capacity = Math.max(FIRST_CAPACITY, this.capacity * GROWTH);
-    this.filled = Math.min(this.capacity, this.length + FILL_STEP);
+    if (this.length === this.capacity) this.grow(this.length, Math.max(FIRST_CAPACITY, this.length * GROWTH));
+    this.unsetUpTo(Math.min(this.capacity, this.length + FILL_STEP), []);
+  }
 
-    const columns = this.columns as Record<string, Cells<ColumnType>>;
+  private grow(keptRows: number, capacity: number): void {
+    this.capacity = capacity;
+    this.filled = keptRows;
+    const columns = this.columns as Record<string, AnyCells>;
     for (const [name, type] of Object.entries(this.schema)) {
-      const { Cells, unset } = columnTypes[type];
-      if (full) {
-        const grown = new Cells(this.capacity);
-        grown.set(columns[name]);
-        columns[name] = grown;
-      }
-      columns[name].fill(unset, this.length, this.filled);
+      const grown = new columnTypes[type].Cells(this.capacity);
+      grown.set(columns[name].subarray(0, keptRows));
+      columns[name] = grown;
     }
   }
+
+  /** Cells beyond `filled` are zero, so a column of zeros that nobody writes takes no memory. */
+  private unsetUpTo(length: number, skipped: readonly string[]): void {
+    for (const [name, type] of Object.entries(this.schema)) {
+      const { unset } = columnTypes[type];
+      if (unset !== 0 && !skipped.includes(name)) this.columns[name].fill(unset, this.filled, length);
+    }
+    this.filled = length;
+  }
+}
+
+/**
+ * Hands a span of rows to `visit` in parts. V8 compiles a function that is called often sooner and
+ * better than one long loop, which it must replace while it runs.
+ */
+export function inBlocks({ from, to }: { from: number; to: number }, visit: (from: number, to: number) => void): void {
+  for (let row = from; row < to; row += BLOCK_ROWS) visit(row, Math.min(to, row + BLOCK_ROWS));
 }
 
 /** The first of `length` sorted cells that is at least `value`, or `length`. */

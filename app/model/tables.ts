@@ -85,11 +85,11 @@ const eventSchemas = {
    * `site` is the first frame outside the JDK's locking code, `stack` is a frame a line with the
    * innermost first, and `mechanism` indexes `waitMechanisms`.
    */
-  waits: { ...event, mechanism: 'u8', site: 'u32', stack: 'u32', thread: 'u32', owner: 'u32' },
+  waits: { ...event, duration: 'f64OrZero', mechanism: 'u8', site: 'u32', stack: 'u32', thread: 'u32', owner: 'u32' },
   /** One thread dump: a sample, with no duration. Details: `blockedThreads`. */
   threadDumps: { ...event, ...details, firstLine: 'u32', threads: 'u32' },
   /** A heap region enters the state `kind`. A census of the regions has no `previous` state. */
-  regions: { ...event, index: 'u32', previous: 'u32' },
+  regions: { ...event, duration: 'f64OrZero', index: 'u32', previous: 'u32' },
   /** One value of the counter `kind`, over `duration`; NaN where the machine could not count it. */
   gauges: { ...event, value: 'f64', unit: 'u32' },
   /** One interval in the life of an Erlang node's schedulers. Details: `schedulers`. */

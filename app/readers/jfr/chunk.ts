@@ -1,3 +1,4 @@
+import { inBlocks } from '../../model/table';
 import { HEADER_BYTES, type ChunkHeader } from './chunk-header';
 import { Cursor, Damage } from './cursor';
 import { Decoder } from './decoder';
@@ -56,40 +57,66 @@ export class Chunk {
     return this.layouts[this.events.layouts[index]];
   }
 
+  /** A cursor on the fields of an event of the batch, which ends with them. */
+  cursorIn(index: number): Cursor {
+    const cursor = this.decoder.cursorAt(this.events.offsets[index]);
+    cursor.enterRecord(this.header.size);
+    return cursor;
+  }
+
   /** Decodes an event of the batch. */
   event(index: number, line: number): Event {
-    const { cells, offsets } = this.events;
+    const { cells } = this.events;
     const { name, type } = this.layoutOf(index);
     const end = cells[index * CELLS + Cell.end];
     const duration = cells[index * CELLS + Cell.duration];
-    const fields = this.decoder.struct(this.decoder.cursorAt(offsets[index]), type);
+    const fields = this.decoder.struct(this.cursorIn(index), type);
     return { name, start: end - duration, end, duration, line, fields };
   }
 
   private readFrom(offset: number): void {
     this.decoder.indexConstants(this.header.lastCheckpoint, offset);
     this.planLayouts();
-    this.events.length = this.impossibleEvents = 0;
-    this.readRecords(new Cursor(this.decoder.bytes, offset, this.header.size), this.header.size);
+    this.events.clear();
+    this.impossibleEvents = 0;
+    const { size } = this.header;
+    const cursor = new Cursor(this.decoder.bytes, offset | 0, size | 0);
+    inBlocks({ from: offset, to: size }, (_, until) => this.readRecords(cursor, until | 0, size | 0));
   }
 
-  private readRecords(cursor: Cursor, chunkSize: number): void {
+  /** Reads those that begin before `until`. */
+  private readRecords(cursor: Cursor, until: number, chunkSize: number): void {
     const { layoutNumbers } = this;
-    while (cursor.at < chunkSize) {
+    while (this.passUnused(cursor, until) < until) {
+      const offset = cursor.at;
       const typeId = cursor.enterRecord(chunkSize);
       const layoutNumber = typeId >= 0 && typeId < layoutNumbers.length ? layoutNumbers[typeId | 0] : 0;
-      if (layoutNumber > 0) this.takeEvent(cursor, layoutNumber - 1);
+      if (layoutNumber > 0) this.takeEvent(cursor, offset, layoutNumber - 1);
       cursor.at = cursor.end;
     }
   }
 
-  private takeEvent(cursor: Cursor, layout: number): void {
+  /** A short cut through unused records whose size and type take a byte each, as most of a profile's do. */
+  private passUnused(cursor: Cursor, until: number): number {
+    const { layoutNumbers } = this;
+    const { bytes } = cursor;
+    let { at } = cursor;
+    while (at < until) {
+      const size = bytes[at];
+      const typeId = bytes[at + 1];
+      if ((size | typeId) >= 0x80 || size < 2 || at + size > until || layoutNumbers[typeId] !== 0) break;
+      at += size;
+    }
+    return (cursor.at = at);
+  }
+
+  private takeEvent(cursor: Cursor, offset: number, layoutIndex: number): void {
     const { events, header } = this;
     if (events.length === events.offsets.length) events.grow();
     const { cells, length: index } = events;
     const base = index * CELLS;
-    events.offsets[index] = cursor.at;
-    if (!this.layouts[layout].take(cursor, cells, base)) return;
+    const layout = this.layouts[layoutIndex];
+    if (!layout.take(cursor, cells, base)) return;
 
     const duration = cells[base + Cell.duration] / header.ticksPerMs;
     const sinceStart = (cells[base + Cell.end] - header.startTicks) / header.ticksPerMs + duration;
@@ -98,11 +125,9 @@ export class Chunk {
       this.impossibleEvents++;
       return;
     }
-    cells[base + Cell.end] = header.startMs + sinceStart;
     cells[base + Cell.duration] = duration > 0 ? duration : 0;
-    events.layouts[index] = layout;
-    this.layouts[layout].count++;
-    events.length++;
+    events.keep(offset, layoutIndex, header.startMs + sinceStart);
+    layout.count++;
   }
 
   /** For each batch anew, so that no layout remembers a constant as missing that has come since. */
@@ -114,7 +139,7 @@ export class Chunk {
     const ids = this.layouts.map(({ type }) => type.id);
     if (ids.length > MAX_LAYOUTS || ids.some((id) => !Number.isInteger(id) || id < 2 || id > MAX_EVENT_TYPE_ID))
       throw new Damage('its metadata has impossible event types');
-    this.layoutNumbers = new Uint16Array(Math.max(0, ...ids) + 1);
+    this.layoutNumbers = new Uint16Array(Math.max(0x7f, ...ids) + 1);
     ids.forEach((id, index) => (this.layoutNumbers[id] = index + 1));
   }
 }

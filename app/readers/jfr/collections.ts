@@ -5,7 +5,6 @@ import { cpuTimesOf, heapUsed, phasesOf, readHeap, referencesOf } from './gc-det
 import { GcEvents, outermost } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
 import { Track, type Lanes } from './lanes';
-import type { Layout } from './layout';
 import { asNumber, asText, type Event } from './value';
 
 /** An event with the collection that it belongs to. */
@@ -32,9 +31,8 @@ export class Collections {
   }
 
   /** From the cells of a `GCPhaseParallel` event. */
-  addWorkerPhase(layout: Layout, cells: Float64Array, base: number): void {
+  addWorkerPhase(phase: string, cells: Float64Array, base: number): void {
     const fields = base + Cell.firstField;
-    const phase = asText(layout.valueOf(2, cells[fields + 2]));
     this.withId(cells[fields]).addWorkerPhase(
       cells[fields + 1],
       phase,

@@ -8,6 +8,8 @@ export const StringTag = { null: 0, empty: 1, pooled: 2, utf8: 3, utf16: 4, lati
 export const NO_CELL = -1;
 
 const MAX_VARINT_BYTES = 9;
+/** Those of a varint that is a small integer to V8, and of a padded size. */
+const SMALL_VARINT_BYTES = 4;
 const TWO_TO_28 = 0x10000000;
 const FIRST_CELL = Int8Array.of(0);
 const scratch = new Float64Array(1);
@@ -21,15 +23,15 @@ export class Cursor {
   ) {}
 
   varint(): number {
-    const first = this.bytes[this.at];
-    if (first < 0x80) {
-      this.at++;
-      return first;
-    }
-    const second = this.bytes[this.at + 1];
-    if (second < 0x80) {
-      this.at += 2;
-      return (first & 0x7f) | (second << 7);
+    const { bytes, at } = this;
+    let value = 0;
+    for (let place = 0; place < SMALL_VARINT_BYTES; place++) {
+      const byte = bytes[at + place];
+      value |= (byte & 0x7f) << (7 * place);
+      if (byte < 0x80) {
+        this.at = at + place + 1;
+        return value;
+      }
     }
     this.varintsInto(FIRST_CELL, scratch, 0);
     return scratch[0];
@@ -45,8 +47,8 @@ export class Cursor {
     for (let index = 0; index < targets.length; index++) {
       const target = targets[index];
       let byte = bytes[at++];
-      if (target === NO_CELL) {
-        for (const last = at + MAX_VARINT_BYTES - 1; byte >= 0x80 && at < last;) byte = bytes[at++];
+      if (byte < 0x80) {
+        if (target !== NO_CELL) cells[base + target] = byte;
         continue;
       }
       let low = byte & 0x7f;
@@ -54,7 +56,7 @@ export class Cursor {
       let high = 0;
       for (let shift = 0; byte >= 0x80 && shift < 28; shift += 7) high |= ((byte = bytes[at++]) & 0x7f) << shift;
       const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
-      cells[base + target] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
+      if (target !== NO_CELL) cells[base + target] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
     }
     this.at = at;
   }

@@ -1,10 +1,11 @@
 import type { Dataset } from '../../model/dataset';
-import { NO_STRING, type StringPool } from '../../model/strings';
-import { waitMechanisms, type EventTable } from '../../model/tables';
+import type { StringPool } from '../../model/strings';
+import { inBlocks } from '../../model/table';
+import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
 import type { Chunk } from './chunk';
 import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
-import { lastEndOf, type Lanes } from './lanes';
+import type { Lanes } from './lanes';
 import type { Layout } from './layout';
 import { classNameOf, siteOfPinning, siteOfStack, stackTextOf, threadNameOf } from './names';
 import { asText, type Value } from './value';
@@ -21,7 +22,7 @@ export interface Batch {
 /** Fills the columns that are not times or lines, from the cells of one layout's fields. */
 interface RowWriter {
   /** Returns a figure that tells the event from others of the same moment. */
-  write(dataset: Dataset, row: number, cells: Float64Array, fields: number): number;
+  write(tables: Tables, row: number, cells: Float64Array, fields: number): number;
 }
 
 type NameCaches = (field: number, nameOf: (value: Value) => string) => KeyCache;
@@ -54,49 +55,72 @@ export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool): void
     });
     if (!writers.some(Boolean)) continue;
 
-    // Late rows come first, and each may need another lane. All after them go to the main one.
     const { order, firstNew, chunk } = batch;
     const { cells, layouts } = chunk.events;
-    for (let rank = 0; rank < order.length; rank++) {
+    let left = countNew(batch, writers);
+    // Late rows come first, and each may need another lane. All after them go to the main one.
+    for (let rank = 0; left > 0; rank++) {
       const index = order[rank];
       if (index < firstNew || !writers[layouts[index]]) continue;
       const dataset = lanes.datasetFor(table, cells[index * CELLS + Cell.end]);
-      const until = dataset === lanes.main ? order.length : rank + 1;
-      const span = Float64Array.of(dataset.from, lastEndOf(dataset.tables[table]));
-      addRows(batch, rank, until, writers, dataset, dataset.tables[table], span);
-      dataset.from = span[0];
-      dataset.to = Math.max(dataset.to, span[1]);
-      rank = until - 1;
+      const [count, until] = dataset === lanes.main ? [left, order.length] : [1, rank + 1];
+      const rows = new Rows(batch, writers, dataset, table, count);
+      inBlocks({ from: rank, to: until }, (from, to) => rows.write(from, to));
+      left -= count;
     }
   }
 }
 
-/** `span` holds the earliest start and the table's last end, and is kept up to date. */
-function addRows(
-  { chunk, order, firstNew, firstLine }: Batch,
-  from: number,
-  until: number,
-  writers: readonly (RowWriter | null)[],
-  dataset: Dataset,
-  table: EventTable,
-  span: Float64Array,
-): void {
-  const { cells, layouts } = chunk.events;
-  const { columns } = table;
-  for (let rank = from; rank < until; rank++) {
-    const index = order[rank];
-    const writer = writers[layouts[index]];
-    if (writer === null || index < firstNew) continue;
-    const base = index * CELLS;
-    const end = cells[base + Cell.end];
-    const duration = cells[base + Cell.duration];
-    if (end - duration < span[0]) span[0] = end - duration;
-    if (end > span[1]) span[1] = end;
-    const row = table.add();
-    columns.end[row] = span[1];
-    columns.duration[row] = duration;
-    columns.line[row] = firstLine + rank;
-    columns.fingerprint[row] = (end * 1000) ^ (writer.write(dataset, row, cells, base + Cell.firstField) << 16);
+function countNew({ chunk, firstNew }: Batch, writers: readonly (RowWriter | null)[]): number {
+  let count = chunk.layouts.reduce((sum, layout, index) => sum + (writers[index] ? layout.count : 0), 0);
+  for (const layout of chunk.events.layouts.subarray(0, Math.min(firstNew, chunk.events.length)))
+    if (writers[layout]) count--;
+  return count;
+}
+
+/** New rows at the end of a table, and the writing of a batch's events into them. */
+class Rows {
+  private readonly columns: EventTable['columns'];
+  private next: number;
+
+  constructor(
+    private readonly batch: Batch,
+    private readonly writers: readonly (RowWriter | null)[],
+    private readonly dataset: Dataset,
+    name: (typeof FLOODS)[number]['table'],
+    count: number,
+  ) {
+    this.columns = dataset.tables[name].columns;
+    this.next = dataset.tables[name].addMany(count, ['end']);
+  }
+
+  /** Takes the events of these ranks that have a writer. */
+  write(from: number, until: number): void {
+    const { writers, dataset } = this;
+    const { chunk, order, firstNew, firstLine } = this.batch;
+    const { cells, layouts } = chunk.events;
+    const { end: ends, duration: durations, line: lines, fingerprint: fingerprints } = this.columns;
+    let row = this.next;
+    let earliest = dataset.from;
+    let latest = row > 0 ? ends[row - 1] : -Infinity;
+    for (let rank = from; rank < until; rank++) {
+      const index = order[rank];
+      const writer = writers[layouts[index]];
+      if (writer === null || index < firstNew) continue;
+      const base = index * CELLS;
+      const end = cells[base + Cell.end];
+      const duration = cells[base + Cell.duration];
+      if (end - duration < earliest) earliest = end - duration;
+      if (end > latest) latest = end;
+      ends[row] = latest;
+      if (duration > 0) durations[row] = duration;
+      lines[row] = firstLine + rank;
+      fingerprints[row] = (end * 1000) ^ (writer.write(dataset.tables, row, cells, base + Cell.firstField) << 16);
+      row++;
+    }
+    this.next = row;
+    dataset.from = earliest;
+    dataset.to = Math.max(dataset.to, latest);
   }
 }
 
@@ -118,13 +142,13 @@ class WaitWriter implements RowWriter {
     this.owners = layout.fields[3] ? names(3, threadNameOf) : null;
   }
 
-  write({ tables }: Dataset, row: number, cells: Float64Array, fields: number): number {
+  write(tables: Tables, row: number, cells: Float64Array, fields: number): number {
     const { columns } = tables.waits;
     columns.mechanism[row] = this.mechanism;
     columns.kind[row] = this.locks.at(cells, fields);
     columns.site[row] = this.sites.at(cells, fields + 2);
     columns.stack[row] = this.stacks.at(cells, fields + 2);
-    columns.owner[row] = this.owners ? this.owners.at(cells, fields + 3) : NO_STRING;
+    if (this.owners) columns.owner[row] = this.owners.at(cells, fields + 3);
     return (columns.thread[row] = this.threads.at(cells, fields + 1));
   }
 }
@@ -138,10 +162,10 @@ class RegionWriter implements RowWriter {
     this.previousStates = layout.fields[2] ? names(2, asText) : null;
   }
 
-  write({ tables }: Dataset, row: number, cells: Float64Array, fields: number): number {
+  write(tables: Tables, row: number, cells: Float64Array, fields: number): number {
     const { columns } = tables.regions;
     columns.kind[row] = this.states.at(cells, fields + 1);
-    columns.previous[row] = this.previousStates ? this.previousStates.at(cells, fields + 2) : NO_STRING;
+    if (this.previousStates) columns.previous[row] = this.previousStates.at(cells, fields + 2);
     return (columns.index[row] = Math.min(cells[fields] >>> 0, MAX_REGION_INDEX) | 0);
   }
 }

@@ -92,6 +92,6 @@ export class Lanes {
   }
 }
 
-export function lastEndOf({ columns, length }: EventTable): number {
+function lastEndOf({ columns, length }: EventTable): number {
   return length > 0 ? columns.end[length - 1] : -Infinity;
 }

@@ -4,7 +4,7 @@ import { Cell, CELLS } from './event-list';
 import { KeyCache } from './key-cache';
 import { isVarint, type Field, type Type } from './metadata';
 import { skipField } from './skip';
-import { eventNameOf, type Use } from './used-events';
+import { comesInFloods, eventNameOf, type Use } from './used-events';
 import type { Value } from './value';
 
 /** How to take the events of one type into an `EventList`, worked out once from a chunk's metadata. */
@@ -18,11 +18,13 @@ export class Layout {
   private readonly targets: Int8Array;
   /** The same for the varints that the type begins with, which in most types are all its fields. */
   private readonly leadingTargets: Int8Array;
+  /** Whether the fields after `targets` are varints that nothing reads, and so need no look. */
+  private readonly hasUnreadTail: boolean;
   private readonly testedCell: number;
+  /** By key or number, or by hash for any other field: 0 to leave the event out, and else 1 or the field's offset. */
   private readonly verdicts: KeyCache;
-  /** Where the tested field of the latest event lies and what it hashes to, if it is no varint. */
+  /** Where the tested field of the latest event lies, if it is no varint. */
   private testedAt = -1;
-  private readonly testedHash = new Float64Array(1);
 
   constructor(
     readonly type: Type,
@@ -34,13 +36,18 @@ export class Layout {
     if (fields[0]?.name !== 'startTime' || !isVarint(fields[0])) throw new Damage(`${this.name} events have no time`);
     this.fields = use.fields.map((name) => fields.find((field) => field.name === name));
     const cellNames = ['startTime', 'duration', ...use.fields].slice(0, CELLS);
-    this.targets = Int8Array.from(fields, ({ name }) => cellNames.indexOf(name));
+    const targets = Int8Array.from(fields, ({ name }) => cellNames.indexOf(name));
+    const lastNeeded = fields.findLastIndex((field, index) => targets[index] !== NO_CELL || !isVarint(field));
+    this.targets = comesInFloods(use) ? targets.slice(0, lastNeeded + 1) : targets;
+    this.hasUnreadTail = this.targets.length < fields.length;
     const firstOther = fields.findIndex((field) => !isVarint(field));
     this.leadingTargets = this.targets.slice(0, firstOther < 0 ? fields.length : firstOther);
     const tested = use.fields.indexOf(use.only?.field ?? '');
     this.testedCell = tested < 0 ? NO_CELL : Cell.firstField + tested;
     this.verdicts = new KeyCache((key) => {
-      return Number(use.only?.test(this.valueOf(tested, this.testedAt < 0 ? key : this.testedAt), decoder.metadata));
+      const isInline = this.testedAt >= 0;
+      if (!use.only?.test(this.valueOf(tested, isInline ? this.testedAt : key), decoder.metadata)) return 0;
+      return isInline ? this.testedAt : 1;
     });
   }
 
@@ -53,11 +60,12 @@ export class Layout {
     cells[base + Cell.duration] = 0;
     cursor.varintsInto(leadingTargets, cells, base);
     if (leadingTargets.length < targets.length) this.takeRest(cursor, cells, base);
-    if (cursor.at !== cursor.end) throw new Damage(`a ${this.name} event does not match its size`);
+    if (this.hasUnreadTail ? cursor.at >= cursor.end : cursor.at !== cursor.end) this.refuseSize();
     if (testedCell === NO_CELL) return true;
-    return (
-      (this.testedAt < 0 ? this.verdicts.at(cells, base + testedCell) : this.verdicts.at(this.testedHash, 0)) === 1
-    );
+    const verdict = this.verdicts.at(cells, base + testedCell);
+    // Equal texts get one offset, that of the first, so that each is decoded once.
+    if (this.testedAt >= 0) cells[base + testedCell] = verdict;
+    return verdict !== 0;
   }
 
   /** The value of `fields[index]`, from its cell. */
@@ -73,6 +81,10 @@ export class Layout {
     return new KeyCache((cell) => convert(this.valueOf(index, cell)));
   }
 
+  private refuseSize(): never {
+    throw new Damage(`a ${this.name} event does not match its size`);
+  }
+
   private takeRest(cursor: Cursor, cells: Float64Array, base: number): void {
     for (let index = this.leadingTargets.length; index < this.targets.length; index++) {
       const field = this.type.fields[index];
@@ -83,7 +95,7 @@ export class Layout {
       if (target === NO_CELL || target !== this.testedCell || isVarint(field)) continue;
       cursor.check();
       this.testedAt = at;
-      this.testedHash[0] = hashOf(cursor.bytes, at, cursor.at);
+      cells[base + target] = hashOf(cursor.bytes, at, cursor.at);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { siteOf } from '../threads/frames';
+import { siteOf, siteOutsideJdk } from '../threads/locking';
 import { asNumber, asText, fieldOf, type Value } from './value';
 
 const PRIMITIVE_ARRAYS: Readonly<Record<string, string | undefined>> = {
@@ -57,8 +57,6 @@ export function siteOfStack(stack: Value): string {
   return siteOf(framesOf(stack));
 }
 
-/** A virtual thread can be pinned in any blocking call of the JDK. What matters is who made the call. */
 export function siteOfPinning(stack: Value): string {
-  const frames = framesOf(stack);
-  return siteOf(frames.filter((frame) => !/^(?:java|jdk|sun)\./.test(frame))) || siteOf(frames);
+  return siteOutsideJdk(framesOf(stack));
 }

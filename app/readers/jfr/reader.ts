@@ -1,15 +1,17 @@
+import { inBlocks } from '../../model/table';
 import type { ReaderContext } from '../reader';
 import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { Collections } from './collections';
-import { CELLS } from './event-list';
+import { Cell, CELLS } from './event-list';
 import { addFloods, isFlood, type Batch } from './floods';
 import { Lanes, NO_GC_ID, Track } from './lanes';
 import type { Layout } from './layout';
 import { threadNameOf } from './names';
 import { Safepoints } from './safepoints';
-import { asNumber, type Event } from './value';
+import { WORKER_PHASES } from './used-events';
+import { asNumber, asText, type Event } from './value';
 import { Vm } from './vm';
 
 /** A chunk begins where the one before it ended. Further from there, some are missing. */
@@ -93,13 +95,19 @@ export class JfrReader implements ChunkListener {
   private addOthers({ chunk, order, firstNew, firstLine }: Batch, stretch: Stretch): void {
     const { cells, layouts } = chunk.events;
     const areOthers = Uint8Array.from(chunk.layouts, (layout) => Number(!isFlood(layout)));
-    for (const rank of ranksOf(order, layouts, areOthers)) {
+    const phases = chunk.layouts.map((layout) =>
+      layout.use.subject === 'worker' ? layout.cacheOf(2, (name) => WORKER_PHASES.indexOf(asText(name))) : null,
+    );
+    const addRank = (rank: number): void => {
       const index = order[rank];
-      if (index < firstNew) continue;
-      const layout = chunk.layoutOf(index);
-      if (layout.use.subject === 'worker') stretch.collections.addWorkerPhase(layout, cells, index * CELLS);
-      else this.add(chunk.event(index, firstLine + rank), layout, stretch);
-    }
+      if (index < firstNew) return;
+      const phase = phases[layouts[index]]?.at(cells, index * CELLS + Cell.firstField + 2);
+      if (phase === undefined) this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
+      else stretch.collections.addWorkerPhase(WORKER_PHASES[phase], cells, index * CELLS);
+    };
+    inBlocks({ from: 0, to: order.length }, (from, to) =>
+      ranksOf(order, layouts, areOthers, from, to).forEach(addRank),
+    );
   }
 
   private add(event: Event, { use }: Layout, { lanes, collections, safepoints }: Stretch): void {
@@ -122,9 +130,9 @@ export class JfrReader implements ChunkListener {
 }
 
 /** A loop of its own, which stays fast through a flood that has few events of the wanted layouts. */
-function ranksOf(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array): number[] {
+function ranksOf(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array, from: number, to: number): number[] {
   const ranks: number[] = [];
-  for (let rank = 0; rank < order.length; rank++) if (areWanted[layouts[order[rank]]] === 1) ranks.push(rank);
+  for (let rank = from; rank < to; rank++) if (areWanted[layouts[order[rank]]] === 1) ranks.push(rank);
   return ranks;
 }
 

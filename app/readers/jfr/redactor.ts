@@ -32,7 +32,7 @@ export class JfrRedactor implements ChunkListener {
     const copier = new Copier(decoder);
     for (let index = 0; index < events.length; index++) {
       const { type } = chunk.layoutOf(index);
-      out.record(type.id, () => copier.value(decoder.cursorAt(events.offsets[index]), out, type, 'struct'));
+      out.record(type.id, () => copier.value(chunk.cursorIn(index), out, type, 'struct'));
     }
     const checkpoint = copier.writeCheckpoint(out);
     const metadata = writeMetadata(out, chunk, ++this.chunksWritten);
@@ -68,7 +68,8 @@ class Copier {
       cursor.at++;
       this.keepConstant(cursor, this.decoder.metadata.stringType ?? type);
     } else skipValue(cursor, type, encoding);
-    out.copy(cursor.bytes, from, cursor.at);
+    // The last numbers of a flood's event were never checked, and must not reach into the next record.
+    out.copy(cursor.bytes, from, Math.min(cursor.at, cursor.end));
   }
 
   /** Returns the record's offset. */

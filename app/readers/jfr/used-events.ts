@@ -1,4 +1,5 @@
 import { isTuningFlag } from '../gc/tuning-flags';
+import { isLockClass } from '../threads/locking';
 import type { Field, Metadata, Type } from './metadata';
 import { classNameOf } from './names';
 import { asNumber, asText, type Value } from './value';
@@ -17,9 +18,6 @@ export interface Use {
   only?: { field: string; test: (value: Value, metadata: Metadata) => boolean };
 }
 
-/** Parks on anything else are idle pools, conditions, latches and futures, which are no contention. */
-const LOCK_CLASS = /^java\.util\.concurrent\.locks\.(?:Reentrant(?:ReadWrite)?Lock\$\w*Sync|StampedLock)$/;
-
 export const LOCK_EVENTS = ['JavaMonitorEnter', 'ThreadPark'];
 export const WORKER_PHASES = ['ExtRootScan', 'ObjCopy', 'Termination'];
 const EVENTS_WITH_SETTINGS = [...LOCK_EVENTS, 'GCPhasePause'];
@@ -29,12 +27,12 @@ const safepointPart: Use = { subject: 'safepoint', fields: ['safepointId'] };
 const regionChange: Use = { subject: 'region', fields: ['index', 'to', 'from'] };
 
 /** Every event that we use. The reader, the printer and the redactor see no others. */
-const USES: Readonly<Record<string, Use>> = {
+export const USES: Readonly<Record<string, Use>> = {
   JavaMonitorEnter: { subject: 'wait', fields: ['monitorClass', 'eventThread', 'stackTrace', 'previousOwner'] },
   ThreadPark: {
     subject: 'wait',
     fields: ['parkedClass', 'eventThread', 'stackTrace'],
-    only: { field: 'parkedClass', test: (type) => LOCK_CLASS.test(classNameOf(type)) },
+    only: { field: 'parkedClass', test: (type) => isLockClass(classNameOf(type)) },
   },
   VirtualThreadPinned: { subject: 'wait', fields: ['pinnedReason', 'eventThread', 'stackTrace'] },
 
@@ -115,6 +113,11 @@ export function eventNameOfId({ types }: Metadata, id: Value | undefined): strin
 export function useOf(type: Type): Use | undefined {
   const name = eventNameOf(type);
   return Object.hasOwn(USES, name) ? USES[name] : undefined;
+}
+
+/** Whether such events are only ever read through their cells. */
+export function comesInFloods({ subject }: Use): boolean {
+  return subject === 'wait' || subject === 'region' || subject === 'worker';
 }
 
 export function simpleNameOf({ name }: Type): string {

@@ -1,3 +1,5 @@
+export { siteOf } from './locking';
+
 /** Before the method may come a class loader and a module, and inside the brackets a module again. */
 const FRAME = /^(?:[^\s/(]*\/(?!0x|\d)){0,2}(?<method>[^\s(][^(]*)\([^()]*?(?::(?<line>\d+))?\)$/;
 /** A hidden class has an address or a hash in its name, which differs from VM to VM. */
@@ -8,13 +10,4 @@ export function frameOf(printed: string): string | null {
   const found: Partial<Record<string, string>> | undefined = FRAME.exec(printed)?.groups;
   if (!found?.method) return null;
   return found.method.replace(HIDDEN_CLASS_SUFFIX, '') + (found.line ? `:${found.line}` : '');
-}
-
-const LOCKING_CODE =
-  /^(?:java\.util\.concurrent\.locks\.|(?:sun|jdk\.internal)\.misc\.Unsafe\.|java\.lang\.(?:Object\.wait|VirtualThread\.|System\$\d+\.park)|jdk\.internal\.(?:vm\.Continuation|misc\.VirtualThreads)\.)/;
-
-/** The first frame outside the JDK's locking code and its generated classes, without its package. */
-export function siteOf(frames: readonly string[]): string {
-  const frame = frames.find((candidate) => !LOCKING_CODE.test(candidate) && !candidate.includes('$$Lambda.')) ?? '';
-  return frame.split('.').slice(-2).join('.');
 }

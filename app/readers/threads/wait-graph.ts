@@ -1,4 +1,5 @@
 import type { DumpedThread, Lock } from './dump';
+import { isLockClass } from './locking';
 
 /** A thread that waits for a lock. */
 export interface Wait {
@@ -9,8 +10,6 @@ export interface Wait {
   deadlock: number;
 }
 
-/** Threads also park on conditions, latches, futures and queues, where they wait for work and not for a lock. */
-const LOCK_CLASS = /^java\.util\.concurrent\.locks\.(?:ReentrantLock|ReentrantReadWriteLock|StampedLock)\b/;
 const POOL_ASKS_FOR_WORK = 'java.util.concurrent.ThreadPoolExecutor.getTask';
 
 /** Who waits for whom. The members of a deadlock come first, each followed by the owner of its lock. */
@@ -67,7 +66,7 @@ function ownersOf(
 function parkedLock(thread: DumpedThread, owners: ReadonlyMap<string, unknown>): Lock | null {
   const { parkedOn, namedOwner, frames } = thread;
   if (!parkedOn || frames.some((frame) => frame.startsWith(POOL_ASKS_FOR_WORK))) return null;
-  return LOCK_CLASS.test(parkedOn.className) || namedOwner || owners.has(parkedOn.id) ? parkedOn : null;
+  return isLockClass(parkedOn.className) || namedOwner || owners.has(parkedOn.id) ? parkedOn : null;
 }
 
 /** Numbers the cycles, and returns their members. A thread that only waits behind a cycle is no member. */
