@@ -3,7 +3,7 @@ import type { Run } from '../model/run';
 import type { StringId } from '../model/strings';
 import type { Range } from '../model/time';
 import { entryOf } from './numbers';
-import { visitWaits } from './waits';
+import { lockWaitGroups } from './wait-groups';
 
 /** Narrower than a pixel on any screen. */
 const SMALLEST_SHARE = 0.0002;
@@ -23,10 +23,8 @@ export function flameGraph(run: Run, range: Range | null): FlameGraph {
   };
 
   const unit = run.has('waits') ? 'ms' : 'samples';
-  for (const slice of run.slices('waits', range)) {
-    const { stack, kind, duration } = slice.tables.waits.columns;
-    visitWaits(slice, range, 'locks', (row) => add(stack[row], kind[row], duration[row]));
-  }
+  for (const { stack, lock, totalMs } of lockWaitGroups(run, run.slices('waits', range), range))
+    add(stack, lock, totalMs);
   for (const { tables, from, to } of unit === 'samples' ? run.slices('threadDumps', range) : []) {
     const { firstDetail, detailCount } = tables.threadDumps.columns;
     const { stack, lock } = tables.blockedThreads.columns;

@@ -1,38 +1,48 @@
 import type { RegionMap } from '../api/panels';
 import { spanOf } from '../model/alignment';
-import type { Run } from '../model/run';
+import type { Run, TimedSlice } from '../model/run';
 import { NO_STRING, type StringId } from '../model/strings';
-import { firstAtLeast } from '../model/table';
+import { firstAtLeast, inBlocks } from '../model/table';
 import { coveredLength, type Range } from '../model/time';
 import type { Buckets } from './charts/buckets';
 import { entryOf, known } from './numbers';
+import { ALL_TIME } from './waits';
 
 const MAX_ROWS = 256;
 
 export type RegionFigures = Pick<RegionMap, 'transitions' | 'perSecond' | 'byPause' | 'byChange'>;
 
 export function regionMap(run: Run, buckets: Buckets, range: Range | null): RegionMap {
-  const { states, regions } = run.memo('region states', () => survey(run));
+  const { states, regions, slices } = run.memo('region states', () => survey(run));
   const stride = Math.max(1, Math.ceil(regions / MAX_ROWS));
   const rows = Math.ceil(regions / stride);
   const cells = new Uint8Array(buckets.count * rows);
   const codes = new Uint8Array(run.strings.size);
   states.forEach((state, index) => (codes[state] = index + 1));
 
-  for (const { tables, from, to, shift, placement } of run.timedSlices('regions', null)) {
-    const { end, index, kind, previous } = tables.regions.columns;
-    // Until its first change, a region is in the state that the change leaves.
-    const current = new Uint8Array(rows);
-    for (let row = to - 1; row >= from; row--)
-      if (index[row] % stride === 0) current[index[row] / stride] = codes[previous[row] || kind[row]];
+  const rowOfRegion = Int32Array.from({ length: regions }, (_, index) =>
+    index % stride === 0 ? index / stride : rows,
+  );
+
+  for (const { slice, firstStates } of slices) {
+    const { tables, from, to, shift, placement } = slice;
+    const { end, index, kind } = tables.regions.columns;
+    // The spare cell at the end takes the regions that are not shown.
+    const current = new Uint8Array(rows + 1);
+    firstStates.forEach((state, region) => (current[rowOfRegion[region]] = codes[state]));
+    const apply = (first: number, until: number): void => {
+      for (let row = first; row < until; row++) current[rowOfRegion[index[row]]] = codes[kind[row]];
+    };
 
     const span = spanOf(placement);
-    let row = from;
+    let reached = from;
     for (let bucket = 0; bucket < buckets.count; bucket++) {
       const bucketEnd = buckets.startOf(bucket + 1);
-      for (; row < to && end[row] + shift <= bucketEnd; row++)
-        if (index[row] % stride === 0) current[index[row] / stride] = codes[kind[row]];
-      if (bucketEnd >= span.from && buckets.startOf(bucket) <= span.to) cells.set(current, bucket * rows);
+      const until = Math.max(reached, firstAfter(end, to, bucketEnd - shift));
+      inBlocks({ from: reached, to: until }, apply);
+      reached = until;
+      if (bucketEnd >= span.from && buckets.startOf(bucket) <= span.to)
+        cells.set(current.subarray(0, rows), bucket * rows);
     }
   }
   return {
@@ -49,16 +59,17 @@ export function regionMap(run: Run, buckets: Buckets, range: Range | null): Regi
 export function regionFigures(run: Run, range: Range | null): RegionFigures {
   const changes = new Map<number, number>();
   const stateCount = run.strings.size;
-  let transitions = 0;
-  for (const { tables, from, to } of run.slices('regions', range)) {
-    const { kind, previous } = tables.regions.columns;
-    for (let row = from; row < to; row++) {
-      if (previous[row] === NO_STRING) continue;
-      const change = previous[row] * stateCount + kind[row];
-      changes.set(change, (changes.get(change) ?? 0) + 1);
-      transitions++;
-    }
+  for (const slice of run.slices('regions', range)) {
+    const { kind, previous } = slice.tables.regions.columns;
+    inBlocks(slice, (from, to) => {
+      for (let row = from; row < to; row++) {
+        if (previous[row] === NO_STRING) continue;
+        const change = previous[row] * stateCount + kind[row];
+        changes.set(change, (changes.get(change) ?? 0) + 1);
+      }
+    });
   }
+  const transitions = [...changes.values()].reduce((sum, count) => sum + count, 0);
   const spans = run.timedSlices('regions', null).map(({ placement }) => spanOf(placement));
   const byChange = [...changes].map(([change, count]) => ({
     from: run.strings.textOf(Math.floor(change / stateCount)),
@@ -67,7 +78,7 @@ export function regionFigures(run: Run, range: Range | null): RegionFigures {
   }));
   return {
     transitions,
-    perSecond: known((transitions * 1000) / coveredLength(spans, range ?? { from: -Infinity, to: Infinity })),
+    perSecond: known((transitions * 1000) / coveredLength(spans, range ?? ALL_TIME)),
     byPause: transitionsByPause(run, range, spans),
     byChange: byChange.sort((a, b) => b.count - a.count),
   };
@@ -114,15 +125,37 @@ function transitionsByPause(run: Run, range: Range | null, recorded: readonly Ra
   return [...byKind.values()].sort((a, b) => b.transitions - a.transitions);
 }
 
-function survey(run: Run): { states: StringId[]; regions: number } {
+interface Survey {
+  states: StringId[];
+  regions: number;
+  /** With the state of each region, by its index, before the slice's first row. */
+  slices: { slice: TimedSlice; firstStates: StringId[] }[];
+}
+
+function survey(run: Run): Survey {
   const seen = new Uint8Array(run.strings.size);
-  let regions = 0;
-  for (const { tables, from, to } of run.timedSlices('regions', null)) {
-    const { index, kind, previous } = tables.regions.columns;
-    for (let row = from; row < to; row++) {
-      seen[kind[row]] = seen[previous[row]] = 1;
-      if (index[row] >= regions) regions = index[row] + 1;
-    }
-  }
-  return { states: [...seen.keys()].filter((state) => seen[state] && state !== NO_STRING), regions };
+  const slices = run.timedSlices('regions', null).map((slice) => {
+    const { index, kind, previous } = slice.tables.regions.columns;
+    const firstStates: StringId[] = [];
+    inBlocks(slice, (from, to) => {
+      for (let row = from; row < to; row++) {
+        seen[kind[row]] = seen[previous[row]] = 1;
+        while (firstStates.length <= index[row]) firstStates.push(NO_STRING);
+        // Until its first change, a region is in the state that the change leaves.
+        firstStates[index[row]] ||= previous[row] || kind[row];
+      }
+    });
+    return { slice, firstStates };
+  });
+  return {
+    states: [...seen.keys()].filter((state) => seen[state] && state !== NO_STRING),
+    regions: Math.max(0, ...slices.map(({ firstStates }) => firstStates.length)),
+    slices,
+  };
+}
+
+function firstAfter(ends: Float64Array, length: number, time: number): number {
+  let row = firstAtLeast(ends, length, time);
+  while (row < length && ends[row] === time) row++;
+  return row;
 }

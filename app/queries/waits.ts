@@ -1,26 +1,35 @@
-import type { Run, Slice } from '../model/run';
-import { firstAtLeast } from '../model/table';
+import type { Placement } from '../model/alignment';
+import type { Run, Slice, TimedSlice } from '../model/run';
+import { firstAtLeast, inBlocks } from '../model/table';
 import { waitMechanisms } from '../model/tables';
 import type { Range } from '../model/time';
 
-const PINNED = waitMechanisms.indexOf('pinned');
+export const PINNED = waitMechanisms.indexOf('pinned');
+export const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
 /** Calls `visit` for each lock wait, or each pinning, of a slice that touches the range. Times are on the axis. */
 export function visitWaits(
-  { tables, from, to, placement }: Slice,
+  slice: Slice,
   range: Range | null,
   which: 'locks' | 'pinning',
   visit: (row: number, start: number, stop: number) => void,
 ): void {
-  const { end, duration, mechanism } = tables.waits.columns;
-  const shift = placement.shift ?? 0;
-  const latestStart = range && placement.shift !== null ? range.to : Infinity;
-  const wantsPinning = which === 'pinning';
-  for (let row = from; row < to; row++) {
-    const stop = end[row] + shift;
-    if (stop - duration[row] <= latestStart && (mechanism[row] === PINNED) === wantsPinning)
-      visit(row, stop - duration[row], stop);
-  }
+  inBlocks(slice, (from, to) => {
+    const { end, duration, mechanism } = slice.tables.waits.columns;
+    const shift = slice.placement.shift ?? 0;
+    const latestStart = windowOf(slice, range).to;
+    const wantsPinning = which === 'pinning';
+    for (let row = from; row < to; row++) {
+      const stop = end[row] + shift;
+      if (stop - duration[row] <= latestStart && (mechanism[row] === PINNED) === wantsPinning)
+        visit(row, stop - duration[row], stop);
+    }
+  });
+}
+
+/** Waits with no place on the axis are in every range. */
+export function windowOf({ placement }: Slice, range: Range | null): Range {
+  return range && placement.shift !== null ? range : ALL_TIME;
 }
 
 /** The stretches of the axis in which a wait over the threshold would have been recorded, by VM. */
@@ -33,19 +42,30 @@ export function recordedSpans(run: Run): Range[] {
     .map(({ dataset, shift }) => ({ from: dataset.from + (shift ?? 0), to: dataset.to + (shift ?? 0) }));
 }
 
+/** A log without stamps speaks for the pauses of a recording beside it, but only the recording knows when they were. */
+function stampedPauses(run: Run): TimedSlice[] {
+  const isStamped = ({ dataset, shift }: Placement): boolean => shift !== null && dataset.clock !== 'order';
+  return run.alignment.placements.filter(isStamped).flatMap((placement) => {
+    const { tables } = placement.dataset;
+    return placement.twins.some((twin) => isStamped(twin.placement))
+      ? run.timedSlices('pauses', null).filter((slice) => slice.placement === placement)
+      : { placement, tables, from: 0, to: tables.pauses.length, shift: placement.shift ?? 0 };
+  });
+}
+
 /** How much of any stretch of the axis lay in stop-the-world pauses. */
 export class StoppedTime {
   private readonly ends: Float64Array;
   /** The time in all pauses before each, and after the last. */
   private readonly sums: Float64Array;
-  private cursor = 0;
+  /** The time without pauses that was looked at last. */
+  private readonly running: Range = { from: Infinity, to: -Infinity };
 
   private constructor(run: Run) {
     const pauses: [end: number, duration: number][] = [];
-    for (const { tables, from, to, shift, placement } of run.timedSlices('pauses', null)) {
+    for (const { tables, from, to, shift } of stampedPauses(run)) {
       const { end, duration } = tables.pauses.columns;
-      for (let row = from; row < to && placement.dataset.clock !== 'order'; row++)
-        pauses.push([end[row] + shift, duration[row]]);
+      for (let row = from; row < to; row++) pauses.push([end[row] + shift, duration[row]]);
     }
     pauses.sort((a, b) => a[0] - b[0]);
     this.ends = Float64Array.from(pauses, ([end]) => end);
@@ -62,15 +82,17 @@ export class StoppedTime {
   }
 
   between(start: number, stop: number): number {
-    return Math.max(0, Math.min(stop - start, this.until(stop) - this.until(start)));
+    // Waits come in order, so most lie between the same two pauses as the one before.
+    if (start >= this.running.from && stop <= this.running.to) return 0;
+    const before = this.until(start);
+    return Math.max(0, Math.min(stop - start, this.until(stop) - before));
   }
 
   private until(time: number): number {
     const { ends, sums } = this;
-    // Waits come in order, so the pause found last time is mostly the right one again.
-    if (!(time <= (ends[this.cursor] ?? Infinity) && time > (ends[this.cursor - 1] ?? -Infinity)))
-      this.cursor = firstAtLeast(ends, ends.length, time);
-    const next = this.cursor;
+    const next = firstAtLeast(ends, ends.length, time);
+    this.running.from = next > 0 ? ends[next - 1] : -Infinity;
+    this.running.to = next < ends.length ? ends[next] - (sums[next + 1] - sums[next]) : Infinity;
     return next === ends.length ? sums[next] : Math.max(sums[next], sums[next + 1] - (ends[next] - time));
   }
 }

@@ -2,6 +2,7 @@ import type { LockChart } from '../../api/charts';
 import { lockName } from '../../format';
 import type { Run } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
+import type { Range } from '../../model/time';
 import { lockRanking } from '../figures/lock-ranking';
 import { countsWaits, lockEvidence } from '../figures/locks';
 import { plus } from '../numbers';
@@ -64,6 +65,9 @@ class Overlaps {
   private readonly partial: Float64Array;
   /** The change in weight of the stretches that cover a bucket whole. */
   private readonly steps: Float64Array;
+  /** Stretches come in order, so most lie within the bucket where the one before ended. */
+  private readonly latest: Range = { from: Infinity, to: -Infinity };
+  private latestBucket = 0;
 
   constructor(private readonly buckets: Buckets) {
     this.partial = new Float64Array(buckets.count);
@@ -71,10 +75,21 @@ class Overlaps {
   }
 
   add(start: number, stop: number, weight = 1): void {
+    if (start >= this.latest.from && start < stop && stop <= this.latest.to)
+      this.partial[this.latestBucket] += (stop - start) * weight;
+    else this.spread(start, stop, weight);
+  }
+
+  private spread(start: number, stop: number, weight: number): void {
     const { buckets } = this;
-    const [from, to] = [Math.max(start, buckets.range.from), Math.min(stop, buckets.range.to)];
+    const from = Math.max(start, buckets.range.from);
+    const to = Math.min(stop, buckets.range.to);
     if (to <= from) return;
-    const [first, last] = [buckets.indexOf(from), buckets.indexOf(to)];
+    const first = buckets.indexOf(from);
+    const last = buckets.indexOf(to);
+    this.latestBucket = last;
+    this.latest.from = buckets.startOf(last);
+    this.latest.to = buckets.startOf(last + 1);
     if (first === last) {
       this.partial[first] += (to - from) * weight;
       return;
@@ -127,11 +142,10 @@ function recordedThreads(run: Run, buckets: Buckets, series: Series): Threads {
     reached = Math.max(reached, to);
   }
   const waited = series.names.map(() => new Overlaps(buckets));
+  const byLock = Array.from({ length: run.strings.size }, (_, lock) => waited[series.indexOf(lock, NO_STRING)]);
   for (const slice of run.timedSlices('waits', buckets.range)) {
     const { kind } = slice.tables.waits.columns;
-    visitWaits(slice, buckets.range, 'locks', (row, start, stop) =>
-      waited[series.indexOf(kind[row], NO_STRING)].add(start, stop),
-    );
+    visitWaits(slice, buckets.range, 'locks', (row, start, stop) => byLock[kind[row]].add(start, stop));
   }
   return ratios(waited, recorded.totals());
 }

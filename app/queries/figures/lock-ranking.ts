@@ -3,7 +3,7 @@ import type { Run, Slice } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
 import { entryOf, known, plus } from '../numbers';
-import { StoppedTime, visitWaits } from '../waits';
+import { lockWaitGroups, type WaitGroup } from '../wait-groups';
 
 /** The three kinds of evidence about locks, each cut to one range. */
 export interface LockSlices {
@@ -54,7 +54,7 @@ export function lockRanking(
     return entryOf(all, `${name} ${id} ${site} ${evidence}`, () => new LockSums(name, id, site, evidence));
   };
   for (const slice of samples) addSamples(slice, sumsOf);
-  for (const slice of waits) addWaits(run, slice, range, sumsOf);
+  for (const group of lockWaitGroups(run, waits, range)) addWaits(group, sumsOf);
   for (const slice of dumps) addDumps(slice, sumsOf);
 
   const text = (id: StringId): string | null => run.strings.textOf(id) || null;
@@ -89,21 +89,14 @@ function addSamples({ tables, from, to }: Slice, sumsOf: SumsOf): void {
   }
 }
 
-function addWaits(run: Run, slice: Slice, range: Range | null, sumsOf: SumsOf): void {
-  const { kind, site, owner, duration } = slice.tables.waits.columns;
-  const stopped = slice.placement.shift === null ? null : StoppedTime.of(run);
-  // There can be millions, and a site nearly always waits for one class of lock.
-  const bySite = new Array<LockSums | undefined>(run.strings.size);
-  visitWaits(slice, range, 'locks', (row, start, stop) => {
-    let sums = bySite[site[row]];
-    if (sums?.name !== kind[row]) sums = bySite[site[row]] = sumsOf(kind[row], NO_STRING, site[row], 'measured');
-    sums.collisions = plus(sums.collisions, 1);
-    sums.waitMs = plus(sums.waitMs, duration[row]);
-    if (stopped) sums.pausedMs = plus(sums.pausedMs, stopped.between(start, stop));
-    if (duration[row] <= sums.longestMs) return;
-    sums.longestMs = duration[row];
-    sums.owner = owner[row];
-  });
+function addWaits({ lock, site, count, totalMs, pausedMs, longestMs, owner }: WaitGroup, sumsOf: SumsOf): void {
+  const sums = sumsOf(lock, NO_STRING, site, 'measured');
+  sums.collisions = plus(sums.collisions, count);
+  sums.waitMs = plus(sums.waitMs, totalMs);
+  sums.pausedMs = plus(sums.pausedMs, pausedMs);
+  if (longestMs <= sums.longestMs) return;
+  sums.longestMs = longestMs;
+  sums.owner = owner;
 }
 
 function addDumps({ tables, from, to }: Slice, sumsOf: SumsOf): void {

@@ -4,11 +4,10 @@ import type { Tables } from '../../model/tables';
 import { coveredLength, overlap, type Range } from '../../model/time';
 import { blindSpotsOf, missingLocks } from '../missing';
 import { known, plus } from '../numbers';
-import { recordedSpans, visitWaits } from '../waits';
+import { lockWaitGroups, waitGroups } from '../wait-groups';
+import { ALL_TIME, recordedSpans } from '../waits';
 import { lockRanking, lockSlices, type LockSlices } from './lock-ranking';
 import { hasUntimed, Tally } from './tally';
-
-const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
 export function lockFigures(run: Run, range: Range | null): LockFigures {
   const slices = lockSlices(run, range);
@@ -27,7 +26,7 @@ export function lockFigures(run: Run, range: Range | null): LockFigures {
     pausedMs: known(sum('pausedMs')),
     waitingThreads: waitingThreads(run, slices, ranking, evidence),
     samples: rowCount(samples),
-    waits: countWaits(waits, range),
+    waits: lockWaitGroups(run, waits, range).reduce((waited, { count }) => waited + count, 0),
     dumps: rowCount(dumps),
     thresholdMs: known(
       Math.max(...run.alignment.placements.map(({ dataset }) => dataset.facts.lockThresholdMs ?? -Infinity)),
@@ -70,16 +69,8 @@ function waitingThreads(
         rowCount(dumps),
     );
 
-  const window = range ?? ALL_TIME;
-  let recordedWaitMs = 0;
-  for (const slice of waits)
-    visitWaits(
-      slice,
-      range,
-      'locks',
-      (_row, start, stop) => (recordedWaitMs += Math.max(0, Math.min(stop, window.to) - Math.max(start, window.from))),
-    );
-  const recordedMs = coveredLength(recordedSpans(run), window);
+  const recordedWaitMs = lockWaitGroups(run, waits, range).reduce((ms, { insideMs }) => ms + insideMs, 0);
+  const recordedMs = coveredLength(recordedSpans(run), range ?? ALL_TIME);
   return known(
     plus(sampledThreads(samples.filter(countsWaits), range), recordedMs > 0 ? recordedWaitMs / recordedMs : NaN),
   );
@@ -104,17 +95,9 @@ function sampledThreads(samples: readonly Slice[], range: Range | null): number 
   return waitMs / sampledMs;
 }
 
-function countWaits(waits: readonly Slice[], range: Range | null): number {
-  let count = 0;
-  for (const slice of waits) visitWaits(slice, range, 'locks', () => count++);
-  return count;
-}
-
 function pinning(run: Run, waits: readonly Slice[], range: Range | null): NamedDurations[] {
   const tally = new Tally(run.strings);
-  for (const slice of waits) {
-    const { site, duration } = slice.tables.waits.columns;
-    visitWaits(slice, range, 'pinning', (row) => tally.add(site[row], duration[row]));
-  }
+  for (const { isPinning, site, count, totalMs, longestMs } of waitGroups(run, waits, range))
+    if (isPinning) tally.addSum(site, count, totalMs, longestMs);
   return tally.ranking('Unknown site');
 }

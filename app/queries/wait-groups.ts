@@ -1,0 +1,104 @@
+import type { Run, Slice } from '../model/run';
+import { NO_STRING, type StringId } from '../model/strings';
+import { inBlocks } from '../model/table';
+import type { Range } from '../model/time';
+import { PINNED, StoppedTime, windowOf } from './waits';
+
+/** The waits of one stack for one class of lock, or its pinnings for one reason. */
+export class WaitGroup {
+  count = 0;
+  totalMs = 0;
+  /** The part of `totalMs` inside the range. */
+  insideMs = 0;
+  /** The part of `totalMs` inside GC pauses, or NaN. */
+  pausedMs = NaN;
+  longestMs = -1;
+  /** Before the longest wait. */
+  owner = NO_STRING;
+
+  constructor(
+    readonly lock: StringId,
+    readonly stack: StringId,
+    readonly site: StringId,
+    readonly isPinning: boolean,
+  ) {}
+}
+
+/** The waits that touch a range. There can be millions, so every figure about them comes from this one pass. */
+export function waitGroups(run: Run, slices: readonly Slice[], range: Range | null): WaitGroup[] {
+  if (slices.length === 0) return [];
+  // Several figures ask about one range in turn, so the latest is kept beside the whole run.
+  const latest = run.memo(`waits of ${range ? 'a range' : 'the run'}`, () => ({ key: '', groups: [] as WaitGroup[] }));
+  const { placements } = run.alignment;
+  const key = JSON.stringify([
+    range,
+    slices.map(({ placement, from, to }) => [placements.indexOf(placement), from, to]),
+  ]);
+  if (latest.key !== key) {
+    latest.groups = slices.flatMap((slice) => new WaitGrouper(run, slice, range).groups());
+    latest.key = key;
+  }
+  return latest.groups;
+}
+
+export function lockWaitGroups(run: Run, slices: readonly Slice[], range: Range | null): WaitGroup[] {
+  return waitGroups(run, slices, range).filter(({ isPinning }) => !isPinning);
+}
+
+class WaitGrouper {
+  private readonly all = new Map<number, WaitGroup>();
+  /** A stack nearly always waits for one class of lock, which spares most rows the map. */
+  private readonly latestByStack: (WaitGroup | undefined)[];
+  private readonly stopped: StoppedTime | null;
+  private readonly window: Range;
+
+  constructor(
+    run: Run,
+    private readonly slice: Slice,
+    range: Range | null,
+  ) {
+    this.latestByStack = new Array<WaitGroup | undefined>(run.strings.size).fill(undefined);
+    this.stopped = slice.placement.shift === null ? null : StoppedTime.of(run);
+    this.window = windowOf(slice, range);
+  }
+
+  groups(): WaitGroup[] {
+    inBlocks(this.slice, (from, to) => this.addRows(from, to));
+    return [...this.all.values()];
+  }
+
+  private addRows(from: number, to: number): void {
+    const { latestByStack, stopped } = this;
+    const { end, duration, kind, stack, mechanism, owner } = this.slice.tables.waits.columns;
+    const { from: earliest, to: latest } = this.window;
+    const shift = this.slice.placement.shift ?? 0;
+    for (let row = from; row < to; row++) {
+      const ms = duration[row];
+      const stop = end[row] + shift;
+      const start = stop - ms;
+      if (start > latest) continue;
+      let group = latestByStack[stack[row]];
+      if (group === undefined || group.lock !== kind[row] || group.isPinning !== (mechanism[row] === PINNED))
+        group = latestByStack[stack[row]] = this.groupOf(row);
+      group.count++;
+      group.totalMs += ms;
+      group.insideMs += ms - (start < earliest ? earliest - start : 0) - (stop > latest ? stop - latest : 0);
+      if (stopped !== null) group.pausedMs += stopped.between(start, stop);
+      if (ms <= group.longestMs) continue;
+      group.longestMs = ms;
+      group.owner = owner[row];
+    }
+  }
+
+  private groupOf(row: number): WaitGroup {
+    const { kind, stack, site, mechanism } = this.slice.tables.waits.columns;
+    const isPinning = mechanism[row] === PINNED;
+    const key = (stack[row] * this.latestByStack.length + kind[row]) * 2 + Number(isPinning);
+    let group = this.all.get(key);
+    if (!group) {
+      this.all.set(key, (group = new WaitGroup(kind[row], stack[row], site[row], isPinning)));
+      if (this.stopped) group.pausedMs = 0;
+    }
+    return group;
+  }
+}
