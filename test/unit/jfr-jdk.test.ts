@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { continuationOf, parseChunkHeader, type ChunkHeader } from '../../app/readers/jfr/chunk-header';
-import { contentOf, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../fixtures/jfr/support';
+import { contentOf, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../support/jfr';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 
 const SETTINGS = join(import.meta.dirname, '../fixtures/jfr/settings.jfc');

@@ -6,7 +6,7 @@ import { waitMechanisms, type EventTableName } from '../../app/model/tables';
 import { HeaderField, parseChunkHeader, setLongAt } from '../../app/readers/jfr/chunk-header';
 import { Cursor } from '../../app/readers/jfr/cursor';
 import { jfr } from '../../app/readers/jfr/format';
-import { contentOf, isInOrder, print, read, redact, rowsOf, totalsOf, type Reading } from '../fixtures/jfr/support';
+import { contentOf, isInOrder, print, read, redact, rowsOf, totalsOf, type Reading } from '../support/jfr';
 
 const SEED = 4;
 
