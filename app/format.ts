@@ -6,8 +6,10 @@ import type { Axis } from './api/state';
 /** Stands for a figure that is not known. */
 export const UNKNOWN = '–';
 
-const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
-const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+/** "1,276,922.5". Intl would do, but loading it takes a tenth of the time of a whole report on a small log. */
+function grouped(value: number): string {
+  return String(value).replace(/(?<!\.\d*)\B(?=(?:\d{3})+(?!\d))/g, ',');
+}
 
 type Units = readonly (readonly [size: number, name: string])[];
 
@@ -37,7 +39,7 @@ function inUnits(value: number | null, units: Units): string {
   if (value === null || Number.isNaN(value)) return UNKNOWN;
   // What would round up to 1,000 belongs to the next unit.
   const [size, name] = units.findLast(([size]) => Math.abs(value) >= size * 0.9995) ?? units[0];
-  return threeDigits.format(value / size) + name;
+  return grouped(Number((value / size).toPrecision(3))) + name;
 }
 
 export function formatDuration(ms: number | null): string {
@@ -55,7 +57,7 @@ export function formatCompact(value: number | null): string {
 
 /** "1,276,922" */
 export function formatCount(count: number | null): string {
-  return count === null ? UNKNOWN : whole.format(count);
+  return count === null ? UNKNOWN : grouped(Math.round(count));
 }
 
 /** "1 pause", "1,204 pauses" */

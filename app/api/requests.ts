@@ -75,6 +75,7 @@ export const requestSchemas = {
   longestEvent: ofRun.extend({
     range: rangeSchema.nullable(),
     kind: z.string().optional(),
+    site: z.string().optional(),
     table: z.enum(selectableTables).optional(),
   }),
   lines: ofSource.extend({ from: lineNumber, count: lineCount }),

@@ -1,11 +1,13 @@
 import type { Run } from '../model/run';
 import type { Range } from '../model/time';
+import { falseSharing } from './hardware/false-sharing';
+import { deadlock } from './locks/deadlock';
 import { lockContention } from './locks/contention';
 import { scheduledOut } from './profiles/scheduled-out';
 import type { Finding, Rule } from './rule';
 
 /** Every rule. */
-const rules: readonly Rule[] = [lockContention, scheduledOut];
+const rules: readonly Rule[] = [deadlock, falseSharing, lockContention, scheduledOut];
 
 const ORDER: readonly Finding['status'][] = ['found', 'unchecked', 'clear'];
 

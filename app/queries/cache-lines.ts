@@ -136,8 +136,6 @@ function percentOf(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-const andList = new Intl.ListFormat('en-GB');
-
 function listOf(offsets: readonly CacheLineOffset[]): string {
-  return andList.format(offsets.map(({ offset }) => `0x${offset.toString(16)}`));
+  return new Intl.ListFormat('en-GB').format(offsets.map(({ offset }) => `0x${offset.toString(16)}`));
 }

@@ -18,12 +18,12 @@ export interface Found {
 const MAIN_TABLES: readonly SelectableTable[] = [
   'pauses',
   'waits',
+  'threadPauses',
   'lockSamples',
   'threadDumps',
   'queueTables',
   'jobs',
   'safepoints',
-  'threadPauses',
   'schedulerSamples',
 ];
 
@@ -81,9 +81,16 @@ export function findBeside(run: Run, origin: Found | null, time: number, directi
   return candidates.sort((a, b) => step * (timeOf(a) - timeOf(b)))[0] ?? null;
 }
 
-export function findWeightiest(run: Run, range: Range | null, kind?: string, only?: SelectableTable): Found | null {
-  for (const table of only ? [only] : MAIN_TABLES) {
-    const found = findLargest(run, table, range, kind);
+/** What to look among. `site` narrows lock waits. */
+export interface Sought {
+  table?: SelectableTable;
+  kind?: string;
+  site?: string;
+}
+
+export function findWeightiest(run: Run, range: Range | null, sought: Sought = {}): Found | null {
+  for (const table of sought.table ? [sought.table] : MAIN_TABLES) {
+    const found = findLargest(run, table, range, sought);
     if (found) return found;
   }
   return null;
@@ -96,16 +103,21 @@ function weightOf(tables: Tables, table: SelectableTable, row: number): number {
     : tables[table].columns.duration[row] || 0;
 }
 
-function findLargest(run: Run, table: SelectableTable, range: Range | null, kind?: string): Found | null {
-  const kindId = kind === undefined ? null : run.strings.idOf(kind);
+function findLargest(run: Run, table: SelectableTable, range: Range | null, { kind, site }: Sought): Found | null {
+  const [kindId, siteId] = [kind, site].map((name) => (name === undefined ? null : run.strings.idOf(name)));
   let largest = -1;
   let found: Found | null = null;
   for (const { placement, tables, from, to } of run.slices(table, range)) {
     const columns = columnsOf({ placement, table });
+    const isWanted = (row: number, weight: number): boolean => {
+      if (kindId !== null && columns.kind[row] !== kindId) return false;
+      if (table !== 'waits') return true;
+      const beginsInRange = !range || timeOf({ placement, table, row }) - weight <= range.to;
+      return beginsInRange && (siteId === null || tables.waits.columns.site[row] === siteId);
+    };
     for (let row = from; row < to; row++) {
       const weight = weightOf(tables, table, row);
-      if (weight <= largest || (kindId !== null && columns.kind[row] !== kindId)) continue;
-      if (table === 'waits' && range && timeOf({ placement, table, row }) - weight > range.to) continue;
+      if (weight <= largest || !isWanted(row, weight)) continue;
       largest = weight;
       found = { placement, table, row };
     }

@@ -6,8 +6,10 @@ import { LineSplitter, type Encoding } from './text/lines';
 /** What orders one file of a rotated set. Its name does not, because the numbers wrap. */
 export interface FileExtent {
   first: Position | null;
-  /** Needed only without a wall clock. */
-  last: Position | null;
+  /** These three are needed only without a wall clock. The texts are the file's first and last bytes. */
+  last?: Position | null;
+  opening?: string;
+  closing?: string;
   modifiedAt: number;
   name: string;
 }
@@ -84,21 +86,40 @@ export function inRotationOrder<File extends FileExtent>(files: readonly File[])
 }
 
 /** How far a VM had come: its uptime or, without one, its GC id. */
-function progressOf(position: Position | null): number {
+function progressOf(position?: Position | null): number {
   if (!position) return NaN;
   return Number.isNaN(position.uptime) ? position.gcId : position.uptime;
 }
 
-/** Uptimes repeat in each life of a VM, so each file joins the life that broke off nearest to its start. */
+/** Whether a file begins with lines that another ends with, figures included. */
+function overlaps({ closing = '' }: FileExtent, { opening = '' }: FileExtent): boolean {
+  const firstLine = opening.slice(0, opening.indexOf('\n') + 1);
+  for (let at = closing.indexOf(firstLine); firstLine && at >= 0; at = closing.indexOf(firstLine, at + 1)) {
+    const shared = closing.slice(at, at + opening.length);
+    if (opening.startsWith(shared) && /\d[.,]\d{3}/.test(shared)) return true;
+  }
+  return false;
+}
+
+/** How badly a file fits after another: by GC id first, and then by time, where going back is the worse. */
+function misfit(earlier: FileExtent, file: FileExtent): number {
+  const ids = (file.first?.gcId ?? NaN) - (earlier.last?.gcId ?? NaN);
+  const gap = progressOf(file.first) - progressOf(earlier.last);
+  return (ids === 0 || ids === 1 ? 0 : 1e15) + (gap < 0 ? 1e12 : 0) + Math.abs(gap);
+}
+
+/** Uptimes repeat in each life of a VM, so each file joins the life that it continues best. */
 function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
   const lives: File[][] = [];
-  const gapBefore = (file: File, life: File[]): number =>
-    Math.abs(progressOf(file.first) - progressOf(life[life.length - 1].last));
-  for (const file of [...files].sort(
-    (a, b) => progressOf(a.first) - progressOf(b.first) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0),
-  )) {
-    const [nearest] = [...lives].sort((a, b) => gapBefore(file, a) - gapBefore(file, b));
-    if (nearest && !file.first?.startsVm) nearest.push(file);
+  const byStart = (a: File, b: File): number =>
+    progressOf(a.first) - progressOf(b.first) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0);
+  for (const file of [...files].sort(byStart)) {
+    const overlapped = lives.find((life) => life.some((earlier) => overlaps(earlier, file)));
+    const [best] = file.first?.startsVm
+      ? []
+      : [...lives].sort((a, b) => misfit(a[a.length - 1], file) - misfit(b[b.length - 1], file));
+    const life = overlapped ?? best;
+    if (life) life.push(file);
     else lives.push([file]);
   }
   const endOf = (life: File[]): number => Math.max(...life.map((file) => file.modifiedAt));

@@ -26,6 +26,7 @@ const JITTER_MS = 1000;
 const DRIFT_MS = 50;
 /** A row's end may move up to that of its pause, so its replay can come a few rows early. */
 const REPLAY_REACH = 8;
+const ANONYMOUS_REACH = 500;
 
 /**
  * Places a reader's events in time. It drops replayed events, and starts a new dataset at a restart
@@ -39,6 +40,8 @@ export class Timeline {
   /** From the start of a file, or a replayed event, until the first new event. */
   private expectReplay = false;
   private lastUptime = NaN;
+  /** The latest wall clock in the datasets before the current one. */
+  private earlierUntil = -Infinity;
   private readonly replayCursors = new Map<EventTable, number>();
 
   constructor(
@@ -70,6 +73,7 @@ export class Timeline {
 
   beginFile(): void {
     this.expectReplay = this.current !== null;
+    this.replayCursors.clear();
   }
 
   /** Withdraws all that was added, for a reader that must start over. */
@@ -92,7 +96,7 @@ export class Timeline {
       !movesOn ||
       this.vmStart ||
       this.expectReplay ||
-      this.datasets.length > 1 ||
+      head.stamp.wall <= this.earlierUntil ||
       head.stamp.uptime < this.lastUptime
     ) {
       if (this.isReplay(name, head, fingerprint)) {
@@ -133,12 +137,12 @@ export class Timeline {
 
   private isReplay(name: EventTableName, head: EventHead, fingerprint: number): boolean {
     const clock = clockOf(head.stamp);
-    if (clock === 'order') return this.expectReplay && head.gcId >= 0 && this.continuesReplay(name, fingerprint);
+    if (clock === 'order') return this.expectReplay && this.continuesReplay(name, head, fingerprint);
     // Without a wall clock, a VM that starts again within a file is another VM.
     if (clock === 'uptime' && this.vmStart && !this.expectReplay) return false;
 
-    // Uptimes of earlier lives can recur by chance; their wall clocks cannot.
-    const candidates = clock === 'wall' ? this.datasets : [this.dataset];
+    // Uptimes of earlier lives can recur by chance, so they count only where files can overlap.
+    const candidates = head.stamp.wall <= this.earlierUntil || this.expectReplay ? this.datasets : [this.dataset];
     for (const dataset of candidates) {
       const table: EventTable = dataset.tables[name];
       const { end, fingerprint: fingerprints } = table.columns;
@@ -156,12 +160,17 @@ export class Timeline {
   }
 
   /** Without stamps, an overlap between two files shows only as the same events in the same order. */
-  private continuesReplay(name: EventTableName, fingerprint: number): boolean {
+  private continuesReplay(name: EventTableName, { gcId, duration }: EventHead, fingerprint: number): boolean {
     const table: EventTable = this.tables[name];
     const fingerprints = table.columns.fingerprint.subarray(0, table.length);
-    const row = fingerprints.indexOf(fingerprint, this.replayCursors.get(table) ?? 0);
-    this.replayCursors.set(table, row + 1);
-    return row >= 0;
+    const cursor = this.replayCursors.get(table) ?? 0;
+    // Without an id there is only the duration, which recurs by chance in a long log, so look less far.
+    const from =
+      gcId < 0 && fingerprints[cursor] !== fingerprint ? Math.max(cursor, table.length - ANONYMOUS_REACH) : cursor;
+    const row = fingerprints.indexOf(fingerprint, from);
+    const found = row >= 0 && (gcId >= 0 || table.columns.duration[row] === duration);
+    if (found) this.replayCursors.set(table, row + 1);
+    return found;
   }
 
   /** The dataset for a new event that would end at `end` in `table` of the current one. */
@@ -201,6 +210,7 @@ export class Timeline {
   }
 
   private openDataset(): Dataset {
+    if (this.current?.clock === 'wall') this.earlierUntil = Math.max(this.earlierUntil, this.current.to);
     this.current = new Dataset(this.format);
     Object.assign(this.current.facts, this.givenFacts);
     this.datasets.push(this.current);
@@ -226,7 +236,8 @@ function timeOn(dataset: Dataset, table: EventTable, stamp: Stamp): number {
 
 function fingerprintOf({ duration, kind, gcId, detail = 0 }: EventHead): number {
   const FNV_PRIME = 0x01000193;
-  let hash = Math.imul(kind ^ 0x811c9dc5, FNV_PRIME);
+  // Without an id, the kind may come from an earlier line, which an overlap can lack.
+  let hash = Math.imul((gcId < 0 ? 0 : kind) ^ 0x811c9dc5, FNV_PRIME);
   hash = Math.imul(hash ^ gcId, FNV_PRIME);
   hash = Math.imul(hash ^ (duration * 1e4 + 0.5), FNV_PRIME);
   return Math.imul(hash ^ detail, FNV_PRIME) >>> 0;

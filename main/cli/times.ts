@@ -30,6 +30,8 @@ function parseTime(axis: Axis, option: string, text: string): number {
     if (/^\d+$/.test(text)) return Number(text);
     throw refuse('cannot be used: the log has no time stamps, so give the number of a pause');
   }
+  // Epoch milliseconds, as the JSON gives them.
+  if (axis.clock === 'wall' && /^\d{12,}(?:\.\d+)?$/.test(text)) return Number(text);
   const sinceStart = parseDuration(text);
   if (sinceStart >= 0) return (axis.lives[0].uptimeZero ?? axis.span.from) + sinceStart;
 

@@ -106,7 +106,7 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
       detailOf(runOf(run), findNearest(runOf(run), tables, time, durationMs)),
     eventBeside: ({ run, ref, time, direction }) =>
       detailOf(runOf(run), findBeside(runOf(run), ref && findByRef(runOf(run), ref), time, direction)),
-    longestEvent: ({ run, range, kind, table }) => detailOf(runOf(run), findWeightiest(runOf(run), range, kind, table)),
+    longestEvent: ({ run, range, ...sought }) => detailOf(runOf(run), findWeightiest(runOf(run), range, sought)),
 
     lines: (request) => readLines(sourceOf(request), request.from, request.count),
     unreadLines: (request) => readUnreadLines(sourceOf(request), request.from, request.count),

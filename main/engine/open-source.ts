@@ -33,6 +33,8 @@ export class OpenSource {
       this.source.unreadLines += file.blankedUnreadLines ?? 0;
       for await (const chunk of readExplained(file, work)) {
         this.push(chunk);
+        // Text is decoded at once, but a binary reader may keep what it was given.
+        if (!this.source.isRecording) file.recycle?.(chunk);
         // Data that is already in memory would otherwise keep every query waiting.
         await yieldToEvents();
         work.signal.throwIfAborted();

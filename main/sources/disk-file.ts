@@ -12,6 +12,7 @@ export class DiskFile implements EvidenceFile {
   readonly name: string;
   readonly storedBytes: number;
   readonly modifiedAt: number;
+  private spares: ArrayBufferLike[] = [];
   private head: Buffer | null = null;
 
   private constructor(
@@ -36,6 +37,7 @@ export class DiskFile implements EvidenceFile {
       onProgress?.(chunk.length);
       yield chunk;
     }
+    this.spares = [];
   }
 
   /** Reads one chunk ahead, so that the disk works while the caller parses. */
@@ -54,9 +56,14 @@ export class DiskFile implements EvidenceFile {
   }
 
   async bytesAt(offset: number, length: number): Promise<Buffer> {
-    const buffer = Buffer.allocUnsafeSlow(length);
+    const spare = length === CHUNK_BYTES ? this.spares.pop() : undefined;
+    const buffer = spare ? Buffer.from(spare) : Buffer.allocUnsafeSlow(length);
     const { bytesRead } = await this.handle.read(buffer, 0, length, offset);
     return buffer.subarray(0, bytesRead);
+  }
+
+  recycle({ buffer }: Uint8Array): void {
+    if (buffer.byteLength === CHUNK_BYTES) this.spares.push(buffer);
   }
 
   isSameFileAs({ dev, ino }: Stats): boolean {

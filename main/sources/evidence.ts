@@ -10,6 +10,8 @@ export interface EvidenceFile {
   readonly damage?: string;
   /** The unpacked bytes from an offset on. Every call gives the same bytes. */
   read(start?: number, onProgress?: (storedBytes: number) => void): AsyncIterable<Uint8Array>;
+  /** Takes back a chunk of `read` that the caller is done with, which spares the cost of fresh memory. */
+  recycle?(chunk: Uint8Array): void;
   close(): Promise<void>;
 }
 

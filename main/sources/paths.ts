@@ -20,6 +20,7 @@ export type Opened = { kind: 'logs'; sets: RotatedSet[]; onDisk: boolean } | Ses
 
 const ZIP_MAGIC = Buffer.from('PK');
 const ZIP_RECORDS = [3, 5];
+const TAR_MAGIC_AT = 257;
 const HIDDEN = /(?:^|\/)(?:\.[^./]|__MACOSX\/)/;
 
 /** `readAgain` is false when each byte is needed only once, so that a stream need not stay in memory. */
@@ -36,7 +37,12 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
       throw new InputError(path, 'is a session, and opens only by itself');
     }
     const located: Located[] = [];
-    for (const [location, file] of files) located.push({ location, file: await unpacked(file) });
+    for (const [location, packed] of files) {
+      const file = await unpacked(packed);
+      // It would read as one log, with its members in the wrong order.
+      if (await isTar(file)) throw new InputError(file.name, 'is a tar archive. Unpack it, and open the folder');
+      located.push({ location, file });
+    }
     return {
       kind: 'logs',
       sets: await groupRotated(located),
@@ -46,6 +52,10 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
     await closeAll([...files.values()]);
     throw error;
   }
+}
+
+async function isTar(file: EvidenceFile): Promise<boolean> {
+  return (await headOf(file, TAR_MAGIC_AT + 5)).toString('latin1', TAR_MAGIC_AT) === 'ustar';
 }
 
 /** The files in a folder that could be logs. */

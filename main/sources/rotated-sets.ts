@@ -26,6 +26,7 @@ export interface Located {
 const PROBE_BYTES = 16 * 1024;
 /** GC lines among a service's own output can be far apart. */
 const TAIL_BYTES = 1 << 20;
+const OPENING_LENGTH = 4000;
 
 export async function groupRotated(files: readonly Located[]): Promise<RotatedSet[]> {
   const groups = new Map<string, EvidenceFile[]>();
@@ -70,12 +71,16 @@ async function extentOf(file: EvidenceFile): Promise<FileExtent> {
       if (head.isPlaced) break search;
     }
   }
-  const { first } = head;
-  const last = first && !hasWallClock(head) ? await lastPositionOf(file, head) : null;
-  return { first, last, modifiedAt: file.modifiedAt, name: file.name };
+  const extent = { first: head.first, modifiedAt: file.modifiedAt, name: file.name };
+  if (!head.first || hasWallClock(head)) return extent;
+
+  const lastBytes = await lastBytesOf(file);
+  const decode = (bytes: Buffer): string => new TextDecoder(head.encoding ?? 'utf-8').decode(bytes);
+  const last = lastPositionIn(lastBytes.subarray(-PROBE_BYTES), head) ?? lastPositionIn(lastBytes, head) ?? head.last;
+  return { ...extent, last, opening: decode(firstBytes).slice(0, OPENING_LENGTH), closing: decode(lastBytes) };
 }
 
-async function lastPositionOf(file: EvidenceFile, head: PositionFinder): Promise<FileExtent['last']> {
+async function lastBytesOf(file: EvidenceFile): Promise<Buffer> {
   // Even offsets keep UTF-16 aligned. What cannot seek is unpacked to its end.
   const start = file instanceof DiskFile ? Math.max(0, file.storedBytes - (file.storedBytes % 2) - TAIL_BYTES) : 0;
   const chunks: Uint8Array[] = [];
@@ -84,11 +89,11 @@ async function lastPositionOf(file: EvidenceFile, head: PositionFinder): Promise
     chunks.push(chunk);
     for (kept += chunk.length; kept - chunks[0].length >= TAIL_BYTES; chunks.shift()) kept -= chunks[0].length;
   }
-  const bytes = Buffer.concat(chunks);
-  for (const length of [PROBE_BYTES, TAIL_BYTES]) {
-    const tail = new PositionFinder(head.encoding);
-    tail.push(bytes.subarray(-length));
-    if (tail.last) return tail.last;
-  }
-  return head.last;
+  return Buffer.concat(chunks).subarray(-TAIL_BYTES);
+}
+
+function lastPositionIn(bytes: Buffer, { encoding }: PositionFinder): FileExtent['last'] {
+  const finder = new PositionFinder(encoding);
+  finder.push(bytes);
+  return finder.last;
 }

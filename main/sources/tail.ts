@@ -67,10 +67,17 @@ export class Tail implements Feed {
     const intact = followed !== null && (await this.drain(followed, poll));
     if (intact) {
       const atPath = await ifExists(stat(followed.disk.path));
-      if (this.isLive(followed.disk) && atPath && followed.disk.isSameFileAs(atPath)) return;
+      // A `.current` file stays behind when its JVM ends, and the next JVM writes to another.
+      if (followed.disk.name === this.name && atPath && followed.disk.isSameFileAs(atPath)) return;
     }
 
-    const listing = (await this.memberStats()).map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`).join();
+    const listing = (await this.memberStats())
+      .map((stats) =>
+        stats && intact && followed.disk.isSameFileAs(stats)
+          ? 'followed'
+          : `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`,
+      )
+      .join();
     if (listing === this.lastListing) return;
     this.lastListing = listing;
 
@@ -104,7 +111,8 @@ export class Tail implements Feed {
     }
 
     const isNew = ({ disk, content, head }: Candidate): boolean =>
-      (this.isLive(disk) && disk === content) || (head.length > 0 && !this.finishedHeads.has(head.toString('latin1')));
+      (disk.name === this.name && disk === content) ||
+      (head.length > 0 && !this.finishedHeads.has(head.toString('latin1')));
     const fresh = await oldestFirst(
       candidates.filter((candidate) => !isFollowed(candidate) && isNew(candidate)),
       ({ content }) => content,

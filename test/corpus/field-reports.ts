@@ -29,11 +29,13 @@ function scheduledOut({ functions, findings }: RunReport): void {
 }
 
 function sharing(...expected: string[]) {
-  return ({ cacheLines }: RunReport) =>
+  return ({ cacheLines, findings }: RunReport) => {
     assert.deepEqual(
       cacheLines.map((line) => line.sharing),
       expected,
     );
+    assert.equal(findings.find(({ rule }) => rule === 'false-sharing')?.status, 'found');
+  };
 }
 
 function cyclesPerInstruction({ counters }: RunReport): void {

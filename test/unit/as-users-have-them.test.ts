@@ -31,6 +31,12 @@ const containers: Record<string, Change> = {
       ? `${STAMP} stdout F ${line}`
       : `${STAMP} stdout P ${line.slice(0, 20)}\n${STAMP} stdout F ${line.slice(20)}`,
   ),
+  'CRI with empty last parts': eachLine((line) => `${STAMP} stdout P ${line}\n${STAMP} stdout F `),
+  'CRI with the other stream between the parts': eachLine(
+    (line) =>
+      `${STAMP} stdout P ${line.slice(0, 20)}\n${STAMP} stderr F ${SERVICE_LINE}\n${STAMP} stdout F ${line.slice(20)}`,
+  ),
+  'no-break spaces from an HTML mail': (text) => text.replaceAll('  ', '\xa0 '),
   'kubectl logs --timestamps': prefixed(`${STAMP} `),
   'kubectl logs --prefix --timestamps': prefixed(`[pod/checkout-7d9f/app] ${STAMP} `),
   Compose: prefixed('checkout-1  | '),
@@ -79,6 +85,7 @@ describe('decorators', () => {
 
   const forms: [string, string, string][] = [
     ['none', 'order', redecorated(() => '')],
+    ['none, under a coloured prefix', 'order', prefixed('\x1b[36mshop_1  |\x1b[0m ')(redecorated(() => ''))],
     ['tags alone', 'order', redecorated((_time, _ms, _level, tags) => tags)],
     ['level alone', 'order', redecorated((_time, _ms, level) => level)],
     ['uptimemillis', 'uptime', redecorated((_time, ms) => `[${ms}ms]`)],

@@ -67,7 +67,7 @@ test.each(samplesLike(/utilization/))('%s gives the percentages printed, also as
 test.each(['otp25-gc.msacc.txt', 'otp25-gc.utilization.txt'])('%s is timed only by stamp lines', (name) => {
   const text = sample(name);
   expect(readTexts(text).run.alignment.clock).toBeNull();
-  const [dataset] = readTexts(`1798903140\n${text}1798903145\n${text}`).run.sources[0].datasets;
+  const [dataset] = readTexts(`2027-01-02T15:19:00Z\n${text}2027-01-02T15:19:05Z\n${text}`).run.sources[0].datasets;
   const { columns, length } = dataset.tables.schedulerSamples;
   expect([...columns.end.subarray(0, length)]).toEqual([1798903140000, 1798903145000]);
 });

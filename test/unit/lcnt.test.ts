@@ -198,9 +198,9 @@ test('wrapped output reads the same', async () => {
   expect(await reportOfText(quoted)).toMatchObject({ locks: [sessions], sources: [{ unreadLines: 0 }] });
 });
 
-test('epoch stamps and the service’s lines right after a table are no rows of it', () => {
+test('stamps and the service’s lines right after a table are no rows of it', () => {
   const empty = sample('saved-control.conflicts.txt');
-  const { run, unread } = readTexts(`1798903140\n${empty}1798903141\n${empty}retry 3\n`);
+  const { run, unread } = readTexts(`2027-01-02T15:19:00Z\n${empty}2027-01-02T15:19:01Z\n${empty}retry 3\n`);
   expect([unread, [...run.sources[0].problems], run.alignment.clock]).toEqual([1, [], 'wall']);
 });
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chartsOf } from '../../app/queries/charts';
 import { axisOf, sourceStateOf } from '../../app/queries/describe';
@@ -70,6 +71,23 @@ describe.each(['wall', 'uptime', 'none'] as const)('with the clock "%s"', (clock
     expect(time?.restarts).toHaveLength(1);
   });
 
+  test('overlap counts once in a set with two lives, and among safepoints', async () => {
+    const safepoint = (line: string, id: number) =>
+      line.replace(
+        /GC\(.*|Using.*/,
+        `Safepoint "Op", Time since last: 1 ns, Reaching safepoint: 1 ns, Total: ${id}001 ns`,
+      );
+    const [first, second] = [0, 1].map((life) =>
+      jvmLines(clock, 12, life).map((line, id) => line + safepoint(line, id + life * 50)),
+    );
+    const thirds = [first, second].flatMap((life) => [life.slice(0, 7), life.slice(3, 10), life.slice(6)]);
+    const files = Object.fromEntries(
+      thirds.map((third, index) => [index < 5 ? `gc.log.${index}` : 'gc.log', third.join('')]),
+    );
+    const { pauses, safepoints, time } = await reportOf(folderWith(files));
+    expect([pauses.count, safepoints?.count, time?.restarts.length]).toEqual([24, 26, 1]);
+  });
+
   test('two lives in one set stay apart', async () => {
     const second = jvmLines(clock, 20, 1);
     const files = {
@@ -97,6 +115,16 @@ test('a nested full GC stays one pause when it is replayed', async () => {
   const text = fixtureText('jvm/jdk11-serial-nested.log');
   const overlapping = { 'gc.log.0': text, 'gc.log': text.slice(text.indexOf('[0.474s]')) };
   expect(pauseTotals(await reportOf(folderWith(overlapping)))).toEqual([21, 716.73, 94.539]);
+});
+
+test('a young pause that is replayed after a full one does not enclose it', async () => {
+  const [young, full] = [
+    '[1.000s][gc] GC(4) Pause Young (System.gc()) 9M->5M(9M) 7.000ms\n',
+    '[1.004s][gc] GC(5) Pause Full (System.gc()) 5M->1M(9M) 3.000ms\n',
+  ];
+  expect(pauseTotals(await reportOf(folderWith({ 'gc.log.0': young + full, 'gc.log': young + full })))).toEqual([
+    2, 10, 7,
+  ]);
 });
 
 test('stamps that step back a little are no restart', async () => {
@@ -182,4 +210,22 @@ describe('ranges', () => {
       }
     });
   });
+});
+
+test('two files may overlap anywhere, also inside a task-queue table', async () => {
+  const lines = fixtureText('task-queues/jdk17-parallel.log').split(/(?<=\n)/);
+  const whole = await reportOfText(lines.join(''));
+  const overlaps = fc.record({
+    cut: fc.integer({ min: 40, max: lines.length - 1 }),
+    repeated: fc.integer({ min: 0, max: 30 }),
+  });
+  await fc.assert(
+    fc.asyncProperty(overlaps, async ({ cut, repeated }) => {
+      const { pauses, queues } = await reportOf(
+        folderWith({ 'gc.log.0': lines.slice(0, cut).join(''), 'gc.log': lines.slice(cut - repeated).join('') }),
+      );
+      expect([pauses.count, pauses.totalMs, queues]).toEqual([whole.pauses.count, whole.pauses.totalMs, whole.queues]);
+    }),
+    { seed: 2027, numRuns: 80, examples: [[{ cut: 241, repeated: 6 }]] },
+  );
 });

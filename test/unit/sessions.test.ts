@@ -78,6 +78,7 @@ describe('a portable file', () => {
   test('holds none of the service’s own output, and says how much stayed out', async () => {
     const others = [
       'login with password=hunter2',
+      '1612345678',
       'Payment for hunter2: 12ms',
       'Failed to allocate order for hunter2',
       'Query hunter2 12 us',
@@ -85,14 +86,18 @@ describe('a portable file', () => {
     ];
     const saved = join(scratchFolder(), 'saved.stallsight');
     const { engine, open, run } = startEngine();
-    await open(folderWith({ 'out.log': `${others.join('\n')}\nhunter2 said ${pauseLine(0)}` }));
+    await open(
+      folderWith({
+        'out.log': `${others.join('\n')}\nhunter2 said ${pauseLine(0)}[2.000s][info][gc,heap] GC(1) Anything hunter2\n`,
+      }),
+    );
     expect(await engine.saveAs({ path: saved })).toEqual({ withheldLines: others.length });
-    expect(await unzipped(saved)).not.toContain('hunter2');
+    expect(await unzipped(saved)).not.toMatch(/hunter2|1612345678/);
 
     await open(saved);
     const { id, sources } = await run();
-    expect(await engine.lines({ run: id, source: sources[0].id, from: 6, count: 5 })).toEqual([
-      { number: 6, text: pauseLine(0).trimEnd(), unread: false },
+    expect(await engine.lines({ run: id, source: sources[0].id, from: 7, count: 1 })).toEqual([
+      { number: 7, text: pauseLine(0).trimEnd(), unread: false },
     ]);
   });
 
@@ -159,6 +164,11 @@ describe('bad input', () => {
       'noise',
       () => Uint8Array.from({ length: 50_000 }, (_, index) => (index * index * 31) % 251),
       /bad.log is not in a format/,
+    ],
+    [
+      'a tar archive',
+      () => gzipSync(`${'gc.log'.padEnd(257, '\0')}ustar`.padEnd(512, '\0') + pauseLines(3)),
+      /bad.log is a tar archive/,
     ],
     ['one endless line', () => 'x'.repeat(30e6), /bad.log is not in a format/],
     [

@@ -143,3 +143,18 @@ test('a log that is deleted and comes back is followed again', async () => {
   expect(follower.read.match(/GC\(/g)).toHaveLength(5);
   await follower.tail.close();
 });
+
+test('a JDK 8 that restarts is followed into its new file, and the old one is not read again', async () => {
+  const writer = new Jdk8Writer();
+  writer.rotate();
+  writer.write(2);
+  const follower = follow(writer.path);
+  await follower.poll();
+  for (const text of ['[0.004s][info][gc] Using G1\n', pauseLine(0)]) {
+    appendFileSync(`${writer.path}.0.current`, text);
+    writer.written += text;
+    await follower.poll();
+    expect(follower.read).toBe(writer.written);
+  }
+  await follower.tail.close();
+});

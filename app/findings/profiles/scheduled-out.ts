@@ -22,7 +22,9 @@ const ABOUT_LOCKS =
   'On a lock-counting VM (`erl -emu_type lcnt`) the waits are measured for each ETS table.';
 const ETS_SCAN = /^ets:(?:select|match)/;
 
-const tenths = new Intl.NumberFormat('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+function inTenths(ms: number): string {
+  return ms.toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+}
 
 /** Where a process was scheduled out. `accMs` is null for a function without a row of its own. */
 interface Site {
@@ -44,7 +46,7 @@ export const scheduledOut: Rule = {
     const processMs = profiledMs(run, rows, suspendedMs);
     const share = processMs > 0 ? suspendedMs / processMs : 0;
     const inAll =
-      `${formatCountOf(suspends, 'time')}, for ${tenths.format(suspendedMs)} of ${tenths.format(processMs)} ms ` +
+      `${formatCountOf(suspends, 'time')}, for ${inTenths(suspendedMs)} of ${inTenths(processMs)} ms ` +
       `(${formatShare(share)})`;
 
     if (share >= NOTABLE_SHARE && suspendedMs >= NOTABLE_MS) {
@@ -53,7 +55,7 @@ export const scheduledOut: Rule = {
         ? `${describe(worst)} ${WHAT_SUSPEND_IS}${ETS_SCAN.test(worst.name) ? ` ${WHY_SELECT_YIELDS}` : ''}`
         : `The profiled processes were scheduled out ${inAll}; only an analysis with callers says where. ${WHAT_SUSPEND_IS}`;
       const title = worst
-        ? `Scheduled out for ${tenths.format(worst.suspendedMs)} ms under ${worst.name}`
+        ? `Scheduled out for ${inTenths(worst.suspendedMs)} ms under ${worst.name}`
         : `Scheduled out for ${formatShare(share)} of the profiled time`;
       return { status: 'found', title, evidence, advice: ABOUT_LOCKS, range: null };
     }
@@ -95,6 +97,6 @@ function profiledMs(run: Run, rows: readonly FunctionRow[], suspendedMs: number)
 }
 
 function describe({ name, suspends, suspendedMs, accMs }: Site): string {
-  const ofAll = accMs === null ? '' : ` of ${tenths.format(accMs)}`;
-  return `Under ${name}, the process was scheduled out ${formatCountOf(suspends, 'time')}, for ${tenths.format(suspendedMs)}${ofAll} ms.`;
+  const ofAll = accMs === null ? '' : ` of ${inTenths(accMs)}`;
+  return `Under ${name}, the process was scheduled out ${formatCountOf(suspends, 'time')}, for ${inTenths(suspendedMs)}${ofAll} ms.`;
 }

@@ -22,7 +22,7 @@ export function stoppedShare(run: Run, pauses: readonly Slice[], range: Range | 
 
   const timeIn = (name: 'pauses' | 'gaps', slices: readonly Slice[]): number => {
     let ms = 0;
-    for (const { placement, tables, from, to } of slices.filter((slice) => observers.includes(slice.placement))) {
+    for (const { placement, tables, from, to } of slices.filter((slice) => showsRunningTime(slice.placement))) {
       const { end, duration } = tables[name].columns;
       for (let row = from; row < to; row++) ms += duration[row];
       // Only the first and the last can reach outside the range.

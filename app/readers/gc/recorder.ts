@@ -62,7 +62,9 @@ export class GcRecorder {
 
   /** The latest pause turns out to be the inner part of this one: they are one stop. */
   widenLastPause(head: EventHead): void {
-    if (this.lastPause !== NO_PAUSE) this.timeline.tables.pauses.columns.duration[this.lastPause] = head.duration;
+    // It may have come before as well, at the end of the last file.
+    const { columns, length } = this.timeline.tables.pauses;
+    if (columns.gcId[length - 1] === head.gcId + 1) columns.duration[length - 1] = head.duration;
     this.collection.clear();
   }
 

@@ -1,7 +1,7 @@
 import { textOf, type Line, type TextReader, type Verdict } from '../reader';
 import { MAX_LINE_LENGTH } from './lines';
 import { stampOf } from './stamp-line';
-import { wrappers, type Wrapper } from './wrappers';
+import { isStandardError, wrappers, type Wrapper } from './wrappers';
 
 /** A `blank` line, or the first part of a line that is continued, is nobody's and is not unread. */
 export type Outcome = Verdict | 'blank';
@@ -14,7 +14,8 @@ export class Dispatcher {
   private active: TextReader;
   /** The wrappers of the last wrapped line that a reader knew, outermost first. */
   private usual: readonly Wrapper[] = [];
-  private unfinished = '';
+  /** The parts so far of a line on standard output, and of one on standard error. */
+  private readonly unfinished = ['', ''];
 
   constructor(private readonly readers: readonly TextReader[]) {
     this.active = readers[0];
@@ -63,17 +64,22 @@ export class Dispatcher {
 
   /** Null if the wrapper came off and left a whole line. */
   private peel(line: Line, wrapper: Wrapper): 'unread' | 'blank' | null {
+    const { text, start, end } = line;
     const found = wrapper.remove(line);
     if (found === 'none') return 'unread';
-    if (found === 'line' && this.unfinished === '') return null;
+    const { unfinished } = this;
+    if (!wrapper.splitsLines || (found === 'line' && unfinished[0] === '' && unfinished[1] === '')) return null;
 
-    const joined = (this.unfinished + line.text.slice(line.start, line.end)).slice(0, MAX_LINE_LENGTH);
-    this.unfinished = found === 'part' ? joined : '';
+    const stream = Number(isStandardError(text.slice(start, end)));
+    const joined = (unfinished[stream] + textOf(line)).slice(0, MAX_LINE_LENGTH);
+    unfinished[stream] = found === 'part' ? joined : '';
     Object.assign(line, { text: joined, start: 0, end: joined.length });
     return found === 'part' ? 'blank' : null;
   }
 
+  /** A wrapper's own blank may be the line's last character, so an unread line gets its blanks back. */
   private offer(line: Line): Outcome {
+    const { end } = line;
     while (line.end > line.start && line.text.charCodeAt(line.end - 1) <= SPACE) line.end--;
     if (line.end === line.start) return 'blank';
 
@@ -87,8 +93,8 @@ export class Dispatcher {
       return verdict;
     }
     const stamp = stampOf(textOf(line));
-    if (!stamp) return 'unread';
-    line.lastStamp = { stamp, line: line.number };
-    return 'known';
+    if (stamp) line.lastStamp = { stamp, line: line.number };
+    else line.end = end;
+    return stamp ? 'known' : 'unread';
   }
 }

@@ -5,6 +5,10 @@ export const MAX_LINE_LENGTH = 1 << 20;
 
 const BOM_LENGTH = 3;
 const CARRIAGE_RETURN = 13;
+const ESCAPE = '\x1b';
+const NO_BREAK_SPACE = '\xa0';
+const ODDITIES = ['\r', '\0', ESCAPE, NO_BREAK_SPACE];
+const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]*m`, 'g');
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 export type LineHandler = (text: string, start: number, end: number) => void;
@@ -46,26 +50,40 @@ export class LineSplitter {
     if (this.unfinished !== '' && end >= 0) {
       const joined = this.unfinished + text.slice(0, end);
       this.unfinished = '';
-      this.emit(joined, 0, joined.length);
+      this.emit(joined, 0, joined.length, hasMarkupIn(joined));
       start = end + 1;
       end = text.indexOf('\n', start);
     }
-    // Two searches of the chunk cost less than two looks at each line.
-    const isPlain = text.length < MAX_LINE_LENGTH && !text.includes('\r') && !text.includes('\0');
+    // Searching the chunk costs less than looking at each line.
+    const isPlain = text.length < MAX_LINE_LENGTH && !ODDITIES.some((oddity) => text.includes(oddity));
+    const hasMarkup = !isPlain && hasMarkupIn(text);
     for (; end >= 0; end = text.indexOf('\n', start)) {
       if (isPlain) this.onLine(text, start, end);
-      else this.emit(text, start, end);
+      else this.emit(text, start, end, hasMarkup);
       start = end + 1;
     }
     if (this.unfinished === '') this.unfinished = withoutNulRun(text.slice(start));
     else if (this.unfinished.length <= MAX_LINE_LENGTH) this.unfinished += text;
   }
 
-  private emit(text: string, start: number, end: number): void {
+  private emit(text: string, start: number, end: number, hasMarkup: boolean): void {
+    if (hasMarkup) {
+      text = stripMarkup(text.slice(start, end));
+      [start, end] = [0, text.length];
+    }
     while (start < end && text.charCodeAt(start) === 0) start++;
     while (end > start && text.charCodeAt(end - 1) === CARRIAGE_RETURN) end--;
     this.onLine(text, start, Math.min(end, start + MAX_LINE_LENGTH));
   }
+}
+
+function hasMarkupIn(text: string): boolean {
+  return text.includes(ESCAPE) || text.includes(NO_BREAK_SPACE);
+}
+
+/** A terminal adds colours, and an HTML mail keeps columns with no-break spaces. */
+function stripMarkup(line: string): string {
+  return line.replace(COLOUR, '').replaceAll(NO_BREAK_SPACE, ' ');
 }
 
 /** Copy-truncate rotation leaves NULs up to the writer's old offset, which can be gigabytes. */

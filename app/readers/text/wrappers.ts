@@ -4,7 +4,6 @@ const RFC_3339 = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\
 const SYSLOG_DATE = String.raw`\p{L}{3} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?`;
 const JOURNAL_DATE = String.raw`\p{L}{3} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d \S+|\d{10}\.\d{6}|\[ *\d+\.\d{6}\]`;
 const JVM_STAMP = String.raw`\[(?:${RFC_3339}|\d+[.,]\d{3}s|\d+[mn]s) *\]`;
-const COLOUR = String.raw`(?:\x1b\[[\d;]*m)*`;
 
 /** What `Wrapper.remove` found. A `part` is continued by the next line. */
 export type Unwrapped = 'line' | 'part' | 'none';
@@ -13,6 +12,8 @@ export type Unwrapped = 'line' | 'part' | 'none';
 export interface Wrapper {
   /** Narrows or replaces the line. With `none` it is untouched. */
   remove(line: Line): Unwrapped;
+  /** Whether it can give a `part`. */
+  splitsLines?: boolean;
 }
 
 function prefix(pattern: string): Wrapper {
@@ -30,6 +31,7 @@ function prefix(pattern: string): Wrapper {
 const criWhole = prefix(`${RFC_3339} std(?:out|err) F ?`);
 const criPart = prefix(`${RFC_3339} std(?:out|err) P ?`);
 const cri: Wrapper = {
+  splitsLines: true,
   remove(line) {
     if (criWhole.remove(line) === 'line') return 'line';
     return criPart.remove(line) === 'line' ? 'part' : 'none';
@@ -41,6 +43,7 @@ const PLAIN_DOCKER_ENTRY = /\{"log":"[^"\\\n]*(?=(?:\\r)?\\n")/y;
 const DOCKER_TEXT_START = '{"log":"'.length;
 
 const dockerJson: Wrapper = {
+  splitsLines: true,
   remove(line) {
     if (line.text[line.start] !== '{') return 'none';
     PLAIN_DOCKER_ENTRY.lastIndex = line.start;
@@ -68,6 +71,11 @@ function dockerText(json: string): string | null {
   }
 }
 
+/** A container's two streams are interleaved, and the parts of a line belong to one of them. */
+export function isStandardError(wrapped: string): boolean {
+  return /^\S+ stderr |"stream": ?"stderr"/.test(wrapped);
+}
+
 /** Where two could match one line, the more specific comes first. */
 export const wrappers: readonly Wrapper[] = [
   dockerJson,
@@ -83,7 +91,7 @@ export const wrappers: readonly Wrapper[] = [
   // Java Service Wrapper
   prefix(String.raw`(?:INFO|STATUS|WARN|ERROR|DEBUG|FATAL) *\| (?:jvm \d+|wrapper\w*) *\| [\d/]+ [\d:.]+ \| ?`),
   // Docker Compose, and the service wrapper's console
-  prefix(String.raw`${COLOUR}(?:jvm \d+|[\w.@-]+) +\| ?${COLOUR} ??`),
+  prefix(String.raw`(?:jvm \d+|[\w.@-]+) +\| ?`),
   // Mail quoting
   prefix(' *>(?: ?>)* ?'),
   // Anything else before a JVM's decorators, such as the service's own unfinished line

@@ -14,6 +14,11 @@ export function numberRowRule(log: LogState, queues: TaskQueueTables, workers: W
   return looseRule(' *(?<row>(?:#|-)(?: +(?:#|-))*)', (match) => {
     const firstSlot = match.slot('row');
     const slots = slotsOfRow(match.peek('row'), firstSlot);
-    return () => queues.takeRow(firstSlot) || workers.takeRow(slots) || log.gcId >= 0;
+    return () => {
+      if (queues.takeRow(firstSlot)) return true;
+      // Only task-queue tables are ever pasted without their ids. Any other bare number is the service's.
+      if (log.gcId >= 0) workers.takeRow(slots);
+      return log.gcId >= 0;
+    };
   });
 }

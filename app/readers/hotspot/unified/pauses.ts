@@ -11,7 +11,10 @@ const OPENING_KIND = /^(?:Young|Full|Init Mark|Mark Start)/;
 /** Stop-the-world pauses, and the lines that only qualify one. */
 export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
   const { recorder, numbers, strings } = log;
+  /** The id of the last pause if it was a full GC, and of the pause before it. */
   let lastFullId = NaN;
+  let earlierId = NaN;
+  let lastId = NaN;
   let trouble = '';
 
   function planPause(match: Match): Action | null {
@@ -29,7 +32,9 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
       log.completePause(readHeap);
       const head = log.head(numbers[durationSlot], kind);
       // Serial and CMS log a full GC inside the young one that failed, under the next id.
-      const enclosesFull = isYoung && lastFullId === log.gcId + 1;
+      const enclosesFull = isYoung && lastFullId === log.gcId + 1 && earlierId !== log.gcId;
+      earlierId = lastId;
+      lastId = log.gcId;
       lastFullId = isFull ? log.gcId : NaN;
       const withTrouble = trouble && [name.cause, trouble].filter(Boolean).join(', ');
       trouble = '';

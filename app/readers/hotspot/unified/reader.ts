@@ -1,4 +1,4 @@
-import type { Line, ReaderContext, TextReader, Verdict } from '../../reader';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { type Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
 import { bannerRules } from './banner';
@@ -55,8 +55,10 @@ export class UnifiedReader implements TextReader {
   private usualDecorators: Decorators | null = null;
   private highestGcId = NO_GC_ID;
   private atFileStart = false;
+  /** Where the last line's message begins, if no rule matched it; else -1. */
+  private skippedFrom = -1;
 
-  constructor(context: ReaderContext) {
+  constructor(private readonly context: ReaderContext) {
     const log = (this.log = new LogState(context, this.shapes));
     const zgc = new ZgcCycles(log);
     const phases = new PhaseTree(log);
@@ -90,9 +92,9 @@ export class UnifiedReader implements TextReader {
       topic = decorators?.match(text, start);
     }
     if (!decorators || !topic) return CONTINUATION.test(text.slice(start, end)) ? 'private' : 'unread';
+    const messageStart = (this.skippedFrom = Math.min(decorators.messageStart, end));
     if (topic === 'gc') return 'known';
 
-    const messageStart = Math.min(decorators.messageStart, end);
     // The JVM's warning that it has no task-queue tables comes under the tag `logging`.
     if (topic === 'other' && !text.startsWith('No tag set', messageStart)) return 'private';
     const message = this.readMessage(line, decorators, messageStart);
@@ -105,13 +107,20 @@ export class UnifiedReader implements TextReader {
     return 'known';
   }
 
+  /** Where a service writes to the same stream, a message that no rule matched could end in its words. */
+  shareable(line: Line): string {
+    if (this.skippedFrom < 0 || this.context.source.unreadLines === 0) return textOf(line);
+    const gcId = /^GC\(\d+\)/.exec(line.text.slice(this.skippedFrom, line.end))?.[0] ?? '';
+    return line.text.slice(line.start, this.skippedFrom) + gcId;
+  }
+
   beginFile(): void {
     this.log.recorder.timeline.beginFile();
     this.atFileStart = true;
   }
 
   end(): void {
-    this.queues.close(true);
+    this.queues.close();
     this.shenandoahStats.finish();
   }
 
@@ -119,6 +128,7 @@ export class UnifiedReader implements TextReader {
     if (line.end - start > MAX_MESSAGE_LENGTH) return 'unknown';
     const { log } = this;
     const { hasGcId, action, isChatter } = this.shapes.planFor(line.text, start, line.end);
+    this.skippedFrom = action ? -1 : start;
     if (!hasGcId && !action) return isChatter ? 'chatter' : 'unknown';
     log.line = line;
     log.decorators = decorators;

@@ -41,7 +41,7 @@ export class TaskQueueTables {
   private inPartialArrayTable = false;
 
   constructor(private readonly log: LogState) {
-    log.beforePause.push(() => this.close());
+    log.beforePause.push(() => (log.gcId === this.open?.head.gcId ? this.close() : this.interrupt()));
   }
 
   rules(): Rule[] {
@@ -49,7 +49,7 @@ export class TaskQueueTables {
       looseRule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>[\\w ]+))?', (match) => {
         const label = this.log.strings.idOf(match.text('label'));
         return () => {
-          this.close();
+          this.interrupt();
           this.log.collection();
           this.label = label;
         };
@@ -63,7 +63,7 @@ export class TaskQueueTables {
         return () => this.begin(layout, columns);
       }),
       looseRule(' *(?:thr|thread) +push +steal +chunked +chunks', () => () => {
-        this.close();
+        this.interrupt();
         this.inPartialArrayTable = true;
       }),
       // The total adds up the maxima too, so sums are taken from the rows.
@@ -90,18 +90,24 @@ export class TaskQueueTables {
     this.open.columns.forEach((name, index) => {
       if (name) row[name] = numbers[firstSlot + index];
     });
-    this.open.rows.push(row);
+    // Where two files overlap inside a table, its rows come again.
+    const repeated = this.open.head.gcId < 0 ? -1 : this.open.rows.findIndex(({ worker }) => worker === row.worker);
+    this.open.rows[repeated < 0 ? this.open.rows.length : repeated] = row;
     this.open.head.line = this.log.line.number;
     return true;
   }
 
-  close(isLast = false): void {
+  /** Before its total, a table with a GC id was cut. If the log has gone back to or before it, the whole may yet come. */
+  private interrupt(): void {
+    if (this.open && this.log.gcId >= 0 && this.log.gcId <= this.open.head.gcId) this.open = null;
+    this.close();
+  }
+
+  close(): void {
     const table = this.open;
     this.open = null;
     this.inPartialArrayTable = false;
     if (!table?.rows.length) return;
-    // The log broke off inside this table and began again earlier, so the whole of it may yet come.
-    if (this.log.gcId >= 0 && this.log.gcId < table.head.gcId && !isLast) return;
 
     // With over two queues, the new layout counts no attempt in a round where both victims look
     // empty, but drops its bias after every failed round. With two, each round is an attempt.
@@ -114,7 +120,7 @@ export class TaskQueueTables {
   }
 
   private begin(layout: QueueLayout, columns: OpenTable['columns']): void {
-    this.close();
+    this.interrupt();
     const head = this.log.head(0, this.label);
     this.open = { layout, columns, head: { ...head, stamp: { ...head.stamp } }, rows: [] };
     this.label = NO_STRING;

@@ -47,16 +47,15 @@ export class WorkerLines {
   }
 
   /** Takes a line of numbers, where `slots` has `NO_SLOT` for each dash, if one is due. */
-  takeRow(slots: readonly number[]): boolean {
+  takeRow(slots: readonly number[]): void {
     const { numbers, numberCount } = this.log;
     if (this.awaitsValues) {
       this.awaitsValues.values = slots.map((slot) => numberAt(numbers, slot));
       this.awaitsValues = null;
-      return true;
+      return;
     }
-    if (!this.terminationTable || this.log.recorder.collection.phases.length > 0 || slots.includes(NO_SLOT))
-      return false;
-    return this.terminationTable.addRow(numbers.subarray(slots[0]), numberCount - slots[0]);
+    if (!this.terminationTable || this.log.recorder.collection.phases.length > 0 || slots.includes(NO_SLOT)) return;
+    this.terminationTable.addRow(numbers.subarray(slots[0]), numberCount - slots[0]);
   }
 
   private planSummary(match: Match): Action {
