@@ -1,5 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { NodeTarget } from '../../app/api/nodes';
@@ -53,6 +55,21 @@ let cluster: Cluster;
 async function watch(options?: NodeOptions): Promise<{ node: TestNode; watcher: Watcher }> {
   const node = await cluster.startNode(options);
   return { node, watcher: await Watcher.attach({ node: node.name, cookie: node.cookie }) };
+}
+
+function startClient(node: TestNode, home: string): ChildProcessWithoutNullStreams {
+  const cli = join(import.meta.dirname, '../../main/cli/main.ts');
+  const args = ['--import', 'tsx', cli, 'watch', '--beam', node.name, '--cookie-file', node.cookieFile];
+  const client = spawn(process.execPath, args, { env: { ...process.env, STALLSIGHT_HOME: home } });
+  onTestFinished(() => void client.kill('SIGKILL'));
+  return client;
+}
+
+function contentsOf(folder: string): string {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+    .join('\n');
 }
 
 const contention = ({ findings }: RunReport): Finding => findings.find(({ rule }) => rule === 'lock-contention')!;
@@ -172,18 +189,23 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
   describe('as a host', () => {
     test('has everything restored after kill -9 of the client, and logs nothing', async () => {
       const node = await cluster.startNode();
-      const cli = join(import.meta.dirname, '../../main/cli/main.ts');
-      const args = ['--import', 'tsx', cli, 'watch', '--beam', node.name, '--cookie-file', node.cookieFile];
-      const client = spawn(process.execPath, args, {
-        env: { ...process.env, STALLSIGHT_HOME: scratchFolder() },
-        stdio: 'ignore',
-      });
-      onTestFinished(() => void client.kill('SIGKILL'));
+      const client = startClient(node, scratchFolder());
       await flagsOf(node).toContain('{accounting,true},{wall_time,true}');
       expect(await node.evaluate('{nodes(), length(nodes(hidden))}')).toBe('{[],1}');
       client.kill('SIGKILL');
       await flagsOf(node).toBe(UNTOUCHED);
       expect(node.log).toEqual([]);
+    });
+
+    test('has its cookie in no session and no output', async () => {
+      const [node, home] = [await cluster.startNode(), scratchFolder()];
+      const client = startClient(node, home);
+      const output = Promise.all([textOf(client.stdout), textOf(client.stderr)]);
+      await expect.poll(() => contentsOf(home), PATIENTLY).toContain('"schedulers"');
+      const recorded = contentsOf(home);
+      client.kill('SIGINT');
+      expect([recorded, ...(await output), contentsOf(home)].join()).not.toContain(node.cookie);
+      await flagsOf(node).toBe(UNTOUCHED);
     });
 
     test('serves two clients, and is restored only when both have gone', async () => {

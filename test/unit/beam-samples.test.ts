@@ -58,7 +58,7 @@ describe('lock-contention', () => {
     ],
     ['beam-samples/stock-contended.jsonl', 'found', /suspected on the ETS table sessions/, /-emu_type lcnt/],
     ['beam-samples/stock-busy.jsonl', 'unchecked', /not measured/, /-emu_type lcnt/],
-    ['lcnt/none.conflicts.txt', 'found', /an ETS table/, /If ets:info.*combine, false/],
+    ['lcnt/none.conflicts.txt', 'found', /an ETS table/, /If `ets:info.*combine, false/],
     ['lcnt/write.conflicts-uncombined.txt', 'found', /sessions/, /^The table already has write_concurrency/],
     ['lcnt/catree.conflicts.txt', 'found', /an ETS table/, /ordered_set that already has write_concurrency/],
     ['lcnt/control.conflicts.txt', 'clear', /No lock/, /^$/],
@@ -101,7 +101,7 @@ describe('lock-contention', () => {
     ['blocked schedulers alone', signs([1, 0.3], [1, 0.3], [1, 0.3]), /suspected: schedulers are blocked/],
     ['slow lookups where blocking cannot be seen', signs([15, null], [15, null], [15, null]), /suspected on/],
     ['a table with one descheduled user', signs([4000, 0.02], [4000, 0.02], [4000, 0.02]), /^No sign/],
-    ['signs that do not last', signs([15, 0.3], [15, 0.3], [1, 0], [15, 0.3], [15, 0.3]), /^No sign/],
+    ['signs that do not last', signs([15, 0.3], [15, 0.3], [1, 0], [15, 0.3], [15, 0.3]), /^Only passing signs/],
   ])('weighs %s', (_, ticks, title) => {
     expect(lockContention.check(runOf(ticks), null)?.title).toMatch(title);
   });

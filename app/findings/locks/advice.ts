@@ -10,7 +10,7 @@ const AVOID_SCANS =
 const OTHER_LOCKS: readonly [RegExp, string][] = [
   [
     /^proc_/,
-    'These are locks of single processes, mostly taken to send to them. Spread the work of a process that many send to, or give it {message_queue_data, off_heap}.',
+    'These are locks of single processes, mostly taken to send to them. Spread the work of a process that many send to, or give it `{message_queue_data, off_heap}`.',
   ],
   [
     /run_queue/,
@@ -30,12 +30,14 @@ export function isEtsLock(name: string): boolean {
 export function beamAdvice(lock: Lock, rows: readonly LockRow[]): string {
   if (!isEtsLock(lock.name)) {
     const known = OTHER_LOCKS.find(([pattern]) => pattern.test(lock.name))?.[1];
-    return known ?? 'On the node, lcnt:conflicts([{combine, false}]) and lcnt:inspect/1 show which locks these are.';
+    return (
+      known ?? 'On the node, `lcnt:conflicts([{combine, false}])` and `lcnt:inspect/1` show which locks these are.'
+    );
   }
   const table = knowledgeOf(lock, rows);
   const sentences = lock.name === 'db_tab' ? wholeTableAdvice(table) : finerLockAdvice(lock.name, table);
   if (lock.id === null && isTableLock(lock.name))
-    sentences.push('To learn which table it is, print lcnt:conflicts([{combine, false}]).');
+    sentences.push('To learn which table it is, print `lcnt:conflicts([{combine, false}])`.');
   return sentences.join(' ');
 }
 
@@ -60,8 +62,8 @@ function wholeTableAdvice({ type, writeConcurrency, readConcurrency, waiters }: 
   const parts = type === 'ordered_set' ? 'only the range of keys that it touches' : 'only a part of the table';
   const sentences = [
     writeConcurrency === 'false'
-      ? `Each write locks the whole table. Create it with {write_concurrency, true}, so that a write locks ${parts}.`
-      : 'This is the lock of a whole table. If ets:info(Table, write_concurrency) is false, every write takes it, and switching that option on is the first step. If not, look for an ets:insert of a list.',
+      ? `Each write locks the whole table. Create it with \`{write_concurrency, true}\`, so that a write locks ${parts}.`
+      : 'This is the lock of a whole table. If `ets:info(Table, write_concurrency)` is false, every write takes it, and switching that option on is the first step. If not, look for an ets:insert of a list.',
   ];
   if (waiters === 'readers')
     sentences.push(

@@ -1,5 +1,6 @@
-import { formatCompact, formatCountOf, formatDuration } from '../../format';
+import { formatCountOf, formatDuration } from '../../format';
 import type { LockRow } from '../../api/figures';
+import { ALL_LOCKS } from '../../model/lock-windows';
 import type { Run, Slice } from '../../model/run';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
@@ -16,7 +17,7 @@ type Verdict = Omit<Finding, 'rule'>;
 
 /** Threads waiting for one lock, on average over a window. A node has a scheduler a core; a JVM has threads to spare. */
 const NOTABLE_SCHEDULERS = 0.1;
-const NOTABLE_JVM_THREADS = 0.5;
+const NOTABLE_JVM_THREADS = 0.25;
 /** However short the window. */
 const NOTABLE_WAIT_MS = 100;
 /** A suspected row already stands for two readings in a row, so this makes three. Two will do if far apart. */
@@ -28,7 +29,7 @@ export const lockContention: Rule = {
   check(run, range) {
     const missing = missingLocks(run);
     if (missing) {
-      const remedies = missing.remedies.map(({ label, command }) => `${label}: ${command}`);
+      const remedies = missing.remedies.map(({ label, command }) => `${label}: \`${command}\``);
       return unchecked('Lock waits were not measured', missing.reason, remedies.join('\n'));
     }
     const samples = run.slices('lockSamples', range);
@@ -56,6 +57,7 @@ function unchecked(title: string, evidence: string, advice: string): Verdict {
 }
 
 function subjectOf(name: string, id: string | null): string {
+  if (name === ALL_LOCKS) return 'the VM’s locks taken together';
   if (!isEtsLock(name)) return name;
   return id ? `the ETS table ${id}` : `an ETS table (${name})`;
 }
@@ -64,7 +66,7 @@ function waitingIn(run: Run, window: LockWindow): string {
   const subject = subjectOf(run.strings.textOf(window.name), run.strings.textOf(window.id));
   return (
     `threads waited ${formatDuration(window.waitMs)} in ${formatDuration(window.lengthMs)} for ${subject}: ` +
-    `${formatCompact(waitingThreads(window))} at a time on average`
+    `${waitingThreads(window).toFixed(2)} at a time on average`
   );
 }
 
@@ -95,16 +97,20 @@ function measured(run: Run, window: LockWindow): Verdict {
 /** A VM that does not count locks can be suspected, and never cleared. */
 function suspected(run: Run, samples: readonly Slice[]): Verdict {
   const blindSpots = run.facts.blindSpots?.locks ?? [];
-  const howToMeasure = blindSpots.find((spot) => spot.includes('lcnt:rt_mask')) ?? HOW_TO_MEASURE;
-  const [streak] = suspectedStreaks(samples)
+  const remedy = blindSpots.find((spot) => spot.includes('lcnt:rt_mask')) ?? HOW_TO_MEASURE;
+  // Findings set commands as code, and blind spots are plain text.
+  const howToMeasure = remedy.replace(/erl -emu_type lcnt|lcnt:rt_mask\(.*?\)/g, '`$&`');
+  const streaks = suspectedStreaks(samples);
+  const [streak] = streaks
     .filter(
       ({ readings, range }) => readings >= NOTABLE_STREAK || (range && range.to - range.from >= NOTABLE_STREAK_MS),
     )
     .sort((a, b) => Math.sign(b.id) - Math.sign(a.id) || b.readings - a.readings);
   if (!streak) {
     const evidence =
-      'No table was slow to look up for long, nor were schedulers blocked. These signs miss some contention.';
-    return unchecked('No sign of lock contention, but waits were not measured', evidence, howToMeasure);
+      'The signs of contention, blocked schedulers and slow lookups in a table, were absent or did not last. They miss some contention.';
+    const seen = streaks.length > 0 ? 'Only passing signs' : 'No sign';
+    return unchecked(`${seen} of lock contention, and waits were not measured`, evidence, howToMeasure);
   }
 
   const [name, id, about] = [streak.name, streak.id, streak.about].map((text) => run.strings.textOf(text));
@@ -141,7 +147,7 @@ function notFound(run: Run, range: Range | null, counted: readonly Slice[], wors
     return unchecked(
       'Lock counts without times cannot be judged',
       'This lcnt output does not say how long threads waited, or over how long it was counted.',
-      'Print lcnt:conflicts([{combine, false}]), whose default columns have both.',
+      'Print `lcnt:conflicts([{combine, false}])`, whose default columns have both.',
     );
   }
   const { lockThresholdMs } = run.facts;
