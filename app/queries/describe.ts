@@ -16,11 +16,13 @@ export function axisOf(run: Run): Axis | null {
   if (!clock || !span) return null;
   if (clock === 'order' || span.from === span.to) [span.from, span.to] = [span.from - 0.5, span.to + 0.5];
 
-  const withUptime = placed.filter(({ dataset }) => !Number.isNaN(dataset.uptimeZero));
-  const lives = (withUptime.length > 0 ? withUptime : placed).filter(
-    (placement, index, all) =>
-      index === 0 || (placement.restart && all.findIndex(({ vm }) => vm === placement.vm) === index),
+  const hasUptime = ({ dataset }: Placement): boolean => !Number.isNaN(dataset.uptimeZero);
+  const first = placed.find((placement) => hasUptime(placement) && !placement.restart) ?? placed[0];
+  // A restart that two sources saw is one.
+  const restarts = new Map(
+    placed.filter(({ restart, vm }) => restart && vm !== first.vm).map((life) => [life.vm, life]),
   );
+  const lives = [first, ...restarts.values()];
   return { clock, span, zoneMinutes: known(zoneMinutes), lives: lives.map(lifeOf), gaps: gapsOf(run) };
 }
 

@@ -22,6 +22,8 @@ export const REPLAYED = -1;
 
 /** Stamps of different threads cross by less than this. */
 const JITTER_MS = 1000;
+/** An uptime that goes further back than this, or to under half, is another VM's. */
+const LONGEST_STEP_BACK_MS = 60_000;
 /** The two clocks of one VM disagree by less than this, unless the wall clock was set. */
 const DRIFT_MS = 50;
 /** A row's end may move up to that of its pause, so its replay can come a few rows early. */
@@ -39,6 +41,7 @@ export class Timeline {
   private vmStart: Stamp | null = null;
   /** From the start of a file, or a replayed event, until the first new event. */
   private expectReplay = false;
+  private idsFell = false;
   private lastUptime = NaN;
   /** The latest wall clock in the datasets before the current one. */
   private earlierUntil = -Infinity;
@@ -71,6 +74,11 @@ export class Timeline {
     this.vmStart = { ...stamp };
   }
 
+  /** GC ids went back: the next event is a replay, or else of another VM. */
+  noteFallingIds(): void {
+    this.idsFell = true;
+  }
+
   beginFile(): void {
     this.expectReplay = this.current !== null;
     this.replayCursors.clear();
@@ -92,15 +100,12 @@ export class Timeline {
     let end = timeOn(dataset, table, head.stamp);
 
     const movesOn = table.length > 0 && end > table.columns.end[table.length - 1];
-    if (
-      !movesOn ||
-      this.vmStart ||
-      this.expectReplay ||
-      head.stamp.wall <= this.earlierUntil ||
-      head.stamp.uptime < this.lastUptime
-    ) {
+    const { wall, uptime } = head.stamp;
+    const clocksAgree = !(uptime < this.lastUptime || wall - uptime > dataset.to || wall <= this.earlierUntil);
+    if (!movesOn || !clocksAgree || this.vmStart || this.idsFell || this.expectReplay) {
       if (this.isReplay(name, head, fingerprint)) {
         this.expectReplay = true;
+        this.idsFell = false;
         this.vmStart = this.nextFacts = null;
         return REPLAYED;
       }
@@ -108,7 +113,7 @@ export class Timeline {
       table = dataset.tables[name];
       end = timeOn(dataset, table, head.stamp);
       if (table.length > 0) end = Math.max(end, table.columns.end[table.length - 1]);
-      this.expectReplay = false;
+      this.expectReplay = this.idsFell = false;
     }
     if (this.nextFacts) {
       Object.assign(dataset.facts, this.nextFacts);
@@ -127,7 +132,6 @@ export class Timeline {
     const start = dataset.clock === 'order' ? end : end - head.duration;
     if (start < dataset.from) dataset.from = start;
     if (end > dataset.to) dataset.to = end;
-    const { wall, uptime } = head.stamp;
     if (uptime >= 0) this.lastUptime = uptime;
     if (dataset.clock === 'wall' && Math.abs(wall - uptime - dataset.uptimeZero) > DRIFT_MS) {
       dataset.uptimeZero = wall - uptime;
@@ -174,12 +178,12 @@ export class Timeline {
   }
 
   /** The dataset for a new event that would end at `end` in `table` of the current one. */
-  private datasetFor(table: EventTable, { stamp }: EventHead, end: number): Dataset {
+  private datasetFor(table: EventTable, head: EventHead, end: number): Dataset {
     let dataset = this.dataset;
     if (dataset.clock !== null) {
       const lastEnd = table.length > 0 ? table.columns.end[table.length - 1] : NaN;
-      const restarted = this.vmStart !== null || this.uptimeFell(dataset, stamp, lastEnd);
-      const jumped = dataset.clock !== 'order' && end < lastEnd - JITTER_MS;
+      const restarted = this.vmStart !== null || this.idsFell || this.uptimeRestarted(table, head, lastEnd);
+      const jumped = dataset.clock === 'wall' && end < lastEnd - JITTER_MS;
       if (restarted || jumped || Number.isNaN(end)) {
         const before = dataset;
         dataset = this.openDataset();
@@ -187,15 +191,21 @@ export class Timeline {
         if (!restarted) Object.assign(dataset.facts, before.facts);
       }
     }
-    if (dataset.clock === null) this.startClock(dataset, stamp);
+    if (dataset.clock === null) this.startClock(dataset, head.stamp);
     return dataset;
   }
 
-  private uptimeFell(dataset: Dataset, { wall, uptime }: Stamp, lastEndInTable: number): boolean {
-    // Old logs print records of different kinds out of order. Only a wall clock tells that from a restart.
-    const last = dataset.clock === 'wall' ? this.lastUptime : lastEndInTable;
-    const fell = uptime < last / 2 || uptime < last - JITTER_MS;
-    return dataset.clock === 'wall' ? fell && Math.abs(wall - uptime - dataset.uptimeZero) > DRIFT_MS : fell;
+  private uptimeRestarted(table: EventTable, { stamp: { wall, uptime }, gcId }: EventHead, lastEnd: number): boolean {
+    const { dataset } = this;
+    if (gcId >= 0 && gcId === table.columns.gcId[table.length - 1] + 1) return false;
+    const fellFrom = (last: number): boolean => uptime < last / 2 || uptime < last - LONGEST_STEP_BACK_MS;
+    // Old logs print records of different kinds out of order, so without a wall clock only one table can tell.
+    if (dataset.clock !== 'wall') return fellFrom(lastEnd);
+    const startedAt = wall - uptime;
+    return (
+      startedAt > dataset.to + DRIFT_MS ||
+      (fellFrom(this.lastUptime) && Math.abs(startedAt - dataset.uptimeZero) > DRIFT_MS)
+    );
   }
 
   private startClock(dataset: Dataset, stamp: Stamp): void {

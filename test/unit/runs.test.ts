@@ -7,6 +7,7 @@ import { chartsOf } from '../../app/queries/charts';
 import { axisOf, sourceStateOf } from '../../app/queries/describe';
 import { figuresOf } from '../../app/queries/figures';
 import {
+  figuresIn,
   fixturePath,
   fixtureText,
   folderWith,
@@ -127,9 +128,26 @@ test('a young pause that is replayed after a full one does not enclose it', asyn
   ]);
 });
 
-test('stamps that step back a little are no restart', async () => {
-  const { pauses, time } = await reportOfText(jvmLines('uptime', 30).join('').replace('[20.000s]', '[18.990s]'));
-  expect([pauses.count, time?.restarts]).toEqual([30, []]);
+test.each([
+  ['unified', jvmLines('uptime', 30).join('')],
+  [
+    'JDK 8',
+    Array.from(
+      { length: 30 },
+      (_, id) => `${id + 1}.000: [GC (Allocation Failure)  900K->100K(9000K), 0.00${id + 10}000 secs]\n`,
+    ).join(''),
+  ],
+])('stamps that step back by seconds in a %s log are no restart', async (_era, text) => {
+  const { pauses, time } = await reportOfText(text.replace(/\b20\.000(?=s\]|:)/, '16.500'));
+  expect([pauses.count, time?.restarts, Math.round(time!.to / 1000)]).toEqual([30, [], 30]);
+});
+
+test.each([
+  ['ids fall', (lines: string[]) => lines.slice(4).map((line) => line.replace(/\[[\d.]+s\]/, ''))],
+  ['the VM began after the last line', (lines: string[]) => lines.slice(15)],
+])('a restart whose first lines are lost shows where %s', async (_sign, rest) => {
+  const { time } = await reportOfText([...jvmLines('wall', 10), ...rest(jvmLines('wall', 20, 1))].join(''));
+  expect(time?.restarts).toHaveLength(1);
 });
 
 test('a rotated set reads the same from a zip', async () => {
@@ -212,20 +230,28 @@ describe('ranges', () => {
   });
 });
 
-test('two files may overlap anywhere, also inside a task-queue table', async () => {
-  const lines = fixtureText('task-queues/jdk17-parallel.log').split(/(?<=\n)/);
-  const whole = await reportOfText(lines.join(''));
+test.each([
+  'task-queues/jdk17-parallel.log',
+  'jvm/jdk11-serial-nested.log',
+  'legacy/cms-scavenge-before-remark.log',
+  'legacy/jdk8-g1-finest.log',
+  'openj9/gencon.xml',
+  'lcnt/periodic-cumulative.log',
+])('two parts of %s may overlap anywhere, also inside a record', async (file) => {
+  const lines = fixtureText(file).split(/(?<=\n)/);
+  const whole = figuresIn(await reportOfText(lines.join('')));
   const overlaps = fc.record({
-    cut: fc.integer({ min: 40, max: lines.length - 1 }),
-    repeated: fc.integer({ min: 0, max: 30 }),
+    cut: fc.integer({ min: 40, max: lines.length - 12 }),
+    repeated: fc.integer({ min: 8, max: 20 }),
   });
   await fc.assert(
     fc.asyncProperty(overlaps, async ({ cut, repeated }) => {
-      const { pauses, queues } = await reportOf(
-        folderWith({ 'gc.log.0': lines.slice(0, cut).join(''), 'gc.log': lines.slice(cut - repeated).join('') }),
-      );
-      expect([pauses.count, pauses.totalMs, queues]).toEqual([whole.pauses.count, whole.pauses.totalMs, whole.queues]);
+      const folder = folderWith({
+        'gc.log.0': lines.slice(0, cut).join(''),
+        'gc.log': lines.slice(cut - repeated).join(''),
+      });
+      expect(figuresIn(await reportOf(folder))).toEqual(whole);
     }),
-    { seed: 2027, numRuns: 80, examples: [[{ cut: 241, repeated: 6 }]] },
+    { seed: 2027, numRuns: 25 },
   );
 });

@@ -3,6 +3,7 @@ import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 /** Longer lines are cut here. No VM writes one of a hundredth the size. */
 export const MAX_LINE_LENGTH = 1 << 20;
 
+const KEPT_LENGTH = 128 * 1024;
 const BOM_LENGTH = 3;
 const CARRIAGE_RETURN = 13;
 const ESCAPE = '\x1b';
@@ -18,12 +19,19 @@ export class LineSplitter {
   private decoder: InstanceType<typeof TextDecoder> | null = null;
   private head: Uint8Array = new Uint8Array(0);
   private unfinished = '';
+  private readonly recent: string[] = [];
+  private recentLength = 0;
 
   /** Pass `encoding` only to start in the middle of a file, past its byte-order mark. */
   constructor(
     private readonly onLine: LineHandler,
     public encoding: Encoding | null = null,
   ) {}
+
+  /** The end of the text so far. */
+  get lastText(): string {
+    return this.recent.join('').slice(-KEPT_LENGTH);
+  }
 
   push(chunk: Uint8Array): void {
     if (!this.decoder) {
@@ -41,7 +49,12 @@ export class LineSplitter {
 
   private decode(bytes: Uint8Array, stream: boolean): string {
     this.decoder ??= new TextDecoder((this.encoding ??= getBOMEncoding(bytes) ?? 'utf-8'));
-    return this.decoder.decode(bytes, { stream });
+    const text = this.decoder.decode(bytes, { stream });
+    this.recent.push(text);
+    this.recentLength += text.length;
+    while (this.recentLength - this.recent[0].length >= KEPT_LENGTH)
+      this.recentLength -= this.recent.shift()?.length ?? 0;
+    return text;
   }
 
   private split(text: string): void {

@@ -3,6 +3,7 @@ import type { BinaryReader, Line, ReaderContext, TextReader } from '../reader';
 import { Dispatcher, type Outcome } from './dispatcher';
 import type { LineIndex } from './line-index';
 import { LineSplitter } from './lines';
+import { Overlap } from './overlap';
 
 /** Sees every line: its outcome, and what of it may be shared. */
 export type LineObserver = (outcome: Outcome, shareable: string) => void;
@@ -15,6 +16,9 @@ export class TextSource {
   private readonly readers: TextReader[];
   private readonly dispatcher: Dispatcher;
   private readonly line: Line = { text: '', start: 0, end: 0, number: 0, lastStamp: undefined };
+  private splitter: LineSplitter | null = null;
+  /** Set at the start of a file, until it is known whether that repeats the end of the last. */
+  private overlap: Overlap | null = null;
 
   constructor(
     private readonly context: ReaderContext,
@@ -27,7 +31,12 @@ export class TextSource {
 
   beginFile(): BinaryReader {
     for (const reader of this.readers) reader.beginFile?.();
-    const splitter = new LineSplitter((text, start, end) => this.readLine(text, start, end));
+    this.overlap = this.splitter && new Overlap(this.splitter.lastText);
+    const splitter = new LineSplitter((text, start, end) => {
+      if (this.overlap) this.settleOverlap(this.overlap.add(text.slice(start, end)));
+      else this.readLine(text, start, end);
+    });
+    this.splitter = splitter;
     let offset = 0;
     return {
       push: (chunk) => {
@@ -36,12 +45,15 @@ export class TextSource {
           splitter.push(piece);
           offset += piece.length;
           // An odd offset could split a unit of UTF-16.
-          if (offset % 2 === 0)
+          if (offset % 2 === 0 && !this.overlap)
             this.index.reached({ offset, line: this.context.source.lines + 1, encoding: splitter.encoding });
         }
         for (const reader of this.readers) reader.settle?.();
       },
-      endFile: () => splitter.end(),
+      endFile: () => {
+        splitter.end();
+        this.settleOverlap(this.overlap?.isConvincing ? 'repeated' : 'new');
+      },
     };
   }
 
@@ -50,6 +62,14 @@ export class TextSource {
       reader.settle?.();
       reader.end?.();
     }
+  }
+
+  private settleOverlap(verdict: ReturnType<Overlap['add']>): void {
+    const { overlap } = this;
+    if (!overlap || verdict === 'open') return;
+    this.overlap = null;
+    // A repeated line keeps its number, and reads as blank.
+    for (const text of overlap.held) this.readLine(text, 0, verdict === 'new' ? text.length : 0);
   }
 
   private readLine(text: string, start: number, end: number): void {

@@ -1,4 +1,5 @@
 import type { Match } from '../../text/sample';
+import type { EventHead } from '../../timeline';
 import { looseRule, rule, skip, type Action, type LogState, type Rule } from './log-state';
 import { collectorOf, GENERATION, nameOf, REMARKS, WORKER_REMARK } from './pause-names';
 import { HEAP_CHANGE, heapChangeReader } from './sizes';
@@ -40,16 +41,20 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
       trouble = '';
       if (enclosesFull) return recorder.widenLastPause(head);
 
-      if (log.gcId === 0 && opens && hasLaterPauses()) recorder.timeline.beginVm(head.stamp);
+      if (opens) checkIds(collector, head);
       if (collector) log.collectorIs(collector);
       if (withTrouble) recorder.pause(head, strings.idOf(withTrouble));
       else recorder.pause(head, collector === 'ZGC' ? zgc.causeOf(log.gcId) : cause);
     };
   }
 
-  function hasLaterPauses(): boolean {
-    const { pauses } = recorder.timeline.tables;
-    return pauses.length > 0 && pauses.columns.gcId[pauses.length - 1] > 0;
+  /** Without its banner, a restart shows in ids that begin again. */
+  function checkIds(collector: string, { stamp, gcId }: EventHead): void {
+    const { columns, length } = recorder.timeline.tables.pauses;
+    if (!(columns.gcId[length - 1] > gcId)) return;
+    if (gcId === 0) recorder.timeline.beginVm(stamp);
+    // ZGC numbers a major cycle before the minor ones that get ahead of it.
+    else if (collector !== 'ZGC') recorder.timeline.noteFallingIds();
   }
 
   return [
