@@ -30,8 +30,8 @@ export function pickEventAt(target: EventTarget): void {
   pick((run) => engine().eventAt({ run, ...target }));
 }
 
-export function pickLongest(kind: string, table?: Requests['longestEvent']['table']): void {
-  pick((run) => engine().longestEvent({ run, range: figuresScope().range, kind, table }));
+export function pickLongest(kind: string, within: Pick<Requests['longestEvent'], 'table' | 'site'> = {}): void {
+  pick((run) => engine().longestEvent({ run, range: figuresScope().range, kind, ...within }));
 }
 
 /** Steps from the event in the drawer. */

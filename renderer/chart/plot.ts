@@ -183,11 +183,15 @@ function seriesOption(series: Series, index: number, { x, y }: Drawing): object 
   };
 }
 
-/** A crowd's dots are too small for shapes, so a few of them are drawn again in full. */
+/** A crowd's dots are too small for shapes, so the highest of each stretch is drawn again in full. */
 function crowdMarkers({ points, symbol, colour }: Series, index: number, { x, y }: Drawing, outline: string): object[] {
   if (LINE_TYPES[symbol] || points.length / 2 <= CROWD) return [];
   const data = Array.from({ length: MARKERS_IN_A_CROWD }, (_, marker) => {
-    const at = 2 * Math.floor(((marker + 0.5) * points.length) / 2 / MARKERS_IN_A_CROWD);
+    const [from, to] = [marker, marker + 1].map(
+      (edge) => 2 * Math.floor((edge * points.length) / 2 / MARKERS_IN_A_CROWD),
+    );
+    let at = from;
+    for (let other = from; other < to; other += 2) if (points[other + 1] > points[at + 1]) at = other;
     return [fractionOn(x, points[at]), fractionOn(y, points[at + 1])];
   });
   const itemStyle = { color: colour, opacity: 1, borderColor: outline, borderWidth: 1 };

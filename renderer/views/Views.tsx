@@ -1,4 +1,5 @@
 import './views.css';
+import './layouts.css';
 import './solo.css';
 import { memo, type ComponentType, type ReactElement } from 'react';
 import type { Figures } from '../../app/api';

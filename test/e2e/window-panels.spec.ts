@@ -92,7 +92,7 @@ test('a thread dump opens on its deadlocks, marked as samples', async ({ show })
   const locks = region(page, 'Lock contention');
   await expect(locks.getByText('samples', { exact: true })).toBeVisible();
   await expect(locks.getByRole('article', { name: 'Deadlock', exact: true })).toHaveCount(2);
-  await expect(locks).toContainText('monitor-a waits for Deadlock$Account, held by monitor-b');
+  await expect(locks).toContainText('monitor-a waits at Deadlock.hold:75 for Deadlock$Account, held by monitor-b');
   await locks.getByRole('button', { name: 'monitor-a' }).first().click();
   await expect(markedLine(page)).toContainText('"monitor-a"');
   expect(await widthOf(locks)).toBeGreaterThan(700);

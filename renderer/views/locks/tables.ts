@@ -39,7 +39,10 @@ function describeLock(lock: LockRow, hasWaits: boolean, marksSuspects: boolean):
       .join(' · '),
     weight: evidence === 'derived' ? samples : waitMs,
     open: opens
-      ? { hint: 'Click to open the longest wait for this class', run: () => pickLongest(name, 'waits') }
+      ? {
+          hint: 'Click to open its longest wait',
+          run: () => pickLongest(name, { table: 'waits', site: site ?? undefined }),
+        }
       : undefined,
   };
 }

@@ -54,7 +54,7 @@ function headlineOf(functions: FunctionRow[]): Headline {
     meaning: `scheduled out in ${most.name}`,
     details: [
       most.suspends !== null && counted(most.suspends, 'time'),
-      detail('out of', formatDuration(most.accMs), 'in that function'),
+      detail('that function took', formatDuration(most.accMs), 'in all'),
       counted(count, 'function'),
     ],
   };

@@ -77,9 +77,9 @@ function DeadlockTile({
       </header>
       {threads.map(({ thread, lock, site, at }, index) => (
         <p key={index}>
-          <ThreadLink thread={thread} at={at} /> <span className="muted">waits for</span> <Lock name={lock} />
+          <ThreadLink thread={thread} at={at} /> <span className="muted">waits {site && `at ${site} `}for</span>{' '}
+          <Lock name={lock} />
           <span className="muted">, held by</span> {threads[(index + 1) % threads.length].thread}
-          {site && <span className="muted">, at {site}</span>}
         </p>
       ))}
     </article>

@@ -17,7 +17,7 @@ export function formatByteRate(bytesPerSecond: number): string {
 export function pauseTables(pauses: PauseFigures): TableData[] {
   const stallsOf = (title: string): TableData =>
     durationTable(title, pauses.threadPauses, ({ name }) => ({
-      open: { hint: 'Click to open the longest', run: () => pickLongest(name, 'threadPauses') },
+      open: { hint: 'Click to open the longest', run: () => pickLongest(name, { table: 'threadPauses' }) },
     }));
   if (pauses.scope === 'process') return [durationTable('By process', pauses.pausedThreads), stallsOf('By kind')];
 
