@@ -16,6 +16,8 @@ const parts: Record<string, () => Promise<unknown>> = {
   logs: async () => (await import('./logs')).measureLogs(folder, values.peer),
   window: async () => (await import('./window')).measureWindow(folder),
   jfr: async () => (await import('./jfr')).measureJfrSpeed(folder),
+  fprof: async () => (await import('./fprof')).measureFprofSpeed(folder),
+  'beam-cost': async () => (await import('./beam-cost')).measureBeamCost(),
   'jvm-cost': async () => (await import('./attach-cost')).measureAttachCost(),
 };
 

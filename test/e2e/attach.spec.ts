@@ -73,7 +73,7 @@ test('an Erlang node fills all three views live, and its session reopens without
   const cluster = await Cluster.start();
   let figures: string[];
   try {
-    const node = await cluster.startNode({ lcnt: true, faults: ['contended', 'big_heap'] });
+    const node = await cluster.startNode({ lcnt: true });
     const { app, page } = await launchApp({ size: [1600, 960], env: cluster.env });
     await answerDialogs(app, { save: saved });
     await page
@@ -83,11 +83,13 @@ test('an Erlang node fills all three views live, and its session reopens without
     const dialog = page.getByRole('dialog');
     const attachWith = async (cookie: string) => {
       await dialog.getByLabel('Cookie', { exact: true }).fill(cookie);
-      await dialog.getByRole('button', { name: 'Attach' }).click();
+      await dialog.getByRole('button', { name: 'Attach', exact: true }).click();
     };
     await attachWith('wrong');
     await expect(dialog.getByRole('alert')).toContainText('cookie');
     await attachWith(node.cookie);
+    await expect(dialog).toBeHidden();
+    await node.start('contended', 'big_heap');
 
     await expect(topLock(page)).toContainText('sessions', { timeout: 60_000 });
     await expect(view(page, 'GC pauses')).toContainText('big_heap', { timeout: 60_000 });
