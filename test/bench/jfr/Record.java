@@ -8,7 +8,9 @@ import jdk.jfr.Recording;
 
 /** Makes a large recording quickly: `Record profile|locks|regions BYTES FILE`. */
 public class Record {
+    static final int BURST = 20_000;
     static volatile Object garbage;
+    static int restMs;
 
     public static void main(String[] args) throws Exception {
         Recording recording = new Recording(Configuration.getConfiguration("profile"));
@@ -19,6 +21,7 @@ public class Record {
             repeat(() -> garbage = new byte[2048]);
         } else if (args[0].equals("locks")) {
             recording.enable("jdk.ThreadPark").withThreshold(Duration.ZERO).withStackTrace();
+            restMs = 250;
             StampedLock lock = new StampedLock();
             // A park that returns at once is recorded like any wait for the lock.
             for (int i = 0; i < 4; i++) repeat(() -> {
@@ -38,10 +41,22 @@ public class Record {
 
     static void repeat(Runnable work) {
         Thread thread = new Thread(() -> {
-            while (true) left(ThreadLocalRandom.current().nextInt(1, 256), work);
+            while (true) {
+                for (int i = 0; i < BURST; i++) left(ThreadLocalRandom.current().nextInt(1, 256), work);
+                rest();
+            }
         });
         thread.setDaemon(true);
         thread.start();
+    }
+
+    /** Under an unbroken flood the recorder may never catch up, and then never ends its chunk. */
+    static void rest() {
+        try {
+            Thread.sleep(restMs);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     /** Each path is another stack. */
