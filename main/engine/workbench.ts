@@ -66,7 +66,9 @@ export class Workbench {
         return this.fillRun(name, into, async (_session, run) => {
           const isWholeRun = run.sources.length === 0 && opened.onDisk;
           await run.readLogs(opened.sets, work);
-          run.followablePaths = isWholeRun ? paths : null;
+          // Recordings and totals do not grow line by line.
+          const grows = run.run.alignment.clock !== null && !run.run.sources.some((source) => source.isRecording);
+          run.followablePaths = isWholeRun && grows ? paths : null;
         });
       }
       if (this.current?.live) {

@@ -29,3 +29,10 @@ export function viewsWithEvidence(figures: Figures, ofRun: PanelName[]): ViewNam
   const views = Object.keys(VIEW_PANELS) as ViewName[];
   return views.filter((view) => hasFigures(view, figures) || panelsOf(view, ofRun).length > 0);
 }
+
+const WIDE_PANELS: PanelName[] = ['threadDumps', 'cacheLines', 'counters', 'functions'];
+
+/** Whether all that the run has is in one view, and is too wide for a column. */
+export function isOneWidePanel(figures: Figures, ofRun: PanelName[]): boolean {
+  return viewsWithEvidence(figures, ofRun).length === 1 && ofRun.some((panel) => WIDE_PANELS.includes(panel));
+}

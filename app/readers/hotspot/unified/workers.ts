@@ -64,7 +64,7 @@ export class WorkerLines {
     const name = match.text('name');
     const figure = FIGURES[name];
     const isPhase = match.text('timed') !== '' && !NOT_A_PHASE.test(name);
-    const phaseName = log.strings.idOf(`${name} (average worker)`);
+    const phaseName = log.strings.idOf(`${name} (mean)`);
     const indent = match.text('indent').length;
     const [minSlot, sumSlot, workersSlot] = [match.slot('min'), match.slot('sum'), match.slot('workers')];
 
