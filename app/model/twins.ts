@@ -15,7 +15,7 @@ const CONVINCING_RUN = 8;
 const STAMP_TOLERANCE_MS = 2;
 /** A recording and a log each time an event for themselves, and a busy machine can come between them. */
 const TIMING_TOLERANCE_MS = 25;
-/** A recording and a log count uptime from slightly different moments of the VM's start. */
+/** A recording and a log can count uptime from slightly different moments of the VM's start. */
 const START_TOLERANCE_MS = 500;
 /** A recording's clock against a log's. */
 const CLOCK_DRIFT = 1e-4;
@@ -79,13 +79,17 @@ export function recordingOffset(log: Dataset, recording: Dataset): number | null
     ({ offset, recordedEnd }) =>
       Math.abs(offset - middle.offset) <= STAMP_TOLERANCE_MS + Math.abs(recordedEnd - middle.recordedEnd) * CLOCK_DRIFT,
   );
-  const isUntimely =
-    Math.abs(middle.offset - expected) > (log.clock === 'wall' ? TIMING_TOLERANCE_MS : START_TOLERANCE_MS);
-  return agreeing.length > tried / 2 && !isUntimely ? middle.offset : null;
+  if (agreeing.length <= tried / 2) return null;
+
+  const error = Math.abs(middle.offset - expected);
+  if (log.clock === 'wall') return error > TIMING_TOLERANCE_MS ? null : middle.offset;
+  if (error <= STAMP_TOLERANCE_MS + (middle.recordedEnd + expected) * CLOCK_DRIFT) return middle.offset;
+  // Where the starts differ, a program that runs by the clock could be pausing in step with another run.
+  return !(error > START_TOLERANCE_MS) && haveNestedTimers(matches, tried) ? middle.offset : null;
 }
 
 /**
- * Without stamps only durations can tell. A JVM runs one of its two timers of a pause just inside
+ * For where stamps cannot tell. A JVM runs one of its two timers of a pause just inside
  * the other, so for each kind of pause the same one is longer, by little. Between two JVMs it is chance.
  */
 function haveNestedTimers(matches: readonly Match[], tried: number): boolean {

@@ -80,6 +80,13 @@ describe.skipIf(lacksJdk)(`queries of a recording ${lacksJdk}`, () => {
 
   const pausedMs = (wait: PrintedEvent): number => sum(pauses.map((pause) => overlap(spanOf(pause), spanOf(wait))));
 
+  const sumsOf = (own: PrintedEvent[]): Record<string, unknown> => ({
+    collisions: own.length,
+    waitMs: near(sum(own.map(({ ms }) => ms))),
+    pausedMs: near(sum(own.map(pausedMs))),
+    owner: own.reduce((a, b) => (b.ms > a.ms ? b : a)).previousOwner?.javaName ?? null,
+  });
+
   describe.each(['the whole run', 'a range'])('over %s', (name) => {
     const within = (events: PrintedEvent[]): PrintedEvent[] => events.filter((event) => touches(event, ranges[name]));
 
@@ -87,15 +94,12 @@ describe.skipIf(lacksJdk)(`queries of a recording ${lacksJdk}`, () => {
       const { locks, lockSites } = reportOf(run, '', ranges[name], []);
       for (const [lock, site] of Object.entries(SITES)) {
         const own = within(waits).filter((wait) => lockOf(wait) === lock);
-        const expected = {
-          name: lock,
-          collisions: own.length,
-          waitMs: near(sum(own.map(({ ms }) => ms))),
-          pausedMs: near(sum(own.map(pausedMs))),
-          owner: own.reduce((a, b) => (b.ms > a.ms ? b : a)).previousOwner?.javaName ?? null,
-        };
-        expect(locks).toContainEqual(expect.objectContaining(expected));
-        expect(lockSites).toContainEqual(expect.objectContaining({ ...expected, site }));
+        // The idle pool's own ReentrantLock is now and then contended too.
+        const atSite = own.filter(({ stackTrace }) =>
+          stackTrace?.frames.some(({ method }) => site.startsWith(`${method.type.name}.${method.name}:`)),
+        );
+        expect(locks).toContainEqual(expect.objectContaining({ name: lock, ...sumsOf(own) }));
+        expect(lockSites).toContainEqual(expect.objectContaining({ name: lock, site, ...sumsOf(atSite) }));
       }
       expect(locks[0].name).toBe('Locks$PriceCache');
     });
