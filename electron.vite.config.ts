@@ -6,10 +6,13 @@ export default defineConfig({
     build: {
       // The command line runs on plain Node too.
       target: 'node20',
+      minify: true,
+      sourcemap: true,
       rolldownOptions: {
         input: { desktop: 'main/desktop/main.ts', engine: 'main/desktop/engine-process.ts', cli: 'main/cli/main.ts' },
         // Chunks lie beside the entries, so that every module finds the app's folder the same way.
-        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+        // V8 folds a top-level `const` into the readers' loops, but not the `var` that it would become.
+        output: { format: 'es', chunkFileNames: '[name]-[hash].js', topLevelVar: false },
       },
     },
   },

@@ -90,16 +90,17 @@ function findTwins(placements: Placement[]): void {
   const unite = ({ vm: kept }: Placement, { vm: merged }: Placement): void => {
     for (const placement of placements) if (placement.vm === merged) placement.vm = kept;
   };
-  const pairs = placements.flatMap((first, index) => placements.slice(index + 1).map((second) => [first, second]));
-  for (const [first, second] of pairs) {
-    if (first.source === second.source && first.source.isRecording && overlap(first.dataset, second.dataset) > 0)
-      unite(first, second);
+  const ofRecordings = placements.filter(({ source }) => source.isRecording);
+  for (const [first, second] of pairsOf(ofRecordings)) {
+    if (first.source === second.source && overlap(first.dataset, second.dataset) > 0) unite(first, second);
   }
 
   // What one dataset of a recording shares with a log, the others of its VM share too.
   const siblingsOf = ({ source, vm }: Placement): Placement[] =>
     placements.filter((other) => other.source === source && other.vm === vm);
-  for (const [first, second] of pairs) {
+  // A crash loop has thousands of datasets in one source.
+  const isOneSource = placements.every(({ source }) => source === placements[0].source);
+  for (const [first, second] of isOneSource ? [] : pairsOf(placements)) {
     if (first.source === second.source || first.twins.some(({ placement }) => placement === second)) continue;
     const offset = offsetBetween(first, second);
     if (offset === null) continue;
@@ -110,6 +111,12 @@ function findTwins(placements: Placement[]): void {
       }
     }
     unite(first, second);
+  }
+}
+
+function* pairsOf(placements: readonly Placement[]): Generator<[Placement, Placement]> {
+  for (let first = 0; first < placements.length; first++) {
+    for (let second = first + 1; second < placements.length; second++) yield [placements[first], placements[second]];
   }
 }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -18,6 +19,11 @@ export const logs = {
   debug: (folder: string) => stretchedLog(folder, 'debug-100MB.log', 'jdk21-g1-debug', 1e8),
 };
 
+/** Like most services' lines, no two are alike. */
+function serviceLine(): string {
+  return `2027-01-02 15:00:00.123  INFO 1 --- [exec-7] c.s.Checkout : order ${randomUUID()} was paid`;
+}
+
 function packed(path: string): string {
   if (!existsSync(`${path}.gz`)) writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)));
   return `${path}.gz`;
@@ -28,7 +34,7 @@ export function measureLogs(folder: string, peers: readonly string[]): void {
   const wrapped = (name: string, wrap: (line: string) => string) =>
     stretchedLog(folder, name, 'jdk21-g1-detailed', 1e8, wrap);
   const detailed = logs.detailed(folder);
-  // Neither the scan nor the peers read the last three, so they are held against the plain file of their size.
+  // Neither the scan nor the peers read the last four, so they are held against the plain file of their size.
   const inputs: [name: string, path: string, plain?: string][] = [
     ['JDK 21 G1 gc*, 100 kB', logs.small(folder)],
     ['the same, 100 MB', detailed],
@@ -42,6 +48,11 @@ export function measureLogs(folder: string, peers: readonly string[]): void {
       wrapped('docker-100MB.log', (line) =>
         JSON.stringify({ log: `${line}\n`, stream: 'stdout', time: STAMP }).replaceAll('>', '\\u003e'),
       ),
+      detailed,
+    ],
+    [
+      'gc* among a service’s lines, 100 MB',
+      wrapped('mixed-100MB.log', (line) => `${line}\n${serviceLine()}`),
       detailed,
     ],
     ['gc* as .gz of 100 MB', packed(detailed), detailed],

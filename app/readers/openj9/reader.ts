@@ -38,7 +38,10 @@ const UNLISTED: Plan = { ...NOTHING, needsStanza: true };
  * cut by rotation, or mixed with the service's output.
  */
 export class OpenJ9Reader implements TextReader {
-  private readonly shapes = new Shapes<Plan | 'unfinished' | null>((sample) => this.planOf(sample));
+  private readonly shapes = new Shapes<Plan | 'unfinished' | null>(
+    (sample) => this.planOf(sample),
+    (text) => (text.includes('<') ? undefined : null),
+  );
   private readonly log: Log;
   private depth = 0;
   private unfinished = '';
@@ -94,7 +97,6 @@ export class OpenJ9Reader implements TextReader {
 
   private planOf(sample: Sample): Plan | 'unfinished' | null {
     const { text } = sample;
-    if (!text.includes('<')) return null;
     if (text.trim() === XML_DECLARATION) return NOTHING;
     if (text.length < MAX_TAG_LENGTH && UNFINISHED_TAG.test(text)) {
       const completed = new Sample(/="[^"]*$/.test(text) ? `${text}">` : `${text}>`);

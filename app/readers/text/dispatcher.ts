@@ -1,7 +1,7 @@
 import { textOf, type Line, type TextReader, type Verdict } from '../reader';
 import { MAX_LINE_LENGTH } from './lines';
 import { stampOf } from './stamp-line';
-import { isStandardError, wrappers, type Wrapper } from './wrappers';
+import { isStandardError, mayBeWrapped, wrappers, type Wrapper } from './wrappers';
 
 /** A `blank` line, or the first part of a line that is continued, is nobody's and is not unread. */
 export type Outcome = Verdict | 'blank';
@@ -49,7 +49,7 @@ export class Dispatcher {
 
   private searchWrappers(line: Line): Outcome {
     const layers: Wrapper[] = [];
-    while (layers.length < MAX_WRAPPER_DEPTH) {
+    while (layers.length < MAX_WRAPPER_DEPTH && mayBeWrapped(line)) {
       let outcome: Outcome | null = 'unread';
       const wrapper = wrappers.find((candidate) => (outcome = this.peel(line, candidate)) !== 'unread');
       if (!wrapper) break;

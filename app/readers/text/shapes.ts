@@ -36,8 +36,14 @@ export class Shapes<Plan> {
   private shapeCount = 0;
   private last: Shape<Plan> | null = null;
 
-  /** `plan` says what to do with lines like its sample. It must depend on nothing else. */
-  constructor(private readonly plan: (sample: Sample) => Plan) {}
+  /**
+   * `plan` says what to do with lines like its sample. It must depend on nothing else.
+   * A service's own lines have no end of shapes, so `shortcut` may answer for those that it is sure of.
+   */
+  constructor(
+    private readonly plan: (sample: Sample) => Plan,
+    private readonly shortcut?: (text: string) => Plan | undefined,
+  ) {}
 
   planFor(text: string, start: number, end: number): Plan {
     utf8.select(text, start, end);
@@ -45,7 +51,11 @@ export class Shapes<Plan> {
     let shape = last && last.successor;
     if (!shape || !this.matches(shape)) {
       shape = last && last.otherSuccessor;
-      if (!shape || !this.matches(shape)) shape = this.find(text, start, end);
+      if (!shape || !this.matches(shape)) {
+        const plan = this.shortcut?.(text.slice(start, end));
+        if (plan !== undefined) return plan;
+        shape = this.find(text, start, end);
+      }
       if (last) {
         last.otherSuccessor = last.successor;
         last.successor = shape;
@@ -86,7 +96,6 @@ export class Shapes<Plan> {
     const plan = this.plan(sample);
     const pins = sample.pinnedSlots.flatMap((slot) => [slot, this.numbers[slot]]);
     const shape = { plan, literals, pins, successor: null, otherSuccessor: null, withSameHash: first };
-    // A service's own output has no end of shapes.
     if (++this.shapeCount > MAX_SHAPES) {
       this.byHash.clear();
       this.shapeCount = 0;

@@ -12,6 +12,8 @@ export type Unwrapped = 'line' | 'part' | 'none';
 export interface Wrapper {
   /** Narrows or replaces the line. With `none` it is untouched. */
   remove(line: Line): Unwrapped;
+  /** Matches at the start of every line that it could come off. */
+  pattern: string;
   /** Whether it can give a `part`. */
   splitsLines?: boolean;
 }
@@ -19,6 +21,7 @@ export interface Wrapper {
 function prefix(pattern: string): Wrapper {
   const sticky = new RegExp(pattern, 'uy');
   return {
+    pattern,
     remove(line) {
       sticky.lastIndex = line.start;
       if (!sticky.test(line.text) || sticky.lastIndex > line.end) return 'none';
@@ -31,6 +34,7 @@ function prefix(pattern: string): Wrapper {
 const criWhole = prefix(`${RFC_3339} std(?:out|err) F ?`);
 const criPart = prefix(`${RFC_3339} std(?:out|err) P ?`);
 const cri: Wrapper = {
+  pattern: `${RFC_3339} std`,
   splitsLines: true,
   remove(line) {
     if (criWhole.remove(line) === 'line') return 'line';
@@ -38,11 +42,12 @@ const cri: Wrapper = {
   },
 };
 
-// Nearly every entry has no escape but its newline, and needs no JSON parser.
+// Most entries have no escape but their newline, and need no JSON parser.
 const PLAIN_DOCKER_ENTRY = /\{"log":"[^"\\\n]*(?=(?:\\r)?\\n")/y;
 const DOCKER_TEXT_START = '{"log":"'.length;
 
 const dockerJson: Wrapper = {
+  pattern: String.raw`\{[^\n]*?"log"`,
   splitsLines: true,
   remove(line) {
     if (line.text[line.start] !== '{') return 'none';
@@ -62,7 +67,6 @@ const dockerJson: Wrapper = {
 };
 
 function dockerText(json: string): string | null {
-  if (!json.includes('"log"')) return null;
   try {
     const { log } = JSON.parse(json) as { log?: unknown };
     return typeof log === 'string' ? log : null;
@@ -98,7 +102,16 @@ export const wrappers: readonly Wrapper[] = [
   prefix(String.raw`(?!${JVM_STAMP})[^\n]{1,2000}?(?<!\])(?=${JVM_STAMP}(?:\[| GC\())`),
 ];
 
+const ANY_WRAPPER = new RegExp(wrappers.map(({ pattern }) => pattern).join('|'), 'uy');
+
+/** False for most lines, after one test instead of many. */
+export function mayBeWrapped({ text, start }: Pick<Line, 'text' | 'start'>): boolean {
+  ANY_WRAPPER.lastIndex = start;
+  return ANY_WRAPPER.test(text);
+}
+
 /** Whether some wrapper would come off the line. */
 export function isWrapped(text: string): boolean {
+  if (!mayBeWrapped({ text, start: 0 })) return false;
   return wrappers.some((wrapper) => wrapper.remove({ text, start: 0, end: text.length, number: 0 }) !== 'none');
 }

@@ -57,6 +57,17 @@ const RULES = [
   ...skippedShenandoahRules,
 ];
 
+/** How logging frameworks begin a line, and what any piece of a record glued into one would have. */
+const SERVICE_START =
+  /^(?:\{"|\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d\S*[^:\s] |\s+at [\w$./]+\(|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)/;
+const PIECE_OF_RECORD =
+  /\d: |\d[BKMG]\b|secs|\d ?ms\]|\[(?:GC|Full|CMS|Par|PS|Def|Ten|Pause|Concurrent|Times)|time[: ]/;
+
+/** Spares the tokenizer the lines that are plainly a service's own. */
+export function serviceLinePlan(text: string): Plan | undefined {
+  return SERVICE_START.test(text) && !PIECE_OF_RECORD.test(text) ? NOT_OURS : undefined;
+}
+
 let tokenizer: Tokenizer | null = null;
 
 /** The tokens of a line, or null if it is still wrapped, or of another format. */

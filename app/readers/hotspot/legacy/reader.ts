@@ -5,7 +5,7 @@ import { Shapes } from '../../text/shapes';
 import { LogClock } from './clock';
 import { Events } from './events';
 import { indexInText, outlineOf } from './outline';
-import { planOf, standInFor, type Plan } from './plan';
+import { planOf, serviceLinePlan, standInFor, type Plan } from './plan';
 import { Records } from './records';
 import type { Machine, Step } from './rule';
 import { TERMINATION_ROW } from './termination';
@@ -14,7 +14,7 @@ export const FORMAT_NAME = 'hotspot-legacy';
 
 /** Reads HotSpot's GC logs of JDK 1.4 to 8. Each shape of line is compiled once, into steps. */
 export class LegacyReader implements TextReader {
-  private readonly shapes = new Shapes<Plan>((sample) => planOf(sample.text, this.machine));
+  private readonly shapes = new Shapes<Plan>((sample) => planOf(sample.text, this.machine), serviceLinePlan);
   private readonly machine: Machine;
   private isInLog = false;
   /** The outline of letterless lines that are ours here. */

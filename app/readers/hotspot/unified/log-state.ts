@@ -17,22 +17,24 @@ export type Action = () => boolean | void;
 /** `plan` runs once for each shape of message that `pattern` matches. Null passes it on to later rules. */
 export interface Rule {
   pattern: RegExp;
-  plan(match: Match): Action | null;
+  /** The pattern of the message alone, if it needs no `GC(n)`. */
+  withoutId?: string;
+  plan: (match: Match) => Action | null;
 }
 
 /** A rule for whole messages after their `GC(n)`. In `pattern`, `#` stands for a number. */
 export function rule(pattern: string, plan: Rule['plan']): Rule {
-  return ruleAfter(String.raw`GC\(\d+\) `, pattern, plan);
+  return { pattern: new RegExp(String.raw`^GC\(\d+\) (?:${withNumbers(pattern)})$`, 'd'), plan };
 }
 
 /** The same, with or without a `GC(n)`. Its pattern must be narrow enough to leave a service's own output alone. */
 export function looseRule(pattern: string, plan: Rule['plan']): Rule {
-  return ruleAfter(String.raw`GC\(\d+\) |(?!GC\()`, pattern, plan);
+  const withoutId = withNumbers(pattern);
+  return { pattern: new RegExp(String.raw`^(?:GC\(\d+\) |(?!GC\())(?:${withoutId})$`, 'd'), withoutId, plan };
 }
 
-function ruleAfter(prefix: string, pattern: string, plan: Rule['plan']): Rule {
-  const source = pattern.replaceAll('#', String.raw`\d+(?:[.,]\d+)?`);
-  return { pattern: new RegExp(`^(?:${prefix})(?:${source})$`, 'd'), plan };
+function withNumbers(pattern: string): string {
+  return pattern.replaceAll('#', String.raw`\d+(?:[.,]\d+)?`);
 }
 
 export const skip: Action = () => {};

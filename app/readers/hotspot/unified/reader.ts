@@ -27,7 +27,8 @@ interface Plan {
 /** `damaged` is GC logging that cannot be used. `chatter` may be GC logging, and `unknown` need not be. */
 type Message = 'understood' | 'damaged' | 'chatter' | 'unknown';
 
-const CHATTER = looseRule(CHATTER_PATTERN, () => null).pattern;
+const CHATTER = looseRule(CHATTER_PATTERN, () => null);
+const NO_PLAN: Plan = { hasGcId: false, action: null, isChatter: false };
 const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
   understood: 'known',
   damaged: 'unread',
@@ -46,9 +47,14 @@ const MAX_MESSAGE_LENGTH = 16_384;
  * by their words alone, and tags only spare us the ones that cannot matter.
  */
 export class UnifiedReader implements TextReader {
-  private readonly shapes: Shapes<Plan> = new Shapes((sample) => this.planFor(sample));
+  private readonly shapes: Shapes<Plan> = new Shapes(
+    (sample) => this.planFor(sample),
+    (text) => (text.startsWith('GC(') || this.anyLoose.test(text) ? undefined : NO_PLAN),
+  );
   private readonly log: LogState;
   private readonly rules: Rule[];
+  /** Matches whatever some rule could without a GC id. */
+  private readonly anyLoose: RegExp;
   private readonly queues: TaskQueueTables;
   private readonly shenandoahStats: ShenandoahStats;
   /** Those of the last line that was surely GC logging. */
@@ -79,6 +85,8 @@ export class UnifiedReader implements TextReader {
       ...bannerRules(log),
       ...phases.rules(),
     ];
+    const loose = [...this.rules, CHATTER].flatMap(({ withoutId }) => withoutId ?? []);
+    this.anyLoose = new RegExp(`^(?:${loose.join('|').replace(/\(\?<\w+>/g, '(?:')})$`);
   }
 
   read(line: Line): Verdict {
@@ -156,6 +164,6 @@ export class UnifiedReader implements TextReader {
       const action = match && plan(match);
       if (action) return { hasGcId, action, isChatter: false };
     }
-    return { hasGcId, action: null, isChatter: !hasGcId && CHATTER.test(sample.text) };
+    return { hasGcId, action: null, isChatter: !hasGcId && CHATTER.pattern.test(sample.text) };
   }
 }
