@@ -17,6 +17,8 @@ export interface VmFacts {
   countsLocks?: boolean;
   /** Set where single lock waits were recorded: shorter ones were not. */
   lockThresholdMs?: number;
+  /** Set where the waits of one kind of lock are missing from evidence that has those of others. */
+  unseenWaits?: 'ordered_set' | 'JavaMonitorEnter' | 'ThreadPark';
   /** Whether the VM has virtual threads, whose waits a recording mostly misses. */
   virtualThreads?: boolean;
   /** Set where long collections of single processes were watched for: shorter ones were not seen. */

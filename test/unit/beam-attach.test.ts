@@ -108,6 +108,12 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
       expect(contention(report).status).toBe('unchecked');
     });
 
+    test('has empty run queues when it is idle', async () => {
+      const { watcher } = await watch();
+      const report = await watcher.until((report) => expect(samples(report)).toBeGreaterThan(5));
+      expect(report.schedulers?.meanQueueLength).toBeLessThan(0.5);
+    });
+
     test('shows the pauses of a big heap, which never count as stopping the world', async () => {
       const { node, watcher } = await watch({ schedulers: 2 });
       await node.start('big_heap');
@@ -176,6 +182,20 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
       const report = await watcher.until(() => expect(countOf('locks', watcher)).toBeGreaterThan(2));
       expect(contention(report).title).not.toContain('sessions');
       expect(report.sources[0].unreadLines).toBe(0);
+    });
+
+    test('is charged with no wait that our own questions caused', async () => {
+      const { node, watcher } = await watch({ lcnt: true });
+      await node.start('hoarding');
+      const report = await watcher.until(() => expect(countOf('locks', watcher)).toBeGreaterThan(6));
+      expect(report.locks.filter(({ id }) => id === 'hoard')).toEqual([]);
+    });
+
+    test('is not cleared while the nodes of a contended ordered_set take their counters with them', async () => {
+      const { node, watcher } = await watch({ lcnt: true });
+      await node.start('{contended, [ordered_set, {write_concurrency, true}]}');
+      const report = await watcher.until((report) => expect(blindSpots(report)).toContain('lower bound'));
+      expect(contention(report).status).not.toBe('clear');
     });
 
     test('is told when its mask leaves ETS out', async () => {

@@ -29,6 +29,9 @@ start({contended, Options}) ->
 %% The control: the same code, just as busy, with a table for each process.
 start(busy) ->
     use_tables([new_table([set]) || _ <- lists:seq(1, ?READERS + ?WRITERS)]);
+%% Another control: each process holds the lock of its own table nearly all the time.
+start(hoarding) ->
+    [spawn(fun() -> hoard(ets:new(hoard, [public]), lists:seq(1, 20000)) end) || _ <- lists:seq(1, ?READERS)];
 start(big_heap) ->
     register(big_heap, spawn(fun() -> collect_forever([{N, N} || N <- lists:seq(1, 2000000)]) end));
 start(backlog) ->
@@ -43,6 +46,11 @@ start(throughput) ->
     Counter = counters:new(1, [write_concurrency]),
     persistent_term:put(?MODULE, Counter),
     [spawn(?MODULE, work_forever, [new_table([set]), Counter]) || _ <- lists:seq(1, 2 * erlang:system_info(schedulers))].
+
+hoard(Table, Value) ->
+    ets:insert(Table, {1, Value}),
+    erlang:yield(),
+    hoard(Table, Value).
 
 operations() ->
     [counters:get(persistent_term:get(?MODULE), 1), erlang:monotonic_time(microsecond)].

@@ -13,6 +13,7 @@ import { SchedulerProbe } from './probes/schedulers';
 const TICK_MS = 1000;
 /** A reading that takes longer goes into a later tick. */
 const PATIENCE_MS = 700;
+const HEAD_START_MS = 200;
 /** A node that is slow to answer is left alone for this many times as long. */
 const REST_FACTOR = 4;
 const LONGEST_REST_MS = 5000;
@@ -50,8 +51,8 @@ export class Sampler {
     const labels = new ProcessLabels();
     const lockCounts = new LockCountProbe();
     const probes = [
-      new PauseProbe(labels),
       new SchedulerProbe(),
+      new PauseProbe(labels),
       new MailboxProbe(labels),
       lockCounts,
       new LockSignProbe(() => lockCounts.isCounting === false),
@@ -73,7 +74,13 @@ export class Sampler {
     while (!open.signal.aborted) {
       const start = performance.now();
       const due = this.stations.filter(({ dueAt }) => dueAt <= start + TICK_MS / 2);
-      await Promise.race([Promise.all(due.map((station) => this.read(station, output))), wait(PATIENCE_MS)]);
+      const readings: Promise<void>[] = [];
+      for (const station of due) {
+        readings.push(this.read(station, output));
+        // Our other agents would stand in the very run queues that it reads.
+        if (station.probe instanceof SchedulerProbe) await Promise.race([readings.at(-1), wait(HEAD_START_MS)]);
+      }
+      await Promise.race([Promise.all(readings), wait(start + PATIENCE_MS - performance.now())]);
       this.flush(output);
       await wait(start + TICK_MS - performance.now());
     }

@@ -33,6 +33,8 @@ function spotsIn({ uncounted, signs, locks, pauses, mailboxes, schedulers }: Rea
         'The node has many tables, so they are tried in turn, and short contention can be missed.',
       locks &&
         'Only the categories in the node’s lcnt mask are counted, and waits for a lock that dies between two readings are lost.',
+      locks?.treeChanged &&
+        'An ordered_set with write_concurrency replaced its locks as it met contention, so its waits are a lower bound.',
       locks &&
         locks.ms > SLOWED_MS &&
         'Locks were read less often, to spare the node. lcnt:rt_mask([db, scheduler]) makes reading them cheaper.',

@@ -46,6 +46,7 @@ export class SampleReader implements TextReader {
     const { facts } = this.timeline.dataset;
     facts.runtime = 'BEAM';
     facts.blindSpots = withBlindSpots(facts.blindSpots, readings);
+    if (locks?.treeChanged) facts.unseenWaits = 'ordered_set';
     if (pauses?.thresholdMs) facts.processPauseThresholdMs = pauses.thresholdMs;
     return 'known';
   }

@@ -72,7 +72,12 @@ function buildShapes() {
         readingsPerSweep,
         longest: z.array(z.object({ process: z.string(), messages: amount })),
       }),
-      locks: z.object({ ...interval, waits: z.array(lock) }),
+      locks: z.object({
+        ...interval,
+        waits: z.array(lock),
+        /** An ordered_set with write_concurrency met contention, of which `waits` has only a part. */
+        treeChanged: z.boolean().optional(),
+      }),
       uncounted: z.enum(uncountedReasons),
       signs: z.object({
         ...interval,
