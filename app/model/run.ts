@@ -51,7 +51,7 @@ export class Run {
 
   /**
    * The events that touch a range, or all of them, each once however many sources saw it.
-   * Events with no place on the axis are in every range.
+   * Events of which no source knows the time are in every range.
    */
   slices(name: EventTableName, range: Range | null): Slice[] {
     const all = this.memo(`slices of ${name}`, () => {
@@ -76,15 +76,24 @@ export function rowCount(slices: readonly Rows[]): number {
   return slices.reduce((count, { from, to }) => count + to - from, 0);
 }
 
+function isStamped({ dataset, shift }: Placement): boolean {
+  return shift !== null && dataset.clock !== 'order';
+}
+
 /** Of two twins, the higher speaks for the events that they share. */
-function rankOf({ source, dataset: { tables } }: Placement, name: EventTableName, sources: readonly Source[]): number {
+function rankOf(placement: Placement, name: EventTableName, sources: readonly Source[]): number {
+  const { source } = placement;
+  const { tables } = placement.dataset;
   const has = ({ length }: { length: number }): number => Math.sign(length);
   // A recording lacks the pauses of a cycle that had not ended, but may know more about the workers.
   const merits =
     name === 'jobs'
       ? [has(tables.workerTimes), Number(!source.isRecording)]
       : [Number(!source.isRecording), has(tables.workerTimes), has(tables.jobs), has(tables.phases)];
-  return merits.reduce((rank, merit) => rank * 2 + merit, 0) - sources.indexOf(source) / sources.length;
+  return (
+    merits.reduce((rank, merit) => rank * 2 + merit, Number(isStamped(placement))) -
+    sources.indexOf(source) / sources.length
+  );
 }
 
 function ownRows(placement: Placement, name: EventTableName, sources: readonly Source[]): Slice[] {
@@ -103,8 +112,12 @@ function ownRows(placement: Placement, name: EventTableName, sources: readonly S
 }
 
 function clip(slice: Slice, name: EventTableName, range: Range): Slice {
-  const { shift, dataset } = slice.placement;
-  if (shift === null) return slice;
+  const { shift, dataset, twins } = slice.placement;
+  if (shift === null) {
+    // What a twin on the axis does not cover happened before it began or after it ended.
+    const isOutside = twins.some(({ placement }) => isStamped(placement) && placement.dataset.tables[name].length > 0);
+    return isOutside ? { ...slice, to: slice.from } : slice;
+  }
   const { columns, length }: EventTable = slice.tables[name];
   const last = range.to - shift;
   // Waits overlap, so one that began in the range can end anywhere after it. Their readers skip the others.

@@ -1,5 +1,4 @@
-import type { Placement } from '../model/alignment';
-import type { Run, Slice, TimedSlice } from '../model/run';
+import type { Run, Slice } from '../model/run';
 import { firstAtLeast, inBlocks } from '../model/table';
 import { waitMechanisms } from '../model/tables';
 import type { Range } from '../model/time';
@@ -42,17 +41,6 @@ export function recordedSpans(run: Run): Range[] {
     .map(({ dataset, shift }) => ({ from: dataset.from + (shift ?? 0), to: dataset.to + (shift ?? 0) }));
 }
 
-/** A log without stamps speaks for the pauses of a recording beside it, but only the recording knows when they were. */
-function stampedPauses(run: Run): TimedSlice[] {
-  const isStamped = ({ dataset, shift }: Placement): boolean => shift !== null && dataset.clock !== 'order';
-  return run.alignment.placements.filter(isStamped).flatMap((placement) => {
-    const { tables } = placement.dataset;
-    return placement.twins.some((twin) => isStamped(twin.placement))
-      ? run.timedSlices('pauses', null).filter((slice) => slice.placement === placement)
-      : { placement, tables, from: 0, to: tables.pauses.length, shift: placement.shift ?? 0 };
-  });
-}
-
 /** How much of any stretch of the axis lay in stop-the-world pauses. */
 export class StoppedTime {
   private readonly ends: Float64Array;
@@ -63,7 +51,8 @@ export class StoppedTime {
 
   private constructor(run: Run) {
     const pauses: [end: number, duration: number][] = [];
-    for (const { tables, from, to, shift } of stampedPauses(run)) {
+    for (const { tables, from, to, shift, placement } of run.timedSlices('pauses', null)) {
+      if (placement.dataset.clock === 'order') continue;
       const { end, duration } = tables.pauses.columns;
       for (let row = from; row < to; row++) pauses.push([end[row] + shift, duration[row]]);
     }

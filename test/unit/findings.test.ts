@@ -14,9 +14,19 @@ test('a deadlock is found and names its threads', async () => {
 
 test('threads that are merely blocked are no deadlock', async () => {
   const threads = fixtureText('threads/load-jdk17.txt').split('Found one Java-level')[0].split('\n\n');
-  const report = await reportOfText(threads.filter((thread) => !thread.startsWith('"dead-b"')).join('\n\n'));
+  const report = await reportOfText(threads.filter((thread) => !/^"dead-b"|ReadWriteLock/.test(thread)).join('\n\n'));
   expect(finding(report, 'deadlock')?.status).toBe('clear');
   expect(report.threadDumps?.mostBlocked).toBeGreaterThan(0);
+});
+
+test('a dump that names no owner for a ReentrantLock rules out no deadlock', async () => {
+  const threads = fixtureText('threads/load-jdk17.txt').split('Found one Java-level')[0].split('\n\n');
+  const withoutOwners = threads.filter((thread) => !/^"dead-b"|Locked ownable synchronizers/.test(thread.trim()));
+  expect(finding(await reportOfText(withoutOwners.join('\n\n')), 'deadlock')).toMatchObject({
+    status: 'unchecked',
+    evidence: expect.stringContaining('ReentrantLock'),
+    advice: expect.stringContaining('Thread.print -l'),
+  });
 });
 
 test('a report with no shared line clears false sharing, and other runs are not judged', async () => {

@@ -191,7 +191,9 @@ describe.skipIf(lacksJdk)(`queries of a recording ${lacksJdk}`, () => {
       const paths = [logOf('first', style), recordingOf('first')];
       for (const ordered of [paths, paths.toReversed()]) {
         const figures = figuresOf(await runOf(...ordered), null);
-        expect(figures.pauses).toMatchObject({ count: logged.length, totalMs: near(sum(logged.map(({ ms }) => ms))) });
+        expect(figures.pauses.count).toBe(logged.length);
+        // Without stamps, the log speaks only for the pauses that the recording lacks.
+        if (style !== 'bare') expect(figures.pauses.totalMs).toEqual(near(sum(logged.map(({ ms }) => ms))));
         expect(figures.locks.waits).toBe(waits.length);
         // The log times the same pauses a little differently.
         expect(figures.locks.pausedMs).toBeGreaterThan(sum(waits.map(pausedMs)) / 2);

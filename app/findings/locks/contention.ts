@@ -23,6 +23,10 @@ const NOTABLE_WAIT_MS = 100;
 /** A suspected row already stands for two readings in a row, so this makes three. Two will do if far apart. */
 const NOTABLE_STREAK = 2;
 const NOTABLE_STREAK_MS = 3000;
+/** A saturated lock can have no wait longer than the stock 20 ms, so only a finer recording clears one. */
+const CLEARING_THRESHOLD_MS = 1;
+
+const HOW_TO_RECORD = 'Attach to the JVM or, from JDK 17, record with `jcmd PID JFR.start locking-threshold=1ms`.';
 
 export const lockContention: Rule = {
   name: 'lock-contention',
@@ -145,20 +149,31 @@ function notFound(run: Run, range: Range | null, counted: readonly Slice[], wors
     );
   if (counted.some(lacksTimes)) {
     return unchecked(
-      'Lock counts without times cannot be judged',
+      'These lock counts cannot be judged',
       'This lcnt output does not say how long threads waited, or over how long it was counted.',
       'Print `lcnt:conflicts([{combine, false}])`, whose default columns have both.',
     );
   }
-  const { lockThresholdMs } = run.facts;
+  const { lockThresholdMs = 0, unseenWaits } = run.facts;
+  const seen = worst ? `At most, ${waitingIn(run, worst)}.` : 'No waiting was seen.';
+  if (unseenWaits === 'ordered_set') {
+    return unchecked(
+      'The waits of an ordered_set could not all be counted',
+      `${seen} But an ordered_set with write_concurrency met contention and replaced its locks, whose counters were lost.`,
+      'Count for a few seconds with `lcnt:rt_opt({copy_save, true})`, then switch it off and open what `lcnt:save/1` wrote.',
+    );
+  }
+  if (unseenWaits) {
+    return unchecked(
+      'Only some kinds of lock were recorded',
+      `${seen} But the recording had jdk.${unseenWaits} switched off.`,
+      HOW_TO_RECORD,
+    );
+  }
   const limit = lockThresholdMs ? ` Waits under ${formatDuration(lockThresholdMs)} were not recorded.` : '';
-  return {
-    status: 'clear',
-    title: 'No lock was waited for much',
-    evidence: (worst ? `At most, ${waitingIn(run, worst)}.` : 'No waiting was seen.') + limit,
-    advice: '',
-    range: null,
-  };
+  if (lockThresholdMs > CLEARING_THRESHOLD_MS)
+    return unchecked('No long lock waits, and short ones were not recorded', seen + limit, HOW_TO_RECORD);
+  return { status: 'clear', title: 'No lock was waited for much', evidence: seen + limit, advice: '', range: null };
 }
 
 /** Whether some collisions have no wait, or a notable wait has no window to be a share of. */

@@ -6,9 +6,21 @@ export const deadlock: Rule = {
   name: 'deadlock',
   check(run, range) {
     if (!run.has('threadDumps')) return null;
-    const { dumps, deadlocks } = threadDumpFigures(run, run.slices('threadDumps', range));
+    const { dumps, deadlocks, chains } = threadDumpFigures(run, run.slices('threadDumps', range));
     if (dumps === 0) return null;
     if (deadlocks.length === 0) {
+      // A monitor without an owner is only being handed over.
+      const unowned = chains.find(({ owner, lock }) => owner === null && lock.startsWith('java.util.concurrent'));
+      if (unowned) {
+        return {
+          status: 'unchecked',
+          title: 'A deadlock cannot be ruled out',
+          evidence: `Threads wait for ${unowned.lock}, and the dump does not say who holds it.`,
+          advice:
+            '`jcmd PID Thread.print -l` names the owners, except those of read locks. Threads that wait in the same place in several dumps are stuck.',
+          range: null,
+        };
+      }
       const evidence = `No cycle of waiting threads in ${formatCountOf(dumps, 'thread dump')}, among the locks whose owner a dump names.`;
       return { status: 'clear', title: 'No deadlock seen', evidence, advice: '', range: null };
     }

@@ -57,6 +57,8 @@ export class Vm {
     const { facts } = this;
     for (const threshold of LOCK_EVENTS.map((event) => this.thresholdOf(event)))
       if (threshold >= 0) facts.lockThresholdMs = Math.max(facts.lockThresholdMs ?? 0, threshold);
+    const [monitors, parks] = ['JavaMonitorEnter', 'ThreadPark'].map((event) => this.thresholdOf(event) >= 0);
+    if (monitors !== parks) facts.unseenWaits = monitors ? 'ThreadPark' : 'JavaMonitorEnter';
     if (this.thresholdOf('GCPhasePause') === 0) facts.logsPauses = true;
   }
 

@@ -1,5 +1,3 @@
-export { siteOf } from './locking';
-
 /** Before the method may come a class loader and a module, and inside the brackets a module again. */
 const FRAME = /^(?:[^\s/(]*\/(?!0x|\d)){0,2}(?<method>[^\s(][^(]*)\([^()]*?(?::(?<line>\d+))?\)$/;
 /** A hidden class has an address or a hash in its name, which differs from VM to VM. */

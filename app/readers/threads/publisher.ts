@@ -2,7 +2,7 @@ import { NO_STRING } from '../../model/strings';
 import type { ReaderContext } from '../reader';
 import { REPLAYED, Timeline } from '../timeline';
 import type { Dump, DumpedThread } from './dump';
-import { siteOf } from './frames';
+import { siteOf } from './locking';
 import { waitsOf } from './wait-graph';
 
 export const FORMAT_NAME = 'thread-dump';

@@ -1,0 +1,43 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { fixturePath, pauseTotals, reportOf, withSession } from '../support/report';
+import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+
+const SETTINGS = readFileSync(fixturePath('jfr/settings.jfc'), 'utf8');
+const folder = scratchFolder();
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Of a service with contended locks, whose waits take a few milliseconds. */
+async function record(name: string, settings: string, ...flags: string[]): Promise<string> {
+  const [jfc, recording] = [join(folder, `${name}.jfc`), join(folder, `${name}.jfr`)];
+  writeFileSync(jfc, settings);
+  const start = `-XX:StartFlightRecording=settings=${jfc},filename=${recording}`;
+  await exited(startJvm(['-XX:+UseSerialGC', '-Xmx32m', start, ...flags], 'Locks', ['1.5']));
+  return recording;
+}
+
+describe.skipIf(lacksJdk)(`what a recording cannot see ${lacksJdk}`, { timeout: 60_000 }, () => {
+  const withoutMonitors = SETTINGS.replace(/(JavaMonitorEnter"><setting name="enabled">)true/, '$1false');
+
+  test.each([
+    ['coarse', SETTINGS.replaceAll('>1 ms<', '>2 s<'), /short ones were not recorded/],
+    ['partial', withoutMonitors.replaceAll('>1 ms<', '>2 s<'), /Only some kinds/],
+  ])('does not clear the locks: %s settings', async (name, settings, title) => {
+    expect((await reportOf(await record(name, settings))).findings).toContainEqual(
+      expect.objectContaining({ rule: 'lock-contention', status: 'unchecked', title: expect.stringMatching(title) }),
+    );
+  });
+
+  test('keeps its pauses on the axis beside a GC log without stamps', async () => {
+    const log = join(folder, 'unstamped.log');
+    const recording = await record('stamped', SETTINGS, `-Xlog:gc:file=${log}:none`);
+    const { time, pauses } = await reportOf(recording);
+    const firstHalf = { from: time.from!, to: (time.from! + time.to!) / 2 };
+    const totalsOf = (...paths: string[]) =>
+      withSession(paths, (session) => pauseTotals(session.runs[0].report(firstHalf)));
+    const alone = await totalsOf(recording);
+    expect(alone[0]).toBeLessThan(pauses.count!);
+    expect(await totalsOf(recording, log)).toEqual(alone);
+  });
+});
