@@ -92,6 +92,15 @@ it('leaves an interval out of the ratio when half of it was not counted', () => 
   expect(read(text).cyclesPerInstruction).toMatchObject([{ cycles: 300, value: 3 }]);
 });
 
+it.each([
+  ['1.000000000,80,,page-faults,1000,100.00,,', '2.000000000,<not counted>,,page-faults,0,100.00,,', 40],
+  ['1.000000000,80,,page-faults,1000,50.00,,', '2.000000000,<not counted>,,page-faults,0,0.00,,', 80],
+  ['     1.000000000        80      page-faults', '     2.000000000    <not counted>      page-faults', 40],
+  ['     1.000000000        80      page-faults', '     2.000000000    <not counted>      page-faults   (0.00%)', 80],
+])('takes an interval of sleep as zero, and one without a counter as unknown: %s %s', (first, second, perSecond) => {
+  expect(counter(`${first}\n${second}\n`, 'page-faults')).toMatchObject({ total: 80, perSecond });
+});
+
 it('counts an event of two groups once, and adds appended runs', () => {
   const rows = (...events: string[]): string => events.map((event) => `10,,${event},1000000,100.00,,\n`).join('');
   expect(counter(rows('cycles', 'instructions', 'cycles', 'branches'), 'cycles')?.total).toBe(10);

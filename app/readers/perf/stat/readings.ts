@@ -39,12 +39,15 @@ const JSON_MEMBER = /"([\w-]+)" ?: ?(?:"([^"]*)"|(\d+(?:[.,]\d+)?(?:[eE][+-]?\d+
 const JSON_PARTS = ['cpu', 'core', 'cache', 'cluster', 'die', 'socket', 'node', 'thread', 'cgroup'];
 /** Most of a service's lines fail this at once. */
 const COULD_BE_ROW = /^\s*(?:[\d<{]|CPU\d|[SN]\d|summary|\S.{0,31}?-\d+\W+[\d<])/;
+/** An event that lost its turn at a counter shows a percentage under 100. Without one, the process slept throughout. */
+const DID_NOT_RUN = /<not counted>(?!.*(?<!\d)\d\d?[.,٫]\d\d(?!\d))/;
 const MAX_ROW_LENGTH = 1000;
 
 /** Reads a row of the plain, `-x` or `-j` output. */
 export function readingOf(text: string): Reading | null {
   if (text.length > MAX_ROW_LENGTH || !COULD_BE_ROW.test(text)) return null;
-  return text.trimStart().startsWith('{') ? jsonReading(text) : (separatedReading(text) ?? plainReading(text));
+  const reading = text.trimStart().startsWith('{') ? jsonReading(text) : (separatedReading(text) ?? plainReading(text));
+  return reading && reading.timeMs > 0 && DID_NOT_RUN.test(text) ? { ...reading, value: 0 } : reading;
 }
 
 /** A number without groups, in any locale. */
