@@ -28,8 +28,9 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
   if (options.save !== undefined) await checkSavePath(options.save);
 
   const stop = new AbortController();
-  // Each is heard once, so a second Ctrl-C ends the process at once.
-  for (const signal of STOP_SIGNALS) process.once(signal, () => stop.abort());
+  // A second Ctrl-C must not end the process: a JVM would keep our log and our recording.
+  for (const signal of STOP_SIGNALS)
+    process.on(signal, () => (stop.signal.aborted ? warn('Still stopping, to leave nothing behind.') : stop.abort()));
   void once(process.stdout, 'close')
     .finally(() => stop.abort())
     .catch(() => {});
