@@ -180,7 +180,8 @@ export class Timeline {
   /** The dataset for a new event that would end at `end` in `table` of the current one. */
   private datasetFor(table: EventTable, head: EventHead, end: number): Dataset {
     let dataset = this.dataset;
-    if (dataset.clock !== null) {
+    // A recording's reader sets the clock before the first event.
+    if (dataset.clock !== null && dataset.to > -Infinity) {
       const lastEnd = table.length > 0 ? table.columns.end[table.length - 1] : NaN;
       const restarted = this.vmStart !== null || this.idsFell || this.uptimeRestarted(table, head, lastEnd);
       const jumped = dataset.clock === 'wall' && end < lastEnd - JITTER_MS;

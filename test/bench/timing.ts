@@ -24,12 +24,7 @@ export function timed(command: string, args: readonly string[]): Timed {
 }
 
 export function peakMegabytes(nodeArgs: readonly string[]): number {
-  return (
-    Number(
-      timed(process.execPath, ['--import', REPORT_MEMORY, ...nodeArgs])
-        .stderr.trim()
-        .split('\n')
-        .at(-1),
-    ) / 1000
-  );
+  // A process inherits the peak of the one that forked it, so a small shell stands between.
+  const { stderr } = timed('sh', ['-c', '"$@"; exit', 'sh', process.execPath, '--import', REPORT_MEMORY, ...nodeArgs]);
+  return Number(stderr.trim().split('\n').at(-1)) / 1000;
 }

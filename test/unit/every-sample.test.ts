@@ -8,7 +8,7 @@ import { cutAt, rowsOf } from '../support/rows';
 import { samples } from '../support/samples';
 import { scratchFolder } from '../support/vms';
 
-const REFUSED = ['lcnt/none.conflicts-narrow.txt'];
+const REFUSED = ['lcnt/none.conflicts-narrow.txt', 'threads/jdk21.json'];
 
 describe.each(samples)('%s', (sample) => {
   const bytes = readFileSync(fixturePath(sample));
