@@ -31,13 +31,15 @@ describe.each(samplesIn('fprof'))('%s', (name) => {
     }
   });
 
-  test.runIf(/contended\.a|preempted|read|write|both/.test(name))('has 800 suspends, contended or not', () => {
-    expect(rowIn(run, 'ets:select/2')).toMatchObject({ calls: 200, suspends: 800 });
-    expect(scheduledOut.check(run, null)).toMatchObject({
-      status: 'found',
-      advice: expect.stringContaining('neither proves nor excludes lock contention'),
+  if (/contended\.a|preempted|read|write|both/.test(name)) {
+    test('has 800 suspends, contended or not', () => {
+      expect(rowIn(run, 'ets:select/2')).toMatchObject({ calls: 200, suspends: 800 });
+      expect(scheduledOut.check(run, null)).toMatchObject({
+        status: 'found',
+        advice: expect.stringContaining('neither proves nor excludes lock contention'),
+      });
     });
-  });
+  }
 
   test('reads the same from what is shared, which has no spawn arguments', () => {
     expect(shared).not.toContain('#Fun');
