@@ -12,11 +12,13 @@ const SETTLE_MS = 500;
  * What being watched costs a node that keeps two cores busy, so our own process's work counts too where the machine
  * has no more. Needs a build.
  */
-export async function measureBeamCost(): Promise<{ small: AttachCost; crowded: AttachCost }> {
-  return {
-    small: await costTo('an Erlang node', ['throughput']),
-    crowded: await costTo('a node with 100,000 processes and 5,000 tables', ['crowd', 'throughput']),
-  };
+export async function measureBeamCost(): Promise<AttachCost[]> {
+  // The VM reads its clock around each collection while it is watched, so the cost follows their rate.
+  return [
+    await costTo('an Erlang node', ['{throughput, 20000}']),
+    await costTo('a node with 100,000 processes and 5,000 tables', ['crowd', '{throughput, 20000}']),
+    await costTo('a node whose busy processes have the smallest heaps', ['{throughput, 233}']),
+  ];
 }
 
 async function costTo(subject: string, faults: Fault[]): Promise<AttachCost> {
@@ -29,13 +31,17 @@ async function costTo(subject: string, faults: Fault[]): Promise<AttachCost> {
       args: ['--beam', node.name, '--cookie-file', node.cookieFile],
       env: { ...cluster.env, STALLSIGHT_HOME: home },
     };
-    return await measureCost(subject, watch, async () => {
+    let collectionsPerSecond = 0;
+    const cost = await measureCost(subject, watch, async () => {
       await sleep(SETTLE_MS);
-      const [operationsBefore, microsBefore] = await sample();
+      const [operationsBefore, microsBefore, collectionsBefore] = await sample();
       await sleep(PERIOD_MS);
-      const [operations, micros] = await sample();
+      const [operations, micros, collections] = await sample();
+      collectionsPerSecond = ((collections - collectionsBefore) * 1e6) / (micros - microsBefore);
       return (operations - operationsBefore) / (micros - microsBefore);
     });
+    console.log(`  It makes ${collectionsPerSecond.toFixed(0)} collections a second.`);
+    return cost;
   } finally {
     await cluster.stop();
     rmSync(home, { recursive: true });

@@ -21,7 +21,8 @@ export const lacksErlang = spawnSync('epmd', ['-help']).error
   : '';
 
 /** The arguments of `faults:start/1` in test/workloads/faults.erl. */
-export type Fault = 'contended' | `{contended, ${string}}` | 'busy' | 'big_heap' | 'backlog' | 'crowd' | 'throughput';
+export type Fault =
+  'contended' | `{contended, ${string}}` | 'busy' | 'big_heap' | 'backlog' | 'crowd' | `{throughput, ${number}}`;
 
 export interface NodeOptions {
   faults?: Fault[];

@@ -41,11 +41,12 @@ start(backlog) ->
 start(crowd) ->
     [spawn(timer, sleep, [infinity]) || _ <- lists:seq(1, 100000)],
     [ets:new(idle, [public]) || _ <- lists:seq(1, 5000)];
-%% Keeps every scheduler busy with work that operations/0 counts.
-start(throughput) ->
+%% Keeps every scheduler busy with work that operations/0 counts. The smaller the heap, the more often it is collected.
+start({throughput, HeapWords}) ->
     Counter = counters:new(1, [write_concurrency]),
     persistent_term:put(?MODULE, Counter),
-    [spawn(?MODULE, work_forever, [new_table([set]), Counter]) || _ <- lists:seq(1, 2 * erlang:system_info(schedulers))].
+    [spawn_opt(?MODULE, work_forever, [new_table([set]), Counter], [{min_heap_size, HeapWords}])
+     || _ <- lists:seq(1, 2 * erlang:system_info(schedulers))].
 
 hoard(Table, Value) ->
     ets:insert(Table, {1, Value}),
@@ -53,7 +54,7 @@ hoard(Table, Value) ->
     hoard(Table, Value).
 
 operations() ->
-    [counters:get(persistent_term:get(?MODULE), 1), erlang:monotonic_time(microsecond)].
+    [counters:get(persistent_term:get(?MODULE), 1), erlang:monotonic_time(microsecond), element(1, erlang:statistics(garbage_collection))].
 
 %% Everything that a guest might leave changed.
 flags() ->
