@@ -1,10 +1,14 @@
 import type { Missing } from '../api/figures';
+import { formatDuration } from '../format';
 import { FULL_LOGGING } from '../logging-flags';
 import type { Run } from '../model/run';
 import type { ViewName } from '../session/manifest';
 import { recordedSpans } from './waits';
 
 // Why a view is empty, and the exact flag or command that fills it.
+
+/** A saturated lock can have no wait as long as the stock 20 ms, so only a recording this fine can clear one. */
+export const FINE_LOCK_THRESHOLD_MS = 1;
 
 type Remedy = Missing['remedies'][number];
 
@@ -50,6 +54,13 @@ export function missingLocks(run: Run): Missing | null {
 export function blindSpotsOf(run: Run, view: ViewName): string[] {
   const facts = run.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
   const spots = facts.flatMap(({ blindSpots }) => blindSpots?.[view] ?? []);
+  const { lockThresholdMs = 0, unseenWaits } = run.facts;
+  if (view === 'locks' && lockThresholdMs > FINE_LOCK_THRESHOLD_MS)
+    spots.push(
+      `Waits under ${formatDuration(lockThresholdMs)} were not recorded, and they can be nearly all of a busy lock’s.`,
+    );
+  if (view === 'locks' && unseenWaits && unseenWaits !== 'ordered_set')
+    spots.push(`The recording had jdk.${unseenWaits} switched off, so those waits are missing.`);
   if (view === 'locks' && facts.some(({ virtualThreads }) => virtualThreads))
     spots.push('The waits of virtual threads are mostly not recorded, unless they are pinned.');
   if (view === 'locks' && run.has('threadDumps'))

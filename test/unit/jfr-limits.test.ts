@@ -21,10 +21,12 @@ describe.skipIf(lacksJdk)(`what a recording cannot see ${lacksJdk}`, { timeout: 
   const withoutMonitors = SETTINGS.replace(/(JavaMonitorEnter"><setting name="enabled">)true/, '$1false');
 
   test.each([
-    ['coarse', SETTINGS.replaceAll('>1 ms<', '>2 s<'), /short ones were not recorded/],
-    ['partial', withoutMonitors.replaceAll('>1 ms<', '>2 s<'), /Only some kinds/],
-  ])('does not clear the locks: %s settings', async (name, settings, title) => {
-    expect((await reportOf(await record(name, settings))).findings).toContainEqual(
+    ['coarse', SETTINGS.replaceAll('>1 ms<', '>2 s<'), /short ones were not recorded/, /Waits under 2 s/],
+    ['partial', withoutMonitors.replaceAll('>1 ms<', '>2 s<'), /Only some kinds/, /JavaMonitorEnter switched off/],
+  ])('does not clear the locks: %s settings', async (name, settings, title, blindSpot) => {
+    const { findings, blindSpots } = await reportOf(await record(name, settings));
+    expect(blindSpots).toContainEqual({ view: 'locks', text: expect.stringMatching(blindSpot) });
+    expect(findings).toContainEqual(
       expect.objectContaining({ rule: 'lock-contention', status: 'unchecked', title: expect.stringMatching(title) }),
     );
   });

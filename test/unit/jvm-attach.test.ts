@@ -10,6 +10,7 @@ import type { FeedSink } from '../../main/sources/feed';
 import { attachJvm, type AttachedJvm } from '../../main/sources/jvm/attach';
 import { featureRelease } from '../../main/sources/jvm/describe';
 import { findJvm } from '../../main/sources/jvm/discovery';
+import { startCli } from '../support/cli';
 import { folderWith } from '../support/report';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 
@@ -203,6 +204,20 @@ describe.skipIf(lacksJdk)(`attaching to a JVM ${lacksJdk}`, () => {
       await sleep(100);
     }
     expect(stateOf(pid)).toEqual(before);
+  });
+
+  it('is put back by watch, however often Ctrl-C is pressed', async () => {
+    const { pid } = await startService();
+    const before = stateOf(pid);
+    const watch = startCli(['watch', '--jvm', String(pid)], scratchFolder());
+    children.push(watch);
+    await once(watch.stdout, 'data');
+    watch.stdout.resume();
+    while (watch.exitCode === null && watch.signalCode === null) {
+      watch.kill('SIGINT');
+      await sleep(100);
+    }
+    expect([stateOf(pid), foldersOf(pid)]).toEqual([before, []]);
   });
 
   it('undoes an attach that is aborted halfway', async () => {

@@ -5,7 +5,7 @@ import type { Run, Slice } from '../../model/run';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
 import { countsWaits, lockEvidence } from '../../queries/figures/locks';
-import { missingLocks } from '../../queries/missing';
+import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
 import type { Finding, Rule } from '../rule';
@@ -23,8 +23,6 @@ const NOTABLE_WAIT_MS = 100;
 /** A suspected row already stands for two readings in a row, so this makes three. Two will do if far apart. */
 const NOTABLE_STREAK = 2;
 const NOTABLE_STREAK_MS = 3000;
-/** A saturated lock can have no wait longer than the stock 20 ms, so only a finer recording clears one. */
-const CLEARING_THRESHOLD_MS = 1;
 
 const HOW_TO_RECORD = 'Attach to the JVM or, from JDK 17, record with `jcmd PID JFR.start locking-threshold=1ms`.';
 
@@ -171,7 +169,7 @@ function notFound(run: Run, range: Range | null, counted: readonly Slice[], wors
     );
   }
   const limit = lockThresholdMs ? ` Waits under ${formatDuration(lockThresholdMs)} were not recorded.` : '';
-  if (lockThresholdMs > CLEARING_THRESHOLD_MS)
+  if (lockThresholdMs > FINE_LOCK_THRESHOLD_MS)
     return unchecked('No long lock waits, and short ones were not recorded', seen + limit, HOW_TO_RECORD);
   return { status: 'clear', title: 'No lock was waited for much', evidence: seen + limit, advice: '', range: null };
 }
