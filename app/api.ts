@@ -1,10 +1,14 @@
 import type { Charts, Overview } from './api/charts';
+import type { ComparingApi } from './api/comparing';
 import type { EventDetail, RawLine } from './api/events';
 import type { Figures } from './api/figures';
 import type { FunctionCalls } from './api/functions';
+import type { LibraryApi } from './api/library';
+import type { LiveApi } from './api/live';
 import type { Panels } from './api/panels';
 import type { Requests } from './api/requests';
-import type { Example, LibraryEntry, Machine, WorkbenchState } from './api/state';
+import type { SharingApi } from './api/sharing';
+import type { Example, WorkbenchState } from './api/state';
 
 export type * from './api/cache-lines';
 export type * from './api/counters';
@@ -14,18 +18,22 @@ export type * from './api/nodes';
 export type * from './api/panels';
 export type * from './api/schedulers';
 export type * from './api/thread-dumps';
-export type { Finding } from './findings/rule';
+export type * from './findings/rule';
 export type * from './api/charts';
 export type * from './api/events';
 export type * from './api/figures';
-export type { Destination, Requests } from './api/requests';
+export type { Destination } from './api/arguments';
+export type * from './api/comparing';
+export * from './api/desktop';
+export type * from './api/library';
+export type * from './api/live';
+export type { Requests } from './api/requests';
+export type * from './api/sharing';
 export type * from './api/state';
 
 /** The one contract between window and engine. A call that fails rejects with a message for the user. */
-export interface EngineApi {
+export interface EngineApi extends ComparingApi, LibraryApi, LiveApi, SharingApi {
   state(): Promise<WorkbenchState>;
-  /** Newest first. */
-  library(): Promise<LibraryEntry[]>;
   examples(): Promise<Example[]>;
 
   /**
@@ -35,14 +43,8 @@ export interface EngineApi {
   open(request: Requests['open']): Promise<void>;
   paste(request: Requests['paste']): Promise<void>;
   openExample(request: Requests['openExample']): Promise<void>;
-  machine(): Promise<Machine>;
-  /** These go live as `open` does with `follow`. `stopFollowing` detaches. */
-  attachJvm(request: Requests['attachJvm']): Promise<void>;
-  attachNode(request: Requests['attachNode']): Promise<void>;
   cancel(): Promise<void>;
   closeSession(): Promise<void>;
-  follow(request: Requests['follow']): Promise<void>;
-  stopFollowing(request: Requests['stopFollowing']): Promise<void>;
   /** For a session that is only viewed. What is kept is never deleted this way. */
   removeRun(request: Requests['removeRun']): Promise<void>;
 
@@ -52,8 +54,6 @@ export interface EngineApi {
   removeNote(request: Requests['removeNote']): Promise<void>;
   setOffset(request: Requests['setOffset']): Promise<void>;
   setView(request: Requests['setView']): Promise<void>;
-  /** Writes a portable file, and says how many lines stayed out of it. Null if cancelled. */
-  saveAs(request: Requests['saveAs']): Promise<{ withheldLines: number } | null>;
 
   /** Null for a run without an axis. */
   overview(request: Requests['overview']): Promise<Overview | null>;
@@ -82,29 +82,3 @@ export interface EngineApi {
 export interface WindowApi {
   stateChanged(state: WorkbenchState): void;
 }
-
-export type MenuCommand =
-  'open' | 'open-folder' | 'follow' | 'attach' | 'add-to-run' | 'add-run' | 'save' | 'close-session' | 'show-keys';
-
-export type DesktopCommand =
-  | { type: MenuCommand }
-  /** From the command line, a second instance or the recent files. */
-  | { type: 'open-paths'; paths: string[]; follow: boolean }
-  /** The engine stopped and a new one runs. A new port has been posted. */
-  | { type: 'engine-restarted' };
-
-/**
- * What the preload script gives the window, as `window.desktop`. After `connect`, the engine's port
- * arrives as a window message whose data is `ENGINE_PORT_MESSAGE`.
- */
-export interface DesktopApi<DroppedFile> {
-  connect(onCommand: (command: DesktopCommand) => void): void;
-  /** Empty if the user cancels. */
-  choosePaths(kind: 'files' | 'folder'): Promise<string[]>;
-  chooseSavePath(sessionName: string): Promise<string | null>;
-  pathOf(file: DroppedFile): string;
-  /** Adds paths that opened well to the recent files. */
-  rememberPaths(paths: string[]): void;
-}
-
-export const ENGINE_PORT_MESSAGE = 'engine-port';

@@ -2,8 +2,6 @@ import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
 import type { Note, PanelName, View } from '../session/manifest';
-import type { LocalJvm } from './jvms';
-import type { LocalNode } from './nodes';
 
 /** All that the window shows apart from figures and charts. The engine sends it whole when it changes. */
 export interface WorkbenchState {
@@ -72,24 +70,6 @@ export interface SourceState {
    * `setOffset` says how long after the axis's start it begins. Either is ranked and not charted.
    */
   placement: 'on-axis' | 'untimed' | 'other-clock';
-}
-
-export interface LibraryEntry {
-  name: string;
-  /** `open` takes it. */
-  path: string;
-  /** Epoch milliseconds. */
-  savedAt: number;
-  runs: number;
-}
-
-/** What can be attached on this machine. `changes` say beforehand what attaching will change. */
-export interface Machine {
-  jvms: (LocalJvm & { changes: string[] })[];
-  nodes: LocalNode[];
-  nodeChanges: string[];
-  /** Whether the user has an `.erlang.cookie`, which serves for the nodes in `nodes`. */
-  hasHomeCookie: boolean;
 }
 
 export interface Example {

@@ -1,4 +1,4 @@
-import type { EngineApi, Requests } from '../../app/api';
+import type { EngineApi } from '../../app/api';
 import { requestSchemas } from '../../app/api/requests';
 import { InputError } from '../../app/errors';
 import type { Run } from '../../app/model/run';
@@ -9,19 +9,17 @@ import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/qu
 import { callsOf } from '../../app/queries/functions';
 import { panelOf } from '../../app/queries/panels';
 import { exampleRuns, examples } from './examples';
+import { comparingHandlers } from './handlers/comparing';
+import type { Handlers } from './handlers/handlers';
+import { libraryHandlers } from './handlers/library';
+import { liveHandlers } from './handlers/live';
+import { sharingHandlers } from './handlers/sharing';
 import { newId } from './ids';
-import { liveJvm, liveLogs, liveNode } from './live';
-import { describeMachine } from './machine';
+import { liveLogs } from './live';
 import { runNameOf } from './open-run';
-import type { OpenSession } from './open-session';
 import type { OpenSource } from './open-source';
 import { readLines, readUnreadLines, searchLines } from './raw-lines';
 import type { Workbench } from './workbench';
-
-type Answer<Method extends keyof EngineApi> = Awaited<ReturnType<EngineApi[Method]>>;
-type Handlers = {
-  [Method in keyof EngineApi]: (request: Requests[Method]) => Answer<Method> | Promise<Answer<Method>>;
-};
 
 /** Serves the window's contract. Every request is checked before it is handled. */
 export function createEngine(workbench: Workbench, examplesFolder: string): EngineApi {
@@ -38,21 +36,17 @@ export function createEngine(workbench: Workbench, examplesFolder: string): Engi
   return Object.fromEntries(checked) as EngineApi;
 }
 
-function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
+function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<EngineApi> {
   const runOf = (id: string): Run => workbench.session.runById(id).run;
   const sourceOf = ({ run, source }: { run: string; source: string }): OpenSource =>
     workbench.session.runById(run).sourceById(source);
 
-  async function changeAndKeep(change: (session: OpenSession) => void): Promise<void> {
-    const { session } = workbench;
-    change(session);
-    session.keepIn(workbench.library.sessionFolder(session.id));
-    await session.changed();
-  }
-
   return {
+    ...comparingHandlers(workbench),
+    ...libraryHandlers(workbench),
+    ...liveHandlers(workbench),
+    ...sharingHandlers(workbench),
     state: () => workbench.state(),
-    library: () => workbench.library.list(),
     examples: () => examples.map(({ id, title, description }) => ({ id, title, description })),
 
     open: ({ paths, follow, into }) =>
@@ -62,23 +56,19 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
       const { title, runs } = exampleRuns(id, examplesFolder);
       return workbench.openRuns(title, runs);
     },
-    machine: describeMachine,
-    attachJvm: ({ pid, into }) => workbench.follow(liveJvm(pid), into),
-    attachNode: ({ into, ...target }) => workbench.follow(liveNode(target), into),
     cancel: () => workbench.cancel(),
     closeSession: () => workbench.closeSession(),
-    follow: ({ run }) => workbench.takeLive(run),
-    stopFollowing: ({ run }) => workbench.session.runById(run).stopFollowing(),
     async removeRun({ run }) {
       const { session } = workbench;
       if (session.folder) throw new InputError(session.name, 'is kept in the library, so its runs stay');
       await (session.runs.length > 1 ? session.removeRun(session.runById(run)) : workbench.closeSession());
     },
 
-    rename: ({ name }) => changeAndKeep((session) => (session.name = name)),
-    addNote: (note) => changeAndKeep((session) => (session.notes = [...session.notes, { id: newId(), ...note }])),
+    rename: ({ name }) => workbench.changeAndKeep((session) => (session.name = name)),
+    addNote: (note) =>
+      workbench.changeAndKeep((session) => (session.notes = [...session.notes, { id: newId(), ...note }])),
     removeNote: ({ id }) =>
-      changeAndKeep((session) => (session.notes = session.notes.filter((note) => note.id !== id))),
+      workbench.changeAndKeep((session) => (session.notes = session.notes.filter((note) => note.id !== id))),
     setOffset(request) {
       const open = sourceOf(request);
       open.source.offsetMs = request.offsetMs;
@@ -89,10 +79,6 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers {
       const session = workbench.sessionById(id);
       if (session) session.view = view;
       await session?.changed();
-    },
-    async saveAs({ path }) {
-      const withheldLines = await workbench.saveAs(path);
-      return withheldLines === null ? null : { withheldLines };
     },
 
     overview: ({ run, buckets }) => overviewOf(runOf(run), buckets),

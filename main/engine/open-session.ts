@@ -68,6 +68,11 @@ export class OpenSession {
     await this.keeper?.settled();
   }
 
+  /** Takes over all that a stored session holds apart from its runs. */
+  adopt({ name, createdAt, notes, view }: Manifest): void {
+    Object.assign(this, { name, createdAt, notes, view });
+  }
+
   manifest(): Manifest {
     const runs = this.runs
       .filter((run) => run.settledSources.length > 0)

@@ -22,9 +22,9 @@ export async function restoreSession(
       : new PortableSession(location.path, location.entries);
   const ownFolder = stored instanceof SessionFolder && dirname(stored.path) === library?.folder ? stored : null;
   try {
-    const { name, createdAt, notes, view, runs } = await stored.readManifest();
-    Object.assign(session, { name, createdAt, notes, view });
-    for (const { id, name, sources } of runs) {
+    const manifest = await stored.readManifest();
+    session.adopt(manifest);
+    for (const { id, name, sources } of manifest.runs) {
       const run = session.addRun(name, id);
       for (const { id, name, offsetMs } of sources) {
         const files = await stored.filesOf(id);

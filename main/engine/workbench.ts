@@ -133,8 +133,16 @@ export class Workbench {
     });
   }
 
+  /** Changes the session in a way that makes it worth keeping. */
+  async changeAndKeep(change: (session: OpenSession) => void): Promise<void> {
+    const { session } = this;
+    change(session);
+    session.keepIn(this.library.sessionFolder(session.id));
+    await session.changed();
+  }
+
   /** Runs long work after any before it. Null if it was cancelled. */
-  private perform<Result>(label: string, work: (work: Work) => Promise<Result>): Promise<Result | null> {
+  perform<Result>(label: string, work: (work: Work) => Promise<Result>): Promise<Result | null> {
     const result = this.tasks.then(async () => {
       const task = (this.task = new Task(label, this.onChange));
       this.onChange();
@@ -164,7 +172,7 @@ export class Workbench {
     await Promise.all(this.closing);
   }
 
-  private async fillRun(
+  async fillRun(
     name: string,
     into: Destination,
     fill: (session: OpenSession, run: OpenRun) => Promise<void>,
@@ -183,7 +191,7 @@ export class Workbench {
     await session.changed();
   }
 
-  private async replaceSession(name: string, fill: (session: OpenSession) => Promise<void>): Promise<void> {
+  async replaceSession(name: string, fill: (session: OpenSession) => Promise<void>): Promise<void> {
     const session = (this.incoming = new OpenSession(name, this.onChange));
     try {
       await fill(session);

@@ -1,0 +1,3 @@
+export const comparingRequests = {};
+
+export type ComparingApi = Record<never, never>;
