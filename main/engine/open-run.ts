@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { RunState } from '../../app/api';
+import type { LiveState, RunState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
 import { Run } from '../../app/model/run';
@@ -94,7 +94,7 @@ export class OpenRun {
     await Promise.all(this.followers.map((follower) => follower.stop()));
   }
 
-  state(canFollow: boolean): RunState {
+  state(canFollow: boolean): RunState & LiveState {
     const { run } = this;
     const grewAt = Math.max(0, ...this.followers.map((follower) => follower.grewAt));
     return {
@@ -103,6 +103,8 @@ export class OpenRun {
       revision: run.revision,
       live: this.live,
       canFollow: canFollow && this.followablePaths !== null,
+      feeds: [],
+      resumable: [],
       grewAt: grewAt || null,
       description: describeVm(run.facts),
       facts: run.facts,
