@@ -1,4 +1,4 @@
-import { clamp } from '../time/ranges';
+import { clamp } from '../../app/time/ranges';
 
 const CLICK_SLACK_PX = 4;
 

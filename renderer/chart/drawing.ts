@@ -1,7 +1,7 @@
 import type { Axis, Missing } from '../../app/api';
 import type { EventTarget } from '../actions/events';
 import type { Palette } from './palette';
-import type { Scale } from './scales';
+import type { Scale } from '../../app/chart/scales';
 
 /** Outlines in a box of 10 by 10, shared by charts and legends. */
 export const SYMBOL_PATHS = {

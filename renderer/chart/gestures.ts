@@ -3,7 +3,7 @@ import { pickEventAt } from '../actions/events';
 import { freeze, pan, select, showRange, zoom } from '../actions/navigation';
 import { pointer } from '../state/pointer';
 import { runView } from '../state/workbench';
-import { between, fractionAt, lengthOf, middleOf, shifted, timeAt } from '../time/ranges';
+import { between, fractionAt, lengthOf, middleOf, shifted, timeAt } from '../../app/time/ranges';
 import { fractionAcross, trackDrag, withinPlot, type Drag } from './drag';
 import type { Readout } from './drawing';
 import { gapReasonAt } from './interruptions';

@@ -2,8 +2,8 @@ import type { Range } from '../../app/model/time';
 import { useAnswers } from '../state/answers';
 import { pointer } from '../state/pointer';
 import { runView } from '../state/workbench';
-import { formatMoment } from '../time/labels';
-import { clamp, contains, intersects } from '../time/ranges';
+import { formatMoment } from '../../app/time/labels';
+import { clamp, contains, intersects } from '../../app/time/ranges';
 import type { Plot } from './plot';
 
 /** For each character of the centred time label, the room that it needs inside the plot's right edge. */

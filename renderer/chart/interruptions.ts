@@ -1,5 +1,5 @@
 import type { Axis } from '../../app/api';
-import { contains } from '../time/ranges';
+import { contains } from '../../app/time/ranges';
 import type { Frame } from './drawing';
 import { CHART_FONT } from './palette';
 

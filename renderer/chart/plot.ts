@@ -6,7 +6,7 @@ import type { Axis } from '../../app/api';
 import { SYMBOL_PATHS, type Canvas, type Drawing, type Frame, type Series, type SymbolName } from './drawing';
 import { paintInterruptions } from './interruptions';
 import { CHART_FONT_FAMILY, CHART_FONT_PX, darkMode, readPalette } from './palette';
-import { fractionOn, type Scale } from './scales';
+import { fractionOn, type Scale } from '../../app/chart/scales';
 
 register([LineChart, ScatterChart, GridComponent, CanvasRenderer]);
 

@@ -1,10 +1,10 @@
 import type { Dots } from '../../app/api';
 import type { Range } from '../../app/model/time';
 import type { EventTarget } from '../actions/events';
-import { formatMoment } from '../time/labels';
-import { timeScale } from '../time/ticks';
+import { formatMoment } from '../../app/time/labels';
+import { timeScale } from '../../app/time/ticks';
 import type { Canvas, Drawing, Frame, Readout, Series, SymbolName } from './drawing';
-import type { Format, Scale } from './scales';
+import type { Format, Scale } from '../../app/chart/scales';
 
 /** Points over time, and the tables in which a click looks for their events. */
 export interface PointSeries extends Series {

@@ -7,7 +7,7 @@ import { pickNeighbour } from '../actions/events';
 import { LogPane } from '../log/LogPane';
 import { useAnswers, type Scope } from '../state/answers';
 import { labelledAxis, useWorkbench } from '../state/workbench';
-import { formatMoment } from '../time/labels';
+import { formatMoment } from '../../app/time/labels';
 import { IconButton } from '../ui/IconButton';
 import { Split } from '../ui/Split';
 import { Table } from '../ui/Table';

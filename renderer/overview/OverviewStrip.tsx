@@ -7,8 +7,8 @@ import { clearSelection, reveal, showAll, zoom, zoomToSelection } from '../actio
 import { PLOT_MARGIN } from '../chart/plot';
 import { useAnswers } from '../state/answers';
 import { labelledAxis, runView, shownRun, useWorkbench } from '../state/workbench';
-import { formatLength, formatRange } from '../time/labels';
-import { contains, fractionAt } from '../time/ranges';
+import { formatLength, formatRange } from '../../app/time/labels';
+import { contains, fractionAt } from '../../app/time/ranges';
 import { IconButton } from '../ui/IconButton';
 import { mountOverview } from './overview-plot';
 

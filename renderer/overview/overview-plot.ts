@@ -7,12 +7,12 @@ import { navigateByWheel } from '../chart/gestures';
 import { placeBand } from '../chart/guides';
 import { mountPlot } from '../chart/mount';
 import type { Plot } from '../chart/plot';
-import { laneScale } from '../chart/scales';
+import { laneScale } from '../../app/chart/scales';
 import { useAnswers, useResolution } from '../state/answers';
 import { pointer } from '../state/pointer';
 import { labelledAxis, runView, useWorkbench } from '../state/workbench';
-import { between, centredOn, contains, fractionAt, lengthOf, shifted, timeAt } from '../time/ranges';
-import { timeScale } from '../time/ticks';
+import { between, centredOn, contains, fractionAt, lengthOf, shifted, timeAt } from '../../app/time/ranges';
+import { timeScale } from '../../app/time/ticks';
 
 const SIGNALS = ['locks', 'pauses', 'queues'] as const;
 const BUCKET_PX = 3;

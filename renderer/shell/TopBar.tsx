@@ -16,7 +16,7 @@ import {
   useWorkbench,
   visibleRange,
 } from '../state/workbench';
-import { formatRange } from '../time/labels';
+import { formatRange } from '../../app/time/labels';
 import { Segmented } from '../ui/choices';
 import { IconButton } from '../ui/IconButton';
 

@@ -7,7 +7,7 @@ import { engine } from '../engine/connection';
 import { attempt } from '../state/messages';
 import { pointer } from '../state/pointer';
 import { changeView, labelledAxis, shownRun, useWorkbench } from '../state/workbench';
-import { formatMoment } from '../time/labels';
+import { formatMoment } from '../../app/time/labels';
 import { IconButton } from '../ui/IconButton';
 
 export function Notes(): ReactElement {

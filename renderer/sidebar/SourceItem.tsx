@@ -4,7 +4,7 @@ import { formatCountOf, formatDuration } from '../../app/format';
 import { engine } from '../engine/connection';
 import { showLine } from '../state/log';
 import { attempt } from '../state/messages';
-import { SECOND } from '../time/labels';
+import { SECOND } from '../../app/time/labels';
 
 export function SourceItem({ run, source }: { run: RunState; source: SourceState }): ReactElement {
   const rotated = source.files.length - 1;

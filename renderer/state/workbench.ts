@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Axis, RunState, SessionState, WorkbenchState } from '../../app/api';
 import type { Range } from '../../app/model/time';
 import type { RunView, View } from '../../app/session/manifest';
-import { endingAt, intersects } from '../time/ranges';
+import { endingAt, intersects } from '../../app/time/ranges';
 
 /** The engine's state, except that `session.view` is the window's own. */
 export interface Workbench extends WorkbenchState {

@@ -2,9 +2,9 @@ import type { Charts } from '../../../app/api';
 import { formatCompact } from '../../../app/format';
 import { slotAt } from '../../chart/cells';
 import type { Canvas, Drawing, Readout } from '../../chart/drawing';
-import { linearScale } from '../../chart/scales';
-import { timeAt } from '../../time/ranges';
-import { timeScale } from '../../time/ticks';
+import { linearScale } from '../../../app/chart/scales';
+import { timeAt } from '../../../app/time/ranges';
+import { timeScale } from '../../../app/time/ticks';
 import { formatThreads, withoutPackage } from './names';
 
 /** The most awaited lock gets the view's own hue. */

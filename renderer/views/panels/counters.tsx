@@ -3,7 +3,7 @@ import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../ap
 import { Chart } from '../../chart/Chart';
 import type { Canvas, Drawing } from '../../chart/drawing';
 import { describePoints, LINE_SYMBOLS, styled } from '../../chart/points';
-import { logScale, positiveExtent, withZero } from '../../chart/scales';
+import { logScale, positiveExtent, withZero } from '../../../app/chart/scales';
 import { tabulate, type TableData } from '../../ui/Table';
 import { counted, detail, PARTLY_UNTIMED, plural, UNTIMED, type Badge, type Headline } from '../headline';
 import { Rankings } from '../Rankings';

@@ -4,7 +4,7 @@ import type { Range } from '../../../app/model/time';
 import type { PauseChartName } from '../../../app/session/manifest';
 import type { Canvas, Drawing } from '../../chart/drawing';
 import { describePoints, DOT_SYMBOLS, LINE_SYMBOLS, styled, type PointSeries } from '../../chart/points';
-import { byteScale, formatDurationTick, logScale, positiveExtent } from '../../chart/scales';
+import { byteScale, formatDurationTick, logScale, positiveExtent } from '../../../app/chart/scales';
 import { describeHistogram, describePercentiles } from './distributions';
 import { REFERENCE_NAMES, shortKind } from './names';
 import { formatByteRate } from './tables';

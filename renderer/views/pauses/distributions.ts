@@ -2,7 +2,7 @@ import type { PauseChart } from '../../../app/api';
 import { formatCompact, formatCount, formatDuration } from '../../../app/format';
 import { slotAt } from '../../chart/cells';
 import type { Canvas, Drawing, Readout } from '../../chart/drawing';
-import { formatDurationTick, linearScale, logScale, positiveExtent, type Scale } from '../../chart/scales';
+import { formatDurationTick, linearScale, logScale, positiveExtent, type Scale } from '../../../app/chart/scales';
 
 type Bins = Extract<PauseChart, { name: 'histogram' }>['bins'];
 type Steps = Extract<PauseChart, { name: 'percentiles' }>['steps'];

@@ -2,10 +2,10 @@ import type { Charts, QueueChart } from '../../../app/api';
 import { formatCompact, formatCountOf, formatDuration, formatShare } from '../../../app/format';
 import { Cells, channelsOf } from '../../chart/cells';
 import type { Canvas, Drawing, Frame, Readout } from '../../chart/drawing';
-import { laneScale } from '../../chart/scales';
-import { formatMoment } from '../../time/labels';
-import { clamp } from '../../time/ranges';
-import { timeScale } from '../../time/ticks';
+import { laneScale } from '../../../app/chart/scales';
+import { formatMoment } from '../../../app/time/labels';
+import { clamp } from '../../../app/time/ranges';
+import { timeScale } from '../../../app/time/ticks';
 
 /** Thinner lanes show load by shade, since a bar's height could not be read. */
 export const BAR_LANE_PX = 9;

@@ -2,10 +2,10 @@ import type { Charts, SchedulerCharts } from '../../../app/api';
 import { formatCompact, formatCount, formatShare } from '../../../app/format';
 import { Cells, channelsOf, slotAt } from '../../chart/cells';
 import type { Canvas, Drawing, Frame, Readout } from '../../chart/drawing';
-import { laneScale, roundStep } from '../../chart/scales';
-import { formatMoment } from '../../time/labels';
-import { timeAt } from '../../time/ranges';
-import { timeScale } from '../../time/ticks';
+import { laneScale, roundStep } from '../../../app/chart/scales';
+import { formatMoment } from '../../../app/time/labels';
+import { timeAt } from '../../../app/time/ranges';
+import { timeScale } from '../../../app/time/ticks';
 import { BAR_LANE_PX, lanesAround } from './lanes-chart';
 
 type Lanes = SchedulerCharts['lanes'];

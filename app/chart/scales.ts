@@ -1,5 +1,5 @@
-import { formatBytes, formatDuration } from '../../app/format';
-import type { Range } from '../../app/model/time';
+import { formatBytes, formatDuration } from '../format';
+import type { Range } from '../model/time';
 import { fractionAt } from '../time/ranges';
 
 export interface Tick {
@@ -12,6 +12,8 @@ export interface Scale extends Range {
   ticks: Tick[];
   logarithmic?: boolean;
   gridLines?: boolean;
+  /** The values that it was made for, and how to make its like for others. Null where there were none. */
+  fit?: { values: Range | null; to(values: Range): Scale };
 }
 
 export type Format = (value: number) => string;
@@ -43,12 +45,14 @@ export function linearScale(most: number, heightPx: number, format: Format, unit
   const step = Math.max(leastStep, roundStep(top / unit / steps) * unit);
   const range = { from: 0, to: Math.max(top, step) };
   const ticks = multiplesWithin(range, step).map((value) => ({ value, label: value === 0 ? '0' : format(value) }));
-  return { ...range, ticks, gridLines: true };
+  const to = (values: Range): Scale => linearScale(values.to, heightPx, format, unit, leastStep);
+  return { ...range, ticks, gridLines: true, fit: { values: { from: 0, to: most }, to } };
 }
 
 export function byteScale(most: number, heightPx: number): Scale {
   const unit = 1024 ** Math.floor(Math.log(Math.max(1, most)) / Math.log(1024));
-  return linearScale(most, heightPx, formatBytes, unit);
+  const fit = { values: { from: 0, to: most }, to: (values: Range): Scale => byteScale(values.to, heightPx) };
+  return { ...linearScale(most, heightPx, formatBytes, unit), fit };
 }
 
 /** Covers a wide span even for like values, so that small differences do not look large. */
@@ -65,7 +69,15 @@ export function logScale(values: Range | null, lengthPx: number, format: Format,
     .flatMap((exponent) => factors.map((factor) => factor * 10 ** exponent))
     .filter((value) => value >= from && value <= to)
     .map((value) => ({ value, label: format(value) }));
-  return { from, to, ticks, logarithmic: true, gridLines: true };
+  const fit = { values, to: (others: Range): Scale => logScale(others, lengthPx, format, roomPx) };
+  return { from, to, ticks, logarithmic: true, gridLines: true, fit };
+}
+
+/** A scale that holds the other's values too, so that two plots compare by eye. */
+export function sharedScale(scale: Scale, other: Scale): Scale {
+  if (!scale.fit || !other.fit?.values) return scale;
+  const { from, to } = scale.fit.values ?? other.fit.values;
+  return scale.fit.to({ from: Math.min(from, other.fit.values.from), to: Math.max(to, other.fit.values.to) });
 }
 
 /** A logarithmic scale draws zero at its bottom, so this adds a step there that says so. */

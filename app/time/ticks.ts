@@ -1,6 +1,6 @@
-import type { Axis } from '../../app/api';
-import { formatCount } from '../../app/format';
-import type { Range } from '../../app/model/time';
+import type { Axis } from '../api';
+import { formatCount } from '../format';
+import type { Range } from '../model/time';
 import { multiplesWithin, roundStep, type Scale, type Tick } from '../chart/scales';
 import { dateAndClock, DAY, HOUR, MINUTE, SECOND } from './labels';
 import { lengthOf } from './ranges';

@@ -1,0 +1,49 @@
+import type { Axis } from '../api';
+import { formatCount, formatDuration, formatTime, formatWallClock, formatZone } from '../format';
+import type { Range } from '../model/time';
+import { lengthOf } from './ranges';
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** "2027-01-02" and "14:03:31.204" */
+export function dateAndClock(axis: Axis, time: number): { date: string; clock: string } {
+  const [date, clock] = formatWallClock(time, axis.zoneMinutes).split(' ');
+  return { date, clock };
+}
+
+/** A time without its zone, and without its date unless the run needs one: the top bar gives those. */
+export function formatMoment(axis: Axis, time: number): string {
+  if (axis.clock !== 'wall') return formatTime(axis, time);
+  return lengthOf(axis.span) >= DAY ? formatWallClock(time, axis.zoneMinutes) : dateAndClock(axis, time).clock;
+}
+
+/** "2027-01-02 14:02:10 – 14:04:40 UTC" */
+export function formatRange(axis: Axis, range: Range): string {
+  if (axis.clock === 'order')
+    return `events ${formatCount(Math.ceil(range.from))} – ${formatCount(Math.floor(range.to))}`;
+  if (axis.clock === 'uptime') {
+    const restarts = axis.lives.some((life) => life.restart && life.from > range.from && life.from <= range.to);
+    return `${formatTime(axis, range.from)} – ${formatTime(axis, range.to)} uptime${restarts ? ', across a restart' : ''}`;
+  }
+  const digits = lengthOf(range) < MINUTE ? 12 : 8;
+  const from = dateAndClock(axis, range.from);
+  const to = dateAndClock(axis, range.to);
+  const end = `${to.date === from.date ? '' : `${to.date} `}${to.clock.slice(0, digits)}`;
+  return `${from.date} ${from.clock.slice(0, digits)} – ${end} ${formatZone(axis.zoneMinutes)}`;
+}
+
+/** Order has no length in time. */
+export function formatLength(axis: Axis, range: Range): string {
+  return axis.clock === 'order' ? 'in order, without times' : formatDuration(lengthOf(range));
+}
+
+/** In coarse steps, so that a label that shows it seldom repaints. */
+export function formatAge(ms: number): string {
+  if (ms < 5 * SECOND) return 'just now';
+  if (ms < MINUTE) return `${5 * Math.floor(ms / (5 * SECOND))} s ago`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min ago`;
+  return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h ago` : `${Math.floor(ms / DAY)} days ago`;
+}
