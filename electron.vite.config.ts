@@ -1,18 +1,47 @@
+import { execFileSync } from 'node:child_process';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** One log of each era, so that both readers are compiled. */
+const TYPICAL_LOGS = ['examples/stall-gc.log.gz', 'examples/weak-g1.log.gz'];
+
+/** The main build is CommonJS, which starts faster than modules and whose compiled code can be kept. */
+const compiledCommonJs: Plugin = {
+  name: 'compiled-commonjs',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+  writeBundle() {
+    execFileSync(process.execPath, ['out/main/compile.js', 'report', '--json', ...TYPICAL_LOGS]);
+  },
+};
 
 export default defineConfig({
   main: {
+    plugins: [compiledCommonJs],
     build: {
       // The command line runs on plain Node too.
       target: 'node20',
       minify: true,
       sourcemap: true,
       rolldownOptions: {
-        input: { desktop: 'main/desktop/main.ts', engine: 'main/desktop/engine-process.ts', cli: 'main/cli/main.ts' },
+        input: {
+          desktop: 'main/desktop/main.ts',
+          engine: 'main/desktop/engine-process.ts',
+          cli: 'main/cli/launch.ts',
+          commands: 'main/cli/main.ts',
+          compile: 'main/cli/compile.ts',
+        },
         // Chunks lie beside the entries, so that every module finds the app's folder the same way.
         // V8 folds a top-level `const` into the readers' loops, but not the `var` that it would become.
-        output: { format: 'es', chunkFileNames: '[name]-[hash].js', topLevelVar: false },
+        output: {
+          format: 'cjs',
+          dynamicImportInCjs: false,
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          topLevelVar: false,
+        },
       },
     },
   },

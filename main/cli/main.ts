@@ -1,5 +1,4 @@
-#!/usr/bin/env node
-// The entry of the command line. Each command loads only what it needs, to start fast.
+// The commands. Each loads only what it needs, to start fast.
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../../app/errors';
 import { version } from '../../package.json';
@@ -21,12 +20,10 @@ const program = new Command('stallsight')
 for (const declare of [declareWindow, declareReporting, declareLive, declareComparing, declareLibrary])
   declare(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else if (error instanceof InputError) {
     warn(error.message);
     process.exitCode = BAD_INPUT;
   } else throw error;
-}
+});

@@ -9,6 +9,9 @@ export const median = (values: readonly number[]): number => percentile(values, 
 /** Makes a Node process end its standard error with its peak memory in kB. */
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
+/** Node reads extra certificates as it starts, which takes 30 ms on a machine that has them. */
+const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 export interface Timed {
   seconds: number;
   stdout: string;
@@ -18,7 +21,11 @@ export interface Timed {
 /** The whole process, from start to exit. */
 export function timed(command: string, args: readonly string[]): Timed {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30 });
+  const { status, stdout, stderr } = spawnSync(command, args, {
+    encoding: 'utf8',
+    maxBuffer: 1 << 30,
+    env: ENVIRONMENT,
+  });
   if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${stderr.slice(-500)}`);
   return { seconds: (performance.now() - start) / 1000, stdout, stderr };
 }
