@@ -12,6 +12,8 @@ export class WaitGroup {
   insideMs = 0;
   /** The part of `totalMs` inside GC pauses, or NaN. */
   pausedMs = NaN;
+  /** The part of `insideMs` inside GC pauses, or NaN. */
+  pausedInsideMs = NaN;
   longestMs = -1;
   /** Before the longest wait. */
   owner = NO_STRING;
@@ -83,7 +85,11 @@ class WaitGrouper {
       group.count++;
       group.totalMs += ms;
       group.insideMs += ms - (start < earliest ? earliest - start : 0) - (stop > latest ? stop - latest : 0);
-      if (stopped !== null) group.pausedMs += stopped.between(start, stop);
+      const pausedMs = stopped === null ? 0 : stopped.between(start, stop);
+      if (pausedMs > 0 && stopped !== null) {
+        group.pausedMs += pausedMs;
+        group.pausedInsideMs += stopped.between(Math.max(start, earliest), Math.min(stop, latest));
+      }
       if (ms <= group.longestMs) continue;
       group.longestMs = ms;
       group.owner = owner[row];
@@ -97,7 +103,7 @@ class WaitGrouper {
     let group = this.all.get(key);
     if (!group) {
       this.all.set(key, (group = new WaitGroup(kind[row], stack[row], site[row], isPinning)));
-      if (this.stopped) group.pausedMs = 0;
+      if (this.stopped) group.pausedMs = group.pausedInsideMs = 0;
     }
     return group;
   }

@@ -27,7 +27,7 @@ export function visitWaits(
 }
 
 /** Waits with no place on the axis are in every range. */
-export function windowOf({ placement }: Slice, range: Range | null): Range {
+export function windowOf({ placement }: Pick<Slice, 'placement'>, range: Range | null): Range {
   return range && placement.shift !== null ? range : ALL_TIME;
 }
 

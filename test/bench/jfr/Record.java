@@ -6,7 +6,7 @@ import java.util.concurrent.locks.StampedLock;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 
-/** Makes a large recording quickly: `Record profile|locks|regions BYTES FILE`. */
+/** Makes a large recording quickly: `Record service|profile|locks|regions BYTES FILE`. */
 public class Record {
     static final int BURST = 20_000;
     static volatile Object garbage;
@@ -14,7 +14,13 @@ public class Record {
 
     public static void main(String[] args) throws Exception {
         Recording recording = new Recording(Configuration.getConfiguration("profile"));
-        if (args[0].equals("profile")) {
+        if (args[0].equals("service")) {
+            // The stock events, sampled so often that a minute fills as much as an hour would.
+            recording.enable("jdk.ObjectAllocationSample").withStackTrace().with("throttle", "20000/s");
+            recording.enable("jdk.ExecutionSample").withPeriod(Duration.ofMillis(1));
+            Runnable request = Service.start();
+            for (int i = 0; i < Service.CLIENTS; i++) repeat(request);
+        } else if (args[0].equals("profile")) {
             recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
             recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();
             recording.enable("jdk.ExecutionSample").withPeriod(Duration.ofMillis(1));
@@ -37,6 +43,7 @@ public class Record {
         while (recording.getSize() < Long.parseLong(args[1])) Thread.sleep(20);
         recording.stop();
         recording.dump(Path.of(args[2]));
+        System.exit(0);
     }
 
     static void repeat(Runnable work) {
