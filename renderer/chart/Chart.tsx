@@ -5,7 +5,7 @@ import type { ViewName } from '../../app/session/manifest';
 import { useAnswers, useResolution, type Answers } from '../state/answers';
 import { labelledAxis } from '../state/workbench';
 import { MissingNotice } from '../ui/MissingNotice';
-import type { Canvas, Drawing, LegendItem } from './drawing';
+import type { Canvas, Drawing, LegendItem } from '../../app/chart/drawing';
 import { listenForGestures } from './gestures';
 import { Legend } from './Legend';
 import { mountPlot } from './mount';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { SYMBOL_PATHS, type LegendItem } from './drawing';
+import { SYMBOL_PATHS, type LegendItem } from '../../app/chart/drawing';
 
 export function Legend({ items }: { items: LegendItem[] }): ReactElement {
   return (

@@ -5,7 +5,7 @@ import { pointer } from '../state/pointer';
 import { runView } from '../state/workbench';
 import { between, fractionAt, lengthOf, middleOf, shifted, timeAt } from '../../app/time/ranges';
 import { fractionAcross, trackDrag, withinPlot, type Drag } from './drag';
-import type { Readout } from './drawing';
+import type { Readout } from '../../app/chart/drawing';
 import { gapReasonAt } from './interruptions';
 import type { Plot } from './plot';
 import { hideReadout, showReadout } from './readout';

@@ -1,6 +1,6 @@
 import type { Axis } from '../../app/api';
 import { contains } from '../../app/time/ranges';
-import type { Frame } from './drawing';
+import type { Frame } from '../../app/chart/drawing';
 import { CHART_FONT } from './palette';
 
 const HATCH_PX = 7;

@@ -1,22 +1,10 @@
+import type { Palette } from '../../app/chart/drawing';
+
 export const CHART_FONT_FAMILY = '"Inter Variable", sans-serif';
 export const CHART_FONT_PX = 11;
 export const CHART_FONT = `${CHART_FONT_PX}px ${CHART_FONT_FAMILY}`;
 
 const SERIES_COLOURS = 7;
-
-/** The colours of theme.css, for canvases. */
-export interface Palette {
-  text: string;
-  muted: string;
-  grid: string;
-  background: string;
-  panel: string;
-  track: string;
-  locks: string;
-  pauses: string;
-  queues: string;
-  series(index: number): string;
-}
 
 export const darkMode = window.matchMedia('(prefers-color-scheme: dark)');
 

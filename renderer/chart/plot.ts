@@ -3,7 +3,14 @@ import { GridComponent } from 'echarts/components';
 import { init, use as register, type EChartsType } from 'echarts/core';
 import { CanvasRenderer } from 'echarts/renderers';
 import type { Axis } from '../../app/api';
-import { SYMBOL_PATHS, type Canvas, type Drawing, type Frame, type Series, type SymbolName } from './drawing';
+import {
+  SYMBOL_PATHS,
+  type Canvas,
+  type Drawing,
+  type Frame,
+  type Series,
+  type SymbolName,
+} from '../../app/chart/drawing';
 import { paintInterruptions } from './interruptions';
 import { CHART_FONT_FAMILY, CHART_FONT_PX, darkMode, readPalette } from './palette';
 import { fractionOn, type Scale } from '../../app/chart/scales';
@@ -99,7 +106,12 @@ export class Plot {
     context.reset();
     context.scale(this.marks.width / frame.width, this.marks.height / frame.height);
     context.save();
-    drawing.paint?.(context, frame);
+    drawing.paint?.(context, frame, ({ pixels, columns, rows }, top = 0) => {
+      const picture = new OffscreenCanvas(columns, rows);
+      picture.getContext('2d')?.putImageData(new ImageData(pixels, columns, rows), 0, 0);
+      context.imageSmoothingEnabled = frame.height - top < rows;
+      context.drawImage(picture, 0, top, frame.width, frame.height - top);
+    });
     context.restore();
     if (drawing.overTime) paintInterruptions(context, frame);
   }

@@ -1,4 +1,4 @@
-import type { Readout } from './drawing';
+import type { Readout } from '../../app/chart/drawing';
 
 const OFFSET_PX = 14;
 

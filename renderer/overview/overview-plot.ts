@@ -2,7 +2,7 @@ import type { Overview } from '../../app/api';
 import type { Range } from '../../app/model/time';
 import { showAll, showRange } from '../actions/navigation';
 import { fractionAcross, trackDrag, withinPlot, type Drag } from '../chart/drag';
-import type { Canvas, Drawing } from '../chart/drawing';
+import type { Canvas, Drawing } from '../../app/chart/drawing';
 import { navigateByWheel } from '../chart/gestures';
 import { placeBand } from '../chart/guides';
 import { mountPlot } from '../chart/mount';

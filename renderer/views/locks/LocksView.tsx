@@ -5,9 +5,9 @@ import { Chart } from '../../chart/Chart';
 import { counted, detail, DUMP_SAMPLES, MEASURED, plural, type Badge, type Headline } from '../headline';
 import { durationTable } from '../pauses/tables';
 import { View } from '../View';
-import { formatThreads } from './names';
+import { formatThreads } from '../../../app/chart/lock-names';
 import { lockTable } from './tables';
-import { describeWaiting } from './waiting-chart';
+import { describeWaiting } from '../../../app/chart/waiting';
 
 const BADGES: Record<LockFigures['evidence'], Badge> = {
   measured: MEASURED,

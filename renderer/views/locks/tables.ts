@@ -3,7 +3,7 @@ import { formatCompact, formatCount, formatDuration, formatShare } from '../../.
 import { pickLongest } from '../../actions/events';
 import { tabulate, type TableData, type TableRow } from '../../ui/Table';
 import { shareOf } from '../shares';
-import { withoutPackage } from './names';
+import { withoutPackage } from '../../../app/chart/lock-names';
 
 /** `hasWaits`: single waits were recorded, so a row can open its longest. */
 export function lockTable(locks: LockRow[], hasWaits = false): TableData {

@@ -3,7 +3,7 @@ import { useState, type CSSProperties, type ReactElement, type ReactNode } from 
 import type { FlameGraph as Graph, FlameNode } from '../../../app/api';
 import { formatCountOf, formatDuration, formatShare } from '../../../app/format';
 import { hideReadout, showReadout } from '../../chart/readout';
-import { withoutPackage } from '../locks/names';
+import { withoutPackage } from '../../../app/chart/lock-names';
 import type { PanelKind } from './panel';
 
 const ROW_PX = 18;

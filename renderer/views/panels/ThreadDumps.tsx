@@ -4,7 +4,7 @@ import type { BlockingChain, Deadlock, DumpLine, ThreadDumpFigures } from '../..
 import { formatCount, formatCountOf, UNKNOWN } from '../../../app/format';
 import { showLine } from '../../state/log';
 import { counted, detail, DUMP_SAMPLES, type Headline } from '../headline';
-import { formatThreads, withoutPackage } from '../locks/names';
+import { formatThreads, withoutPackage } from '../../../app/chart/lock-names';
 import { Capped } from './Capped';
 import type { PanelKind } from './panel';
 

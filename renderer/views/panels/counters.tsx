@@ -1,8 +1,8 @@
 import type { CounterFigures, CounterRow, CyclesPerInstruction, Panels } from '../../../app/api';
 import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../app/format';
 import { Chart } from '../../chart/Chart';
-import type { Canvas, Drawing } from '../../chart/drawing';
-import { describePoints, LINE_SYMBOLS, styled } from '../../chart/points';
+import type { Canvas, Drawing } from '../../../app/chart/drawing';
+import { describePoints, LINE_SYMBOLS, styled } from '../../../app/chart/points';
 import { logScale, positiveExtent, withZero } from '../../../app/chart/scales';
 import { tabulate, type TableData } from '../../ui/Table';
 import { counted, detail, PARTLY_UNTIMED, plural, UNTIMED, type Badge, type Headline } from '../headline';

@@ -1,16 +1,15 @@
 import type { RegionMap } from '../../../app/api';
 import { formatCompact, formatCount } from '../../../app/format';
-import { Cells, channelsOf, slotAt } from '../../chart/cells';
+import { Cells, channelsOf, slotAt } from '../../../app/chart/cells';
 import { Chart } from '../../chart/Chart';
-import type { Canvas, Drawing, Readout } from '../../chart/drawing';
-import type { Palette } from '../../chart/palette';
+import type { Canvas, Drawing, Palette, Readout } from '../../../app/chart/drawing';
 import { linearScale } from '../../../app/chart/scales';
 import { formatMoment } from '../../../app/time/labels';
 import { timeAt } from '../../../app/time/ranges';
 import { timeScale } from '../../../app/time/ticks';
 import { tabulate, type TableData } from '../../ui/Table';
 import { counted, detail, MEASURED, plural } from '../headline';
-import { shortKind } from '../pauses/names';
+import { shortKind } from '../../../app/chart/pause-names';
 import { Rankings } from '../Rankings';
 import { shareOf } from '../shares';
 import type { PanelKind } from './panel';
@@ -89,13 +88,13 @@ function describeRegions({ range, states, stride, rows, cells }: RegionMap, canv
     y: { from: 0, to: top, ticks: ticks.filter(({ value }) => value <= top) },
     legend: states.map((name, index) => ({ name, colour: colours[index], symbol: 'square' })),
     emptyText: cells.some((cell) => cell > 0) ? undefined : 'No region events in this range',
-    paint(context, frame): void {
+    paint(_context, _frame, stretch): void {
       const picture = new Cells(buckets, rows);
       const channels = colours.map(channelsOf);
       cells.forEach((cell, at) => {
         if (cell > 0) picture.set(Math.floor(at / rows), rows - 1 - (at % rows), channels[cell - 1]);
       });
-      picture.paint(context, frame);
+      stretch(picture);
     },
     inspect(x, y, frame): Readout | null {
       if (buckets === 0) return null;

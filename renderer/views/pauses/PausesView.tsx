@@ -3,12 +3,12 @@ import type { Charts, Figures, PauseFigures } from '../../../app/api';
 import { formatCount, formatDuration, formatShare, UNKNOWN } from '../../../app/format';
 import type { PauseChartName } from '../../../app/session/manifest';
 import { Chart } from '../../chart/Chart';
-import type { Canvas } from '../../chart/drawing';
+import type { Canvas } from '../../../app/chart/drawing';
 import { changeView, useWorkbench } from '../../state/workbench';
 import { Picker } from '../../ui/choices';
 import { detail, MEASURED, type Headline } from '../headline';
 import { View } from '../View';
-import { CHART_LABELS, describePauseChart, MEASURE_LABELS, type ReferenceMeasure } from './charts';
+import { CHART_LABELS, describePauseChart, MEASURE_LABELS, type ReferenceMeasure } from '../../../app/chart/pauses';
 import { pauseTables } from './tables';
 
 const UNLOGGED: Headline = { figure: UNKNOWN, meaning: 'pauses are not in this log', details: [] };

@@ -1,18 +1,15 @@
 import type { NamedDurations, PauseFigures, ReferenceRow } from '../../../app/api';
+import { formatByteRate } from '../../../app/chart/pauses';
 import { formatBytes, formatCompact, formatCount, formatDuration } from '../../../app/format';
 import { pickLongest } from '../../actions/events';
 import { factTable, tabulate, type Column, type TableData, type TableRow } from '../../ui/Table';
-import { REFERENCE_NAMES, shortKind } from './names';
+import { REFERENCE_NAMES, shortKind } from '../../../app/chart/pause-names';
 
 const DURATION_COLUMNS: Column<NamedDurations>[] = [
   ['Count', (row) => row.count, formatCount],
   ['Total', (row) => row.totalMs, formatDuration],
   ['Max', (row) => row.maxMs, formatDuration],
 ];
-
-export function formatByteRate(bytesPerSecond: number): string {
-  return `${formatBytes(bytesPerSecond)}/s`;
-}
 
 export function pauseTables(pauses: PauseFigures): TableData[] {
   const stallsOf = (title: string): TableData =>

@@ -3,12 +3,12 @@ import type { Figures, QueueFigures, SchedulerFigures } from '../../../app/api';
 import { formatCount, formatShare, UNKNOWN } from '../../../app/format';
 import { Chart } from '../../chart/Chart';
 import { counted, detail, MEASURED, type Badge, type Headline } from '../headline';
-import { formatThreads } from '../locks/names';
+import { formatThreads } from '../../../app/chart/lock-names';
 import { shareOf } from '../shares';
 import { View } from '../View';
-import { describeLanes } from './lanes-chart';
+import { describeLanes } from '../../../app/chart/lanes';
 import { schedulerTables } from './scheduler-tables';
-import { describeSchedulers } from './schedulers-chart';
+import { describeSchedulers } from '../../../app/chart/schedulers';
 import { StealSummary } from './StealSummary';
 import { queueTables } from './tables';
 

@@ -1,7 +1,7 @@
 import type { MicrostateRow, SchedulerFigures } from '../../../app/api';
 import { formatCount, formatCountOf, formatShare } from '../../../app/format';
 import { tabulate, type TableData } from '../../ui/Table';
-import { formatThreads } from '../locks/names';
+import { formatThreads } from '../../../app/chart/lock-names';
 
 const THREAD_NAMES: Partial<Record<string, string>> = {
   normal: 'Scheduler',

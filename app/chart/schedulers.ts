@@ -1,12 +1,12 @@
-import type { Charts, SchedulerCharts } from '../../../app/api';
-import { formatCompact, formatCount, formatShare } from '../../../app/format';
-import { Cells, channelsOf, slotAt } from '../../chart/cells';
-import type { Canvas, Drawing, Frame, Readout } from '../../chart/drawing';
-import { laneScale, roundStep } from '../../../app/chart/scales';
-import { formatMoment } from '../../../app/time/labels';
-import { timeAt } from '../../../app/time/ranges';
-import { timeScale } from '../../../app/time/ticks';
-import { BAR_LANE_PX, lanesAround } from './lanes-chart';
+import type { Charts, SchedulerCharts } from '../api';
+import { formatCompact, formatCount, formatShare } from '../format';
+import { Cells, channelsOf, slotAt } from './cells';
+import type { Canvas, Drawing, Frame, Painter, Readout } from './drawing';
+import { laneScale, roundStep } from './scales';
+import { formatMoment } from '../time/labels';
+import { timeAt } from '../time/ranges';
+import { timeScale } from '../time/ticks';
+import { BAR_LANE_PX, lanesAround } from './lanes';
 
 type Lanes = SchedulerCharts['lanes'];
 
@@ -18,7 +18,7 @@ const QUEUE_COLOURS = [4, 1, 5];
 const known = (value: number): boolean => !Number.isNaN(value);
 
 /** Run-queue length on top, and below it a lane for each scheduler, as full as it was busy. */
-export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas): Drawing {
+export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas, leastQueue = 1): Drawing {
   const { palette, height } = canvas;
   const lanes = (schedulers?.lanes ?? []).filter(
     ({ name, values }) => /^\d/.test(name) || values.some((share) => share >= 0.005),
@@ -34,7 +34,7 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
   const totals = Array.from({ length: buckets }, (_, bucket) =>
     queues.reduce((sum, { values }) => sum + (values[bucket] || 0), 0),
   );
-  const longest = roundStep(Math.max(1, ...totals));
+  const longest = roundStep(Math.max(leastQueue, ...totals));
   const queueBottom = queues.length > 0 ? Math.round(height * QUEUE_SHARE) : 0;
   const lanesTop = queues.length > 0 ? queueBottom + SPACE_PX : 0;
   const lanePx = (height - lanesTop) / Math.max(1, lanes.length);
@@ -61,7 +61,7 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
     ],
     emptyText: totals.some((_, bucket) => sampled(bucket)) ? undefined : 'No scheduler samples in this range',
 
-    paint(context, frame): void {
+    paint(context, frame, stretch): void {
       if (queues.length > 0) {
         context.fillStyle = palette.grid;
         for (const { value } of queueTicks) context.fillRect(0, value, frame.width, 1);
@@ -79,7 +79,8 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
         );
         values.forEach((length, bucket) => (rest[bucket] -= length || 0));
       }
-      (lanePx >= BAR_LANE_PX || lanes.length === 0 ? paintBars : paintShades)(context, frame, lanes, lanesTop);
+      if (lanePx >= BAR_LANE_PX || lanes.length === 0) paintBars(context, frame, lanes, lanesTop);
+      else stretch(shades(frame, lanes), lanesTop);
     },
 
     inspect(x, y, frame): Readout | null {
@@ -111,13 +112,7 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
 }
 
 /** Shares of `room`, rising from `bottom`. Neighbours of one height are one rectangle. */
-function paintBuckets(
-  context: CanvasRenderingContext2D,
-  frame: Frame,
-  shares: Float32Array,
-  bottom: number,
-  room: number,
-): void {
+function paintBuckets(context: Painter, frame: Frame, shares: Float32Array, bottom: number, room: number): void {
   const edge = (bucket: number): number => Math.round((bucket * frame.width) / shares.length);
   let start = 0;
   for (let end = 1; end <= shares.length; end++) {
@@ -128,7 +123,7 @@ function paintBuckets(
   }
 }
 
-function paintBars(context: CanvasRenderingContext2D, frame: Frame, lanes: Lanes, top: number): void {
+function paintBars(context: Painter, frame: Frame, lanes: Lanes, top: number): void {
   const edge = (lane: number): number => Math.round(top + (lane * (frame.height - top)) / lanes.length);
   lanes.forEach(({ values }, lane) => {
     const bottom = edge(lane + 1) - 2;
@@ -145,7 +140,7 @@ function paintBars(context: CanvasRenderingContext2D, frame: Frame, lanes: Lanes
   });
 }
 
-function paintShades(context: CanvasRenderingContext2D, frame: Frame, lanes: Lanes, top: number): void {
+function shades(frame: Frame, lanes: Lanes): Cells {
   const cells = new Cells(lanes[0].values.length, lanes.length);
   const [idle, busy] = [frame.palette.track, frame.palette.queues].map(channelsOf);
   lanes.forEach(({ values }, lane) =>
@@ -153,5 +148,5 @@ function paintShades(context: CanvasRenderingContext2D, frame: Frame, lanes: Lan
       if (known(share)) cells.shade(bucket, lane, idle, busy, share);
     }),
   );
-  cells.paint(context, frame, top);
+  return cells;
 }

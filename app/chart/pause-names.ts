@@ -1,4 +1,4 @@
-import type { ReferenceType } from '../../../app/model/tables';
+import type { ReferenceType } from '../model/tables';
 
 export const REFERENCE_NAMES: Record<ReferenceType, string> = {
   soft: 'Soft',

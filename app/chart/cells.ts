@@ -1,13 +1,16 @@
-import type { Frame } from './drawing';
-
 type Channels = number[];
 
 /** A grid that is drawn as one picture, a pixel a cell, since as many rectangles would not fit in a frame. */
 export class Cells {
-  private readonly image: ImageData;
+  readonly columns: number;
+  readonly rows: number;
+  /** Red, green, blue and opacity, row after row. */
+  readonly pixels: Uint8ClampedArray<ArrayBuffer>;
 
   constructor(columns: number, rows: number) {
-    this.image = new ImageData(Math.max(1, columns), Math.max(1, rows));
+    this.columns = Math.max(1, columns);
+    this.rows = Math.max(1, rows);
+    this.pixels = new Uint8ClampedArray(this.columns * this.rows * 4);
   }
 
   set(column: number, row: number, colour: Channels): void {
@@ -16,21 +19,11 @@ export class Cells {
 
   /** A colour between two, as far from `empty` as the share says. */
   shade(column: number, row: number, empty: Channels, full: Channels, share: number): void {
-    const { data, width } = this.image;
-    const pixel = (row * width + column) * 4;
+    const pixel = (row * this.columns + column) * 4;
     for (let channel = 0; channel < 3; channel++) {
-      data[pixel + channel] = empty[channel] + (full[channel] - empty[channel]) * share;
+      this.pixels[pixel + channel] = empty[channel] + (full[channel] - empty[channel]) * share;
     }
-    data[pixel + 3] = 255;
-  }
-
-  /** Stretched over the plot, from `top` down. */
-  paint(context: CanvasRenderingContext2D, frame: Frame, top = 0): void {
-    const { width, height } = this.image;
-    const picture = new OffscreenCanvas(width, height);
-    picture.getContext('2d')?.putImageData(this.image, 0, 0);
-    context.imageSmoothingEnabled = frame.height - top < height;
-    context.drawImage(picture, 0, top, frame.width, frame.height - top);
+    this.pixels[pixel + 3] = 255;
   }
 }
 

@@ -1,11 +1,11 @@
-import type { Charts, QueueChart } from '../../../app/api';
-import { formatCompact, formatCountOf, formatDuration, formatShare } from '../../../app/format';
-import { Cells, channelsOf } from '../../chart/cells';
-import type { Canvas, Drawing, Frame, Readout } from '../../chart/drawing';
-import { laneScale } from '../../../app/chart/scales';
-import { formatMoment } from '../../../app/time/labels';
-import { clamp } from '../../../app/time/ranges';
-import { timeScale } from '../../../app/time/ticks';
+import type { Charts, QueueChart } from '../api';
+import { formatCompact, formatCountOf, formatDuration, formatShare } from '../format';
+import { Cells, channelsOf } from './cells';
+import type { Canvas, Drawing, Frame, Painter, Readout } from './drawing';
+import { laneScale } from './scales';
+import { formatMoment } from '../time/labels';
+import { clamp } from '../time/ranges';
+import { timeScale } from '../time/ticks';
 
 /** Thinner lanes show load by shade, since a bar's height could not be read. */
 export const BAR_LANE_PX = 9;
@@ -30,7 +30,7 @@ export function describeLanes({ range, queues }: Charts, canvas: Canvas): Drawin
       { name: 'Short of the busiest worker', colour: palette.track, symbol: 'square' },
     ],
     emptyText: queues.times.length === 0 ? 'No parallel work in this range' : undefined,
-    paint: (context, frame) => (asBars ? paintBars : paintShades)(context, frame, queues),
+    paint: (context, frame, stretch) => (asBars ? paintBars(context, frame, queues) : stretch(shades(frame, queues))),
     inspect: (x, y, frame) => inspect(queues, names, x, y, frame),
   };
 }
@@ -47,7 +47,7 @@ function layOutColumns({ times }: QueueChart, frame: Frame): Column[] {
   });
 }
 
-function paintBars(context: CanvasRenderingContext2D, frame: Frame, queues: QueueChart): void {
+function paintBars(context: Painter, frame: Frame, queues: QueueChart): void {
   const columns = layOutColumns(queues, frame);
   const lanes = queues.lanes.length;
   const seam = frame.height / lanes > 30 ? 4 : frame.height / lanes > 14 ? 2 : 1;
@@ -66,7 +66,7 @@ function paintBars(context: CanvasRenderingContext2D, frame: Frame, queues: Queu
   }
 }
 
-function paintShades(context: CanvasRenderingContext2D, frame: Frame, queues: QueueChart): void {
+function shades(frame: Frame, queues: QueueChart): Cells {
   const lanes = queues.lanes.length;
   const cells = new Cells(frame.width, lanes);
   const [empty, full] = [frame.palette.track, frame.palette.queues].map(channelsOf);
@@ -77,7 +77,7 @@ function paintShades(context: CanvasRenderingContext2D, frame: Frame, queues: Qu
       for (let x = Math.max(0, left); x < Math.min(frame.width, right); x++) cells.shade(x, lane, empty, full, load);
     }
   });
-  cells.paint(context, frame);
+  return cells;
 }
 
 /** The lanes near the pointed one, as many as a readout holds. */

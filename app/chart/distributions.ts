@@ -1,8 +1,8 @@
-import type { PauseChart } from '../../../app/api';
-import { formatCompact, formatCount, formatDuration } from '../../../app/format';
-import { slotAt } from '../../chart/cells';
-import type { Canvas, Drawing, Readout } from '../../chart/drawing';
-import { formatDurationTick, linearScale, logScale, positiveExtent, type Scale } from '../../../app/chart/scales';
+import type { PauseChart } from '../api';
+import { formatCompact, formatCount, formatDuration } from '../format';
+import { slotAt } from './cells';
+import type { Canvas, Drawing, Readout } from './drawing';
+import { formatDurationTick, linearScale, logScale, positiveExtent, type Scale } from './scales';
 
 type Bins = Extract<PauseChart, { name: 'histogram' }>['bins'];
 type Steps = Extract<PauseChart, { name: 'percentiles' }>['steps'];

@@ -1,13 +1,12 @@
-import type { Charts, Trace } from '../../../app/api';
-import { formatBytes, formatCompact, formatDuration } from '../../../app/format';
-import type { Range } from '../../../app/model/time';
-import type { PauseChartName } from '../../../app/session/manifest';
-import type { Canvas, Drawing } from '../../chart/drawing';
-import { describePoints, DOT_SYMBOLS, LINE_SYMBOLS, styled, type PointSeries } from '../../chart/points';
-import { byteScale, formatDurationTick, logScale, positiveExtent } from '../../../app/chart/scales';
+import type { Charts, Trace } from '../api';
+import { formatBytes, formatCompact, formatDuration } from '../format';
+import type { Range } from '../model/time';
+import type { PauseChartName } from '../session/manifest';
+import type { Canvas, Drawing } from './drawing';
+import { describePoints, DOT_SYMBOLS, LINE_SYMBOLS, styled, type PointSeries } from './points';
+import { byteScale, formatDurationTick, logScale, positiveExtent } from './scales';
 import { describeHistogram, describePercentiles } from './distributions';
-import { REFERENCE_NAMES, shortKind } from './names';
-import { formatByteRate } from './tables';
+import { REFERENCE_NAMES, shortKind } from './pause-names';
 
 export const CHART_LABELS: Record<PauseChartName, string> = {
   pauses: 'Pauses',
@@ -21,6 +20,10 @@ export const CHART_LABELS: Record<PauseChartName, string> = {
 
 export const MEASURE_LABELS = { count: 'Count', ms: 'Time', perSecond: 'Per second' };
 export type ReferenceMeasure = keyof typeof MEASURE_LABELS;
+
+export function formatByteRate(bytesPerSecond: number): string {
+  return `${formatBytes(bytesPerSecond)}/s`;
+}
 
 export function describePauseChart(charts: Charts, canvas: Canvas, measure: ReferenceMeasure): Drawing {
   const drawing = describeKind(charts, canvas, measure);

@@ -1,10 +1,9 @@
-import type { Dots } from '../../app/api';
-import type { Range } from '../../app/model/time';
-import type { EventTarget } from '../actions/events';
-import { formatMoment } from '../../app/time/labels';
-import { timeScale } from '../../app/time/ticks';
-import type { Canvas, Drawing, Frame, Readout, Series, SymbolName } from './drawing';
-import type { Format, Scale } from '../../app/chart/scales';
+import type { Dots } from '../api';
+import type { Range } from '../model/time';
+import { formatMoment } from '../time/labels';
+import { timeScale } from '../time/ticks';
+import type { Canvas, Drawing, EventTarget, Frame, Painter, Readout, Series, SymbolName } from './drawing';
+import type { Format, Scale } from './scales';
 
 /** Points over time, and the tables in which a click looks for their events. */
 export interface PointSeries extends Series {
@@ -58,7 +57,7 @@ export function describePoints(range: Range, canvas: Canvas, chart: PointChart):
   };
 }
 
-function paintLengths(context: CanvasRenderingContext2D, frame: Frame, series: Series[]): void {
+function paintLengths(context: Painter, frame: Frame, series: Series[]): void {
   context.globalAlpha = 0.45;
   for (const { points, colour } of series) {
     context.fillStyle = colour;

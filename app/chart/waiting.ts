@@ -1,11 +1,11 @@
-import type { Charts } from '../../../app/api';
-import { formatCompact } from '../../../app/format';
-import { slotAt } from '../../chart/cells';
-import type { Canvas, Drawing, Readout } from '../../chart/drawing';
-import { linearScale } from '../../../app/chart/scales';
-import { timeAt } from '../../../app/time/ranges';
-import { timeScale } from '../../../app/time/ticks';
-import { formatThreads, withoutPackage } from './names';
+import type { Charts } from '../api';
+import { formatCompact } from '../format';
+import { slotAt } from './cells';
+import type { Canvas, Drawing, Readout } from './drawing';
+import { linearScale } from './scales';
+import { timeAt } from '../time/ranges';
+import { timeScale } from '../time/ticks';
+import { formatThreads, withoutPackage } from './lock-names';
 
 /** The most awaited lock gets the view's own hue. */
 const COLOUR_ORDER = [2, 1, 4, 3, 0, 5, 6];

@@ -1,4 +1,4 @@
-import { formatCount, UNKNOWN } from '../../../app/format';
+import { formatCount, UNKNOWN } from '../format';
 
 const twoDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
 

@@ -1,7 +1,32 @@
-import type { Axis, Missing } from '../../app/api';
-import type { EventTarget } from '../actions/events';
-import type { Palette } from './palette';
-import type { Scale } from '../../app/chart/scales';
+import type { Axis, Missing, Requests } from '../api';
+import type { Cells } from './cells';
+import type { Scale } from './scales';
+
+export type EventTarget = Omit<Requests['eventAt'], 'run'>;
+
+/** Each is "#rrggbb". */
+export interface Palette {
+  text: string;
+  muted: string;
+  grid: string;
+  background: string;
+  panel: string;
+  track: string;
+  locks: string;
+  pauses: string;
+  queues: string;
+  series(index: number): string;
+}
+
+/** The part of a canvas that the HTML report can draw too. A chart of the window alone may ask for a whole canvas. */
+export interface Painter {
+  fillStyle: string | object;
+  globalAlpha: number;
+  fillRect(x: number, y: number, width: number, height: number): void;
+}
+
+/** Stretches cells over the plot, from `top` down. */
+export type Stretch = (cells: Cells, top?: number) => void;
 
 /** Outlines in a box of 10 by 10, shared by charts and legends. */
 export const SYMBOL_PATHS = {
@@ -50,6 +75,8 @@ export interface Readout {
   rows: { label: string; value: string; colour?: string }[];
   /** What a click opens. */
   event?: EventTarget;
+  /** What a click does, in place of opening an event. */
+  open?: () => void;
 }
 
 /** All that a kind of chart has to say. `Chart` does the rest. */
@@ -67,7 +94,7 @@ export interface Drawing {
   /** Shown in place of the plot. */
   missing?: Missing | null;
   /** For dense marks, which ECharts draws too slowly. */
-  paint?(context: CanvasRenderingContext2D, frame: Frame): void;
+  paint?(context: Painter, frame: Frame, stretch: Stretch): void;
   /** `y` is null from the keyboard. */
   inspect?(x: number, y: number | null, frame: Frame): Readout | null;
 }
