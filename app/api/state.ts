@@ -1,7 +1,7 @@
 import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
-import type { Note, PanelName, View } from '../session/manifest';
+import type { ComparisonPlan, Note, PanelName, View } from '../session/manifest';
 
 /** All that the window shows apart from figures and charts. The engine sends it whole when it changes. */
 export interface WorkbenchState {
@@ -20,6 +20,9 @@ export interface SessionState {
   storageProblem: string | null;
   runs: RunState[];
   notes: Note[];
+  comparison: ComparisonPlan | null;
+  /** Whether each run is a node of one fleet. */
+  fleet: boolean;
   /** As last stored. The window owns it while the session is open. */
   view: View;
 }

@@ -3,6 +3,7 @@ import type { View } from './manifest';
 // Apart from the schemas, so that a plain report never pays for loading their library.
 export function defaultView(): View {
   return {
+    mode: 'run',
     run: null,
     layout: 'side-by-side',
     enlarged: null,
@@ -10,5 +11,13 @@ export function defaultView(): View {
     pauseChart: 'pauses',
     panels: {},
     runs: {},
+    comparison: {
+      align: 'start',
+      visible: null,
+      shown: { baseline: null, candidate: null },
+      metric: null,
+      distribution: null,
+    },
+    fleetMetric: null,
   };
 }

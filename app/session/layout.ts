@@ -1,6 +1,6 @@
 // The names inside a session, alike in the library's folders and in a portable zip.
 
-export const SESSION_VERSION = 1;
+export const SESSION_VERSION = 2;
 export const MANIFEST_FILE = 'stallsight.json';
 export const SESSION_EXTENSION = 'stallsight';
 

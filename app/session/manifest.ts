@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError } from '../errors';
+import { defaultView } from './default-view';
 import { SESSION_VERSION } from './layout';
 
 /** Ids name folders and zip entries, so they can hold no path. */
@@ -32,7 +33,19 @@ const runViewSchema = z.object({
   event: eventRefSchema.nullable(),
 });
 
+const comparisonViewSchema = z.object({
+  align: z.enum(['start', 'clock']),
+  /** On the shared axis. Null shows all of it. */
+  visible: rangeSchema.nullable(),
+  /** The run that each side's charts show. Null is its first. */
+  shown: z.object({ baseline: idSchema.nullable(), candidate: idSchema.nullable() }),
+  /** The names of the chosen metric and distribution. */
+  metric: z.string().nullable(),
+  distribution: z.string().nullable(),
+});
+
 export const viewSchema = z.object({
+  mode: z.enum(['run', 'compare', 'fleet']),
   /** The run on show. */
   run: idSchema.nullable(),
   layout: z.enum(['side-by-side', 'stacked']),
@@ -43,14 +56,32 @@ export const viewSchema = z.object({
   /** What the user chose to see in a view. Without a choice, the view shows what its evidence suits. */
   panels: z.partialRecord(z.enum(viewNames), z.enum(['chart', ...panelNames])),
   runs: z.record(idSchema, runViewSchema),
+  comparison: comparisonViewSchema,
+  fleetMetric: z.string().nullable(),
 });
 
 export const noteSchema = z.object({
   id: idSchema,
-  run: idSchema,
-  /** On the run's axis; null for a run without one. */
+  /** Null for a note on the comparison or the fleet. */
+  run: idSchema.nullable(),
+  /** On the run's axis; null without one. */
   time: z.number().nullable(),
   text: z.string().min(1).max(10_000),
+});
+
+/** A run, or with a range a part of it. */
+const memberSchema = z.object({ run: idSchema, range: rangeSchema.nullable() });
+
+/** What is compared with what. A side is empty while the user is still choosing. */
+export const comparisonPlanSchema = z.object({
+  baseline: z.array(memberSchema),
+  candidate: z.array(memberSchema),
+  /** Left out after each start of a VM. Null finds it from the pauses. */
+  warmUpMs: z.number().min(0).nullable().default(null),
+  /** A change within this share is no change. Null is the default, 10%. */
+  margin: z.number().min(0).max(10).nullable().default(null),
+  /** The fleet's metric whose groups the sides are. Sides that were picked for differing prove no difference. */
+  pickedBy: z.string().nullable().default(null),
 });
 
 const sourceSchema = z.object({ id: idSchema, name: nameSchema, offsetMs: z.number().nullable() });
@@ -61,8 +92,25 @@ const manifestSchema = z.object({
   createdAt: z.iso.datetime(),
   runs: z.array(z.object({ id: idSchema, name: nameSchema, sources: z.array(sourceSchema) })),
   notes: z.array(noteSchema),
+  comparison: comparisonPlanSchema.nullable(),
+  /** Whether each run is a node of one fleet. */
+  fleet: z.boolean(),
   view: viewSchema,
 });
+
+/** What each older version needs to become the next. */
+const upgraders: Partial<Record<number, (stored: StoredManifest) => StoredManifest>> = {
+  1: (stored) => ({
+    ...stored,
+    version: 2,
+    comparison: null,
+    fleet: false,
+    view: { ...defaultView(), ...stored.view },
+  }),
+};
+
+const storedManifestSchema = z.looseObject({ version: z.int(), view: z.looseObject({}).optional() });
+type StoredManifest = z.infer<typeof storedManifestSchema>;
 
 /** A source's files, oldest first. It lies beside the evidence, so that recording never rewrites the manifest. */
 const fileListSchema = z.array(
@@ -77,6 +125,10 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export type FileList = z.infer<typeof fileListSchema>;
 export type Note = z.infer<typeof noteSchema>;
 export type View = z.infer<typeof viewSchema>;
+export type ComparisonPlan = z.infer<typeof comparisonPlanSchema>;
+export type ComparisonView = z.infer<typeof comparisonViewSchema>;
+export type Member = z.infer<typeof memberSchema>;
+export type SideName = 'baseline' | 'candidate';
 export type RunView = z.infer<typeof runViewSchema>;
 export type EventRef = z.infer<typeof eventRefSchema>;
 export type ViewName = (typeof viewNames)[number];
@@ -85,25 +137,30 @@ export type PauseChartName = (typeof pauseCharts)[number];
 
 /** `where` names the session in errors. */
 export function parseManifest(json: string, where: string): Manifest {
-  const { version } = parse(z.object({ version: z.int() }), json, where);
+  const value = parseJson(json, where);
+  const { version } = check(z.object({ version: z.int() }), value, where);
   if (version > SESSION_VERSION) {
     const cause = `was saved by a newer Stallsight (session format ${version}; this one reads up to ${SESSION_VERSION})`;
     throw new InputError(where, `${cause}. Update Stallsight to open it`);
   }
-  return parse(manifestSchema, json, where);
+  let stored = check(storedManifestSchema, value, where);
+  for (let upgrade; (upgrade = upgraders[stored.version]);) stored = upgrade(stored);
+  return check(manifestSchema, stored, where);
 }
 
 export function parseFileList(json: string, where: string): FileList {
-  return parse(fileListSchema, json, where);
+  return check(fileListSchema, parseJson(json, where), where);
 }
 
-function parse<Value>(schema: z.ZodType<Value>, json: string, where: string): Value {
-  let value: unknown;
+function parseJson(json: string, where: string): unknown {
   try {
-    value = JSON.parse(json);
+    return JSON.parse(json);
   } catch {
     throw new InputError(where, 'is a damaged session: its description is not valid JSON');
   }
+}
+
+function check<Value>(schema: z.ZodType<Value>, value: unknown, where: string): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;

@@ -2,7 +2,7 @@ import type { SessionState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import { defaultView } from '../../app/session/default-view';
 import { SESSION_VERSION } from '../../app/session/layout';
-import type { Manifest, Note, View } from '../../app/session/manifest';
+import type { ComparisonPlan, Manifest, Note, View } from '../../app/session/manifest';
 import type { SessionFolder } from '../sessions/library';
 import { closeAll } from '../sources/evidence';
 import { newId } from './ids';
@@ -16,6 +16,8 @@ export class OpenSession {
   createdAt = new Date().toISOString();
   runs: OpenRun[] = [];
   notes: Note[] = [];
+  comparison: ComparisonPlan | null = null;
+  fleet = false;
   view: View = defaultView();
   private keeper: Keeper | null = null;
 
@@ -69,8 +71,8 @@ export class OpenSession {
   }
 
   /** Takes over all that a stored session holds apart from its runs. */
-  adopt({ name, createdAt, notes, view }: Manifest): void {
-    Object.assign(this, { name, createdAt, notes, view });
+  adopt({ name, createdAt, notes, comparison, fleet, view }: Manifest): void {
+    Object.assign(this, { name, createdAt, notes, comparison, fleet, view });
   }
 
   manifest(): Manifest {
@@ -87,6 +89,8 @@ export class OpenSession {
       createdAt: this.createdAt,
       runs,
       notes: this.notes,
+      comparison: this.comparison,
+      fleet: this.fleet,
       view: this.view,
     };
   }
@@ -108,7 +112,7 @@ export class OpenSession {
   }
 
   state(): SessionState {
-    const { id, name, notes, view, keeper } = this;
+    const { id, name, notes, comparison, fleet, view, keeper } = this;
     const runs = this.runs.map((run) => run.state(keeper === null));
     return {
       id,
@@ -117,6 +121,8 @@ export class OpenSession {
       storageProblem: keeper?.problem ?? null,
       runs,
       notes,
+      comparison,
+      fleet,
       view,
     };
   }

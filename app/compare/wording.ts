@@ -1,0 +1,37 @@
+import type { ComparedMetric, MetricUnit } from '../api/comparing';
+import { formatBytes, formatCompact, formatCount, formatDuration, formatShare, UNKNOWN } from '../format';
+
+const FORMATS: Record<MetricUnit, (value: number) => string> = {
+  ms: formatDuration,
+  share: formatShare,
+  'per-second': (value) => `${formatCompact(value)}/s`,
+  'bytes-per-second': (value) => `${formatBytes(value)}/s`,
+  threads: (value) => `${value > 0 && value < 0.001 ? '<0.001' : formatCompact(value)} threads`,
+  count: (value) => (value < 100 ? formatCompact(value) : formatCount(value)),
+  number: formatCompact,
+};
+
+export function formatMetric(value: number | null, unit: MetricUnit): string {
+  return value === null ? UNKNOWN : FORMATS[unit](value);
+}
+
+/** "1.95×", "0.052×" */
+export function formatFactor(factor: number): string {
+  if (factor > 0 && factor < 0.001) return '<0.001×';
+  if (factor === 0 || factor >= 10) return `${formatCompact(factor)}×`;
+  return `${factor < 0.1 ? factor.toPrecision(2) : factor.toFixed(2)}×`;
+}
+
+/** The ratio, or "new" and "gone" where a side is zero. */
+export function formatRatio({ baseline, candidate, ratio }: ComparedMetric): string {
+  if (baseline === null || candidate === null) return UNKNOWN;
+  if (ratio === null) return candidate === 0 ? 'same' : 'new';
+  return ratio === 0 ? 'gone' : formatFactor(ratio);
+}
+
+/** "1.70× to 2.20×" */
+export function formatInterval({ low, high }: ComparedMetric): string {
+  if (low === null) return UNKNOWN;
+  if (high === null) return `${formatFactor(low)} or more`;
+  return `${formatFactor(low)} to ${formatFactor(high)}`;
+}
