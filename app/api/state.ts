@@ -2,6 +2,7 @@ import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
 import type { ComparisonPlan, Note, PanelName, View } from '../session/manifest';
+import type { LiveState } from './live';
 
 /** All that the window shows apart from figures and charts. The engine sends it whole when it changes. */
 export interface WorkbenchState {
@@ -27,7 +28,7 @@ export interface SessionState {
   view: View;
 }
 
-export interface RunState {
+export interface RunState extends LiveState {
   id: string;
   name: string;
   /** Changes whenever an answer about this run may have. */
