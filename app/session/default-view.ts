@@ -13,6 +13,8 @@ export function defaultView(): View {
     runs: {},
     comparison: {
       align: 'start',
+      tab: 'differences',
+      selection: null,
       visible: null,
       shown: { baseline: null, candidate: null },
       metric: null,

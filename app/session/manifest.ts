@@ -37,6 +37,8 @@ const comparisonViewSchema = z.object({
   align: z.enum(['start', 'clock']),
   /** On the shared axis. Null shows all of it. */
   visible: rangeSchema.nullable(),
+  selection: rangeSchema.nullable(),
+  tab: z.enum(['differences', 'charts']),
   /** The run that each side's charts show. Null is its first. */
   shown: z.object({ baseline: idSchema.nullable(), candidate: idSchema.nullable() }),
   /** The names of the chosen metric and distribution. */
