@@ -76,7 +76,7 @@ export class Workbench {
         throw new InputError(name, 'is a session, and opening it would end the recording. Stop following first');
       }
       // It may be one that is still on its way into the library.
-      await Promise.all([this.current?.stored(), ...this.closing]);
+      await Promise.all([this.current?.stored(), this.closed()]);
       await this.replaceSession(name, (session) => loadSession(session, opened, this.library, work));
     });
   }
@@ -169,6 +169,11 @@ export class Workbench {
     if (!this.saving) this.cancel();
     await this.tasks;
     this.show(null);
+    await this.closed();
+  }
+
+  /** Resolves when the sessions that are no longer shown are stored. */
+  async closed(): Promise<void> {
     await Promise.all(this.closing);
   }
 

@@ -1,99 +1,159 @@
-import { readdir, readFile, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { lstat, readdir, realpath, rename, rmdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import type { LibraryEntry } from '../../app/api';
-import { evidencePath, fileListPath, MANIFEST_FILE } from '../../app/session/layout';
-import { parseFileList, parseManifest, type FileList, type Manifest } from '../../app/session/manifest';
-import type { EvidenceFile } from '../sources/evidence';
-import { ifExists } from '../sources/system-errors';
-import { writePrivately } from './private-files';
-import { RecordedFile } from './recorded-file';
-import type { StoredSession } from './stored-session';
+import { InputError } from '../../app/errors';
+import { MANIFEST_FILE } from '../../app/session/layout';
+import type { Manifest } from '../../app/session/manifest';
+import { explain, ifExists } from '../sources/system-errors';
+import { Holds, type HoldState } from './holds';
+import { removeIfAbandoned } from './marks';
+import { makePrivateFolder } from './private-files';
+import { FolderReader, removeSession, SessionFolder } from './session-folder';
 
-/** The sessions that the user has kept, a folder each. */
+export type { SessionFolder };
+
+/** The sessions that the user has kept, a folder each, and those that were deleted. Several processes may share it. */
 export class Library {
   readonly folder: string;
+  private readonly trash: string;
+  private readonly holds: Holds;
 
   constructor(home: string) {
     this.folder = join(home, 'sessions');
+    this.trash = join(home, 'trash');
+    this.holds = new Holds(join(home, 'holds'));
   }
 
   sessionFolder(id: string): SessionFolder {
-    return new SessionFolder(join(this.folder, id));
+    return new SessionFolder(join(this.folder, id), this.holds);
   }
 
-  /** Newest first. One that cannot be read is listed by its folder's name, and says why when opened. */
-  async list(): Promise<LibraryEntry[]> {
-    const entries: LibraryEntry[] = [];
-    for (const folder of (await ifExists(readdir(this.folder, { withFileTypes: true }))) ?? []) {
-      const session = this.sessionFolder(folder.name);
-      const stats = folder.isDirectory() ? await ifExists(stat(join(session.path, MANIFEST_FILE))) : null;
-      if (!stats) continue;
-      const manifest = await session.readManifest().catch(() => null);
-      entries.push({
-        name: manifest?.name ?? folder.name,
-        path: session.path,
-        savedAt: stats.mtimeMs,
-        runs: manifest?.runs.length ?? 0,
-      });
-    }
-    return entries.sort((a, b) => b.savedAt - a.savedAt);
-  }
-}
-
-export class SessionFolder implements StoredSession {
-  constructor(readonly path: string) {}
-
-  async readManifest(): Promise<Manifest> {
-    return parseManifest(await readFile(join(this.path, MANIFEST_FILE), 'utf8'), this.path);
+  /** The session of this library that a path leads to, by whatever links. */
+  async sessionAt(path: string): Promise<SessionFolder | null> {
+    const [session, library] = await Promise.all([realpath(path), realpath(this.folder).catch(() => null)]);
+    return dirname(session) === library ? this.sessionFolder(basename(session)) : null;
   }
 
-  async filesOf(sourceId: string): Promise<EvidenceFile[] | null> {
-    const json = await ifExists(readFile(join(this.path, fileListPath(sourceId)), 'utf8'));
-    if (json === null) return null;
-    const files = parseFileList(json, this.path);
-    return Promise.all(
-      files.map((file, index) =>
-        RecordedFile.open(join(this.path, evidencePath(sourceId, index)), file.name, file.blankedUnreadLines),
-      ),
+  list(search = ''): Promise<LibraryEntry[]> {
+    return this.entriesIn(this.folder, search);
+  }
+
+  listTrash(search = ''): Promise<LibraryEntry[]> {
+    return this.entriesIn(this.trash, search);
+  }
+
+  rename(id: string, name: string): Promise<void> {
+    return this.change(this.folder, id, async (session) =>
+      session.writeManifest({ ...(await session.storedManifest()), name }),
     );
   }
 
-  writeManifest(manifest: Manifest): Promise<void> {
-    return writePrivately(join(this.path, MANIFEST_FILE), JSON.stringify(manifest, null, 2));
+  delete(id: string): Promise<void> {
+    return this.move(id, this.folder, this.trash);
   }
 
-  writeFileList(sourceId: string, files: readonly EvidenceFile[]): Promise<void> {
-    const list: FileList = files.map(({ name, blankedUnreadLines = 0 }) => ({ name, blankedUnreadLines }));
-    return writePrivately(join(this.path, fileListPath(sourceId)), JSON.stringify(list));
+  undelete(id: string): Promise<void> {
+    return this.move(id, this.trash, this.folder);
   }
 
-  createFile(sourceId: string, index: number, name: string, blankedUnreadLines = 0): RecordedFile {
-    return new RecordedFile(join(this.path, evidencePath(sourceId, index)), name, blankedUnreadLines);
+  async emptyTrash(ids: readonly string[]): Promise<void> {
+    for (const id of ids) await this.change(this.trash, id, () => removeSession(join(this.trash, id)));
   }
 
-  /** For a recording that was cancelled before it became part of the session. */
-  discardSource(sourceId: string): Promise<void> {
-    return rm(dirname(join(this.path, fileListPath(sourceId))), { recursive: true, force: true });
+  private move(id: string, from: string, to: string): Promise<void> {
+    return this.change(from, id, async () => {
+      if (await isSession(join(to, id))) throw new InputError(join(to, id), 'already exists');
+      await makePrivateFolder(to);
+      await rename(join(from, id), join(to, id));
+    });
   }
 
-  /** For a session that was never saved. */
-  discard(): Promise<void> {
-    return rm(this.path, { recursive: true, force: true });
-  }
-
-  /** The list comes last, so a source is either whole or known to be missing. */
-  async copySource(sourceId: string, files: readonly EvidenceFile[]): Promise<EvidenceFile[]> {
-    const copies: EvidenceFile[] = [];
-    for (const [index, file] of files.entries()) {
-      const copy = this.createFile(sourceId, index, file.name, file.blankedUnreadLines);
-      try {
-        for await (const chunk of file.read()) await copy.append(chunk);
-      } finally {
-        await copy.close();
-      }
-      copies.push(copy);
+  private async change(parent: string, id: string, change: (session: SessionFolder) => Promise<void>): Promise<void> {
+    const session = this.sessionFolder(id);
+    try {
+      await session.hold();
+      if (!(await isSession(join(parent, id)))) throw new InputError(join(parent, id), 'does not exist');
+      await change(session);
+    } catch (error) {
+      throw explain(error, join(parent, id), 'written');
+    } finally {
+      await session.release();
     }
-    await this.writeFileList(sourceId, copies);
-    return copies;
   }
+
+  /** Newest first. */
+  private async entriesIn(parent: string, search: string): Promise<LibraryEntry[]> {
+    try {
+      const folders = (await ifExists(readdir(parent, { withFileTypes: true }))) ?? [];
+      // A writer takes its hold before it makes its folder, so in this order no new folder passes for a forgotten one.
+      const holdOf = await this.holds.survey();
+      const words = search.toLowerCase().split(/\s+/);
+      const entries: LibraryEntry[] = [];
+      for (const { name } of folders.filter((folder) => folder.isDirectory() && !folder.name.startsWith('.'))) {
+        const entry = await ifExists(entryOf(join(parent, name), holdOf(name), words));
+        if (entry) entries.push(entry);
+      }
+      return entries.sort((a, b) => b.savedAt - a.savedAt);
+    } catch (error) {
+      throw explain(error, parent, 'read');
+    }
+  }
+}
+
+async function isSession(path: string): Promise<boolean> {
+  return Boolean((await ifExists(lstat(path)))?.isDirectory() && (await ifExists(lstat(join(path, MANIFEST_FILE)))));
+}
+
+/** One that cannot be read is listed by its folder's name, with the cause. */
+async function entryOf(path: string, hold: HoldState, words: readonly string[]): Promise<LibraryEntry | null> {
+  const id = basename(path);
+  let manifest: Manifest | null = null;
+  let problem: string | null = null;
+  try {
+    if (!(await isSession(path))) {
+      // Killed before its first write was whole. Only an empty folder goes.
+      if (!hold.held && (await measure(path)).bytes === 0) await rmdir(path).catch(() => {});
+      return null;
+    }
+    manifest = await new FolderReader(path).readManifest();
+    // It has only just begun, or was killed before its first byte.
+    if (manifest.runs.length === 0 && manifest.notes.length === 0) return null;
+  } catch (error) {
+    problem = explain(error, path, 'read').message;
+  }
+
+  const { name = id, runs = [], notes = [] } = manifest ?? {};
+  const runNames = runs.map((run) => run.name);
+  const sourceNames = runs.flatMap(({ sources }) => sources.map((source) => source.name));
+  const text = [name, ...runNames, ...sourceNames, ...notes.map((note) => note.text)].join('\n').toLowerCase();
+  if (!words.every((word) => text.includes(word))) return null;
+  const kind = manifest?.comparison ? 'comparison' : manifest?.fleet ? 'fleet' : 'runs';
+  return {
+    name,
+    path,
+    id,
+    kind,
+    ...(await measure(path)),
+    runs: runs.length,
+    runNames,
+    notes: notes.length,
+    ...hold,
+    problem,
+  };
+}
+
+/** It clears away the half-written files of killed processes as it goes. */
+async function measure(path: string): Promise<{ bytes: number; savedAt: number }> {
+  const total = { bytes: 0, savedAt: 0 };
+  // What is being compressed or deleted vanishes meanwhile, and what cannot be read says so when it is opened.
+  const entries = await readdir(path, { recursive: true, withFileTypes: true }).catch(() => []);
+  const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  await Promise.all(
+    files.map(async (file) => {
+      const stats = (await removeIfAbandoned(file)) ? null : await lstat(file).catch(() => null);
+      total.bytes += stats?.size ?? 0;
+      total.savedAt = Math.max(total.savedAt, stats?.mtimeMs ?? 0);
+    }),
+  );
+  return total;
 }

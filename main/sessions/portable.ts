@@ -1,19 +1,15 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { InputError } from '../../app/errors';
 import { evidencePath, fileListPath, MANIFEST_FILE } from '../../app/session/layout';
-import { parseFileList, parseManifest, type FileList, type Manifest } from '../../app/session/manifest';
+import { parseManifest, type FileList, type Manifest } from '../../app/session/manifest';
 import { Redactor } from '../../app/session/redactor';
-import { closeAll, headOf, type EvidenceFile } from '../sources/evidence';
+import { closeAll, type EvidenceFile } from '../sources/evidence';
 import { explain } from '../sources/system-errors';
-import type { StoredSession } from './stored-session';
+import { replaceFile } from './replace-file';
+import { descriptionIn, fileListIn, listed, type StoredSession } from './stored-session';
 
-const MAX_JSON_BYTES = 64 << 20;
 /** Higher levels take twice the time for a fifth less. */
 const COMPRESSION = { compressionLevel: 3 };
 
@@ -31,7 +27,7 @@ export class PortableSession implements StoredSession {
   }
 
   async filesOf(sourceId: string): Promise<EvidenceFile[]> {
-    const files = parseFileList(await this.json(fileListPath(sourceId)), this.path);
+    const files = fileListIn(await this.json(fileListPath(sourceId)), this.path);
     const evidence = files.map((file, index) => ({ ...this.entry(evidencePath(sourceId, index)), ...file }));
     files.forEach((_, index) => this.handedOut.add(evidencePath(sourceId, index)));
     return evidence;
@@ -48,8 +44,8 @@ export class PortableSession implements StoredSession {
     return entry;
   }
 
-  private async json(name: string): Promise<string> {
-    return (await headOf(this.entry(name), MAX_JSON_BYTES)).toString();
+  private json(name: string): Promise<string> {
+    return descriptionIn(this.entry(name), this.path);
   }
 }
 
@@ -72,11 +68,10 @@ export async function savePortable(
   sources: readonly SourceToShare[],
   saving: Saving,
 ): Promise<number> {
-  const temporary = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
   const zip = new ZipFile();
   const failed = new AbortController();
   const signal = AbortSignal.any([saving.signal, failed.signal]);
-  const written = pipeline(zip.outputStream, createWriteStream(temporary, { flush: true }), { signal });
+  const written = replaceFile(path, zip.outputStream, { signal });
   written.catch((error: unknown) => failed.abort(error));
   try {
     zip.addBuffer(Buffer.from(JSON.stringify(manifest, null, 2)), MANIFEST_FILE);
@@ -84,12 +79,10 @@ export async function savePortable(
     for (const source of sources) withheldLines += await addSource(zip, source, { ...saving, signal });
     zip.end();
     await written;
-    await rename(temporary, path);
     return withheldLines;
   } catch (error) {
     failed.abort(error);
     await written.catch(() => {});
-    await rm(temporary, { force: true }).catch(() => {});
     saving.signal.throwIfAborted();
     throw explain(failed.signal.reason, path, 'written');
   }
@@ -121,7 +114,7 @@ async function addSource(
       { signal },
     );
     list.push({
-      name: file.name,
+      ...listed(file),
       blankedUnreadLines: (file.blankedUnreadLines ?? 0) + redactor.unreadLines - unreadBefore,
     });
   }

@@ -1,13 +1,19 @@
-import { mkdir, open, readdir, readFile, rm, type FileHandle } from 'node:fs/promises';
+import { open, readdir, readFile, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { constants, gunzip, gzip } from 'node:zlib';
-import { skipping, type EvidenceFile } from '../sources/evidence';
+import { InputError } from '../../app/errors';
+import type { EvidenceFile } from '../sources/evidence';
 import { ifExists } from '../sources/system-errors';
-import { PRIVATE_FILE, PRIVATE_FOLDER, writePrivately } from './private-files';
+import type { UnpackMeter } from '../sources/unpack-budget';
+import { makePrivateFolder, PRIVATE_FILE, writePrivately } from './private-files';
 
 const BLOCK_BYTES = 4 << 20;
+/** A block ends with the chunk that fills it, and pasted text is one chunk. */
+const MAX_BLOCK_BYTES = 256 << 20;
 const BLOCK_NAME = /^(\d{15})\.(?:gz|raw)$/;
+/** A gzip file ends with its unpacked size. */
+const GZIP_SIZE_BYTES = 4;
 
 /**
  * One file of evidence in the library: a folder of blocks, each named by its offset. Bytes go to a
@@ -15,84 +21,129 @@ const BLOCK_NAME = /^(\d{15})\.(?:gz|raw)$/;
  */
 export class RecordedFile implements EvidenceFile {
   readonly modifiedAt = 0;
-  private block: { offset: number; handle: FileHandle; chunks: Uint8Array[] } | null = null;
+  damage?: string;
+  private offsets: number[] = [];
   private length = 0;
+  private growing: { offset: number; handle: FileHandle } | null = null;
   private sealing = Promise.resolve();
+  private meter?: UnpackMeter;
+  private packedBytesRead = 0;
 
   constructor(
     private readonly folder: string,
     readonly name: string,
     readonly blankedUnreadLines = 0,
-    readonly storedBytes: number | null = null,
   ) {}
 
-  static async open(folder: string, name: string, blankedUnreadLines: number): Promise<RecordedFile> {
-    // The last block's size is unknown until it is unpacked, which is close enough for a progress bar.
-    const lastOffset = (await blockOffsets(folder)).at(-1) ?? 0;
-    return new RecordedFile(folder, name, blankedUnreadLines, lastOffset + BLOCK_BYTES);
+  get storedBytes(): number {
+    return this.length;
+  }
+
+  /** Takes in what the folder holds now. What another process adds later is not seen, and `append` goes on from here. */
+  async load(meter?: UnpackMeter): Promise<this> {
+    const entries = (await ifExists(readdir(this.folder, { withFileTypes: true }))) ?? [];
+    const blocks = entries.filter(({ name }) => BLOCK_NAME.test(name));
+    if (blocks.some((block) => !block.isFile()))
+      throw new InputError(this.folder, 'holds a link or a device, which a session may not');
+    this.offsets = [...new Set(blocks.map(({ name }) => parseInt(name, 10)))].sort((a, b) => a - b);
+    const last = this.offsets.at(-1);
+    if (last !== undefined) this.length = last + (await this.withBlock(last, unpackedSize));
+    this.meter = meter;
+    return this;
   }
 
   async append(chunk: Uint8Array): Promise<void> {
-    if (!this.block) {
-      await mkdir(this.folder, { recursive: true, mode: PRIVATE_FOLDER });
-      this.block = {
-        offset: this.length,
-        handle: await open(this.blockPath(this.length, 'raw'), 'w', PRIVATE_FILE),
-        chunks: [],
-      };
+    if (chunk.length === 0) return;
+    if (!this.growing) {
+      await makePrivateFolder(this.folder);
+      this.growing = { offset: this.length, handle: await open(this.blockPath(this.length, 'raw'), 'a', PRIVATE_FILE) };
+      if (this.offsets.at(-1) !== this.length) this.offsets.push(this.length);
     }
-    await this.block.handle.writeFile(chunk);
-    this.block.chunks.push(chunk);
+    const { offset, handle } = this.growing;
+    try {
+      await handle.writeFile(chunk);
+    } catch (error) {
+      // A full disk takes part of the chunk, and half a number would read as a wrong one.
+      await handle.truncate(this.length - offset).catch(() => {});
+      throw error;
+    }
     this.length += chunk.length;
-    if (this.length - this.block.offset >= BLOCK_BYTES) await this.sealBlock();
+    if (this.length - offset >= BLOCK_BYTES) await this.sealBlock();
   }
 
-  /** Compresses what is still plain. */
+  /** Compresses what it wrote and is still plain. */
   async close(): Promise<void> {
     await this.sealBlock();
     await this.sealing;
   }
 
-  async *read(start = 0, onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
-    const offsets = await blockOffsets(this.folder);
-    const wanted = offsets.slice(
-      Math.max(
-        0,
-        offsets.findLastIndex((offset) => offset <= start),
-      ),
-    );
-    yield* skipping(this.blocks(wanted, onProgress), start - (wanted[0] ?? 0));
+  /** Compresses what a killed recorder left plain. Only for the process that holds the session. */
+  async compressLeftovers(): Promise<void> {
+    for (const name of (await ifExists(readdir(this.folder))) ?? [])
+      if (BLOCK_NAME.test(name) && name.endsWith('.raw')) await this.compress(parseInt(name, 10));
   }
 
-  private async *blocks(offsets: number[], onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
-    for (const offset of offsets) {
-      // The `.gz` exists before the `.raw` goes, so in this order one of them is always found.
-      const plain = await ifExists(readFile(this.blockPath(offset, 'raw')));
-      const block =
-        plain ??
-        (await promisify(gunzip)(await readFile(this.blockPath(offset, 'gz')), { chunkSize: BLOCK_BYTES * 1.5 }));
+  async *read(start = 0, onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
+    const bounds = [...this.offsets, this.length];
+    for (let index = 0; index + 1 < bounds.length; index++) {
+      const [offset, end] = [bounds[index], bounds[index + 1]];
+      if (end < start || (end === start && start > 0)) continue;
+      const block = index === 0 && offset > 0 ? null : await this.readBlock(offset, end - offset);
+      if (!block) {
+        this.damage = `is damaged in its session, and is read only up to byte ${index === 0 ? 0 : offset}`;
+        return;
+      }
+      this.meter?.(block, end, this.packedBytesRead);
       onProgress?.(block.length);
-      yield block;
+      yield block.subarray(Math.max(0, start - offset));
     }
   }
 
-  /** Starts compressing the open block, after waiting for the one before. */
+  /** Null if it does not hold that many sound bytes. */
+  private readBlock(offset: number, length: number): Promise<Buffer | null> {
+    return this.withBlock(offset, async (handle, isPacked) => {
+      if (Math.max(length, (await handle.stat()).size) > MAX_BLOCK_BYTES) return null;
+      const stored = await handle.readFile();
+      this.packedBytesRead += stored.length;
+      const options = { chunkSize: Math.max(length + 1, constants.Z_MIN_CHUNK), maxOutputLength: MAX_BLOCK_BYTES };
+      const block = isPacked ? await promisify(gunzip)(stored, options).catch(() => null) : stored;
+      return block && block.length >= length ? block.subarray(0, length) : null;
+    });
+  }
+
+  private async withBlock<Result>(
+    offset: number,
+    use: (handle: FileHandle, isPacked: boolean) => Promise<Result>,
+  ): Promise<Result> {
+    // The `.gz` exists before the `.raw` goes, so in this order one of them is always found.
+    const plain = await ifExists(open(this.blockPath(offset, 'raw')));
+    const handle = plain ?? (await open(this.blockPath(offset, 'gz')));
+    try {
+      return await use(handle, plain === null);
+    } finally {
+      await handle.close();
+    }
+  }
+
+  /** Starts compressing the growing block, after waiting for the one before. */
   private async sealBlock(): Promise<void> {
-    const { block } = this;
-    if (!block) return;
-    this.block = null;
-    await block.handle.close();
+    const { growing } = this;
+    if (!growing) return;
+    this.growing = null;
+    await growing.handle.close();
     await this.sealing;
-    this.sealing = (async () => {
-      const packed = await promisify(gzip)(Buffer.concat(block.chunks), {
-        level: constants.Z_BEST_SPEED,
-        chunkSize: BLOCK_BYTES / 4,
-      });
-      await writePrivately(this.blockPath(block.offset, 'gz'), packed);
-      await rm(this.blockPath(block.offset, 'raw'));
-    })();
+    this.sealing = this.compress(growing.offset);
     // A failure surfaces at the next block, or at `close`.
     this.sealing.catch(() => {});
+  }
+
+  private async compress(offset: number): Promise<void> {
+    const plain = await readFile(this.blockPath(offset, 'raw'));
+    // An empty block stays, for the next bytes to go into.
+    if (plain.length === 0) return;
+    const packed = await promisify(gzip)(plain, { level: constants.Z_BEST_SPEED, chunkSize: BLOCK_BYTES / 4 });
+    await writePrivately(this.blockPath(offset, 'gz'), packed);
+    await rm(this.blockPath(offset, 'raw'));
   }
 
   private blockPath(offset: number, extension: 'gz' | 'raw'): string {
@@ -100,8 +151,12 @@ export class RecordedFile implements EvidenceFile {
   }
 }
 
-async function blockOffsets(folder: string): Promise<number[]> {
-  const names = (await ifExists(readdir(folder))) ?? [];
-  const offsets = names.map((name) => Number(BLOCK_NAME.exec(name)?.[1])).filter((offset) => offset >= 0);
-  return [...new Set(offsets)].sort((a, b) => a - b);
+async function unpackedSize(handle: FileHandle, isPacked: boolean): Promise<number> {
+  const { size } = await handle.stat();
+  if (!isPacked) return size;
+  const { buffer } = await handle.read({
+    buffer: Buffer.alloc(GZIP_SIZE_BYTES),
+    position: Math.max(0, size - GZIP_SIZE_BYTES),
+  });
+  return buffer.readUInt32LE();
 }

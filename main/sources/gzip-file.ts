@@ -1,6 +1,7 @@
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../app/errors';
 import { headOf, skipping, type EvidenceFile } from './evidence';
+import { UnpackBudget, type UnpackMeter } from './unpack-budget';
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** Logs shrink about fifteenfold, so one piece unpacks in one step. */
@@ -8,8 +9,15 @@ const PIECE_BYTES = 96 * 1024;
 const OUTPUT_BYTES = 4 << 20;
 
 /** The file itself, or what it unpacks to if its first bytes say gzip. */
-export async function unpacked(file: EvidenceFile): Promise<EvidenceFile> {
-  return GZIP_MAGIC.equals(await headOf(file, GZIP_MAGIC.length)) ? new GzipFile(file) : file;
+export async function unpacked(
+  file: EvidenceFile,
+  meter: UnpackMeter = new UnpackBudget().meter(file.name),
+): Promise<EvidenceFile> {
+  return isGzip(await headOf(file, GZIP_MAGIC.length)) ? new GzipFile(file, meter) : file;
+}
+
+export function isGzip(head: Buffer): boolean {
+  return GZIP_MAGIC.equals(head.subarray(0, GZIP_MAGIC.length));
 }
 
 class GzipFile implements EvidenceFile {
@@ -18,7 +26,10 @@ class GzipFile implements EvidenceFile {
   readonly modifiedAt: number;
   damage?: string;
 
-  constructor(private readonly packed: EvidenceFile) {
+  constructor(
+    private readonly packed: EvidenceFile,
+    private readonly meter: UnpackMeter,
+  ) {
     ({ name: this.name, storedBytes: this.storedBytes, modifiedAt: this.modifiedAt } = packed);
   }
 
@@ -32,10 +43,11 @@ class GzipFile implements EvidenceFile {
 
   /** Fed by hand, because a piped stream drops what it had buffered when a cut archive fails. */
   private async *chunks(onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
-    const output: Buffer[] = [];
+    const output: Parameters<UnpackMeter>[] = [];
+    let [end, packedEnd] = [0, 0];
     let wake = (): void => {};
     const gunzip = createGunzip({ chunkSize: OUTPUT_BYTES })
-      .on('data', (chunk: Buffer) => output.push(chunk))
+      .on('data', (chunk: Buffer) => output.push([chunk, (end += chunk.length), packedEnd]))
       .on('error', (error) => (this.damage = `is a cut or damaged gzip file (${messageOf(error)})`))
       .on('close', () => wake());
     const step = (start: (done: () => void) => void): Promise<void> =>
@@ -47,16 +59,24 @@ class GzipFile implements EvidenceFile {
         for (let at = 0; at < chunk.length && !gunzip.destroyed; at += PIECE_BYTES) {
           const piece = chunk.subarray(at, at + PIECE_BYTES);
           await unpacking;
+          packedEnd += piece.length;
           unpacking = step((done) => gunzip.write(piece, done));
           onProgress?.(piece.length);
-          yield* output.splice(0);
+          yield* this.metered(output.splice(0));
         }
       }
       await unpacking;
       await step(() => gunzip.end());
-      yield* output;
+      yield* this.metered(output);
     } finally {
       gunzip.destroy();
+    }
+  }
+
+  private *metered(output: readonly Parameters<UnpackMeter>[]): Generator<Uint8Array> {
+    for (const [chunk, end, packedEnd] of output) {
+      this.meter(chunk, end, packedEnd);
+      yield chunk;
     }
   }
 }

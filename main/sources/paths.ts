@@ -1,14 +1,15 @@
 import { createReadStream } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { lstat, readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '../../app/errors';
 import { MANIFEST_FILE } from '../../app/session/layout';
 import { DiskFile } from './disk-file';
 import { closeAll, headOf, type EvidenceFile } from './evidence';
-import { unpacked } from './gzip-file';
+import { isGzip, unpacked } from './gzip-file';
 import { groupRotated, type Located, type RotatedSet } from './rotated-sets';
 import { StreamFile } from './stream-file';
 import { explain, ifExists } from './system-errors';
+import { UnpackBudget } from './unpack-budget';
 
 export const STANDARD_INPUT = '-';
 
@@ -26,9 +27,10 @@ const HIDDEN = /(?:^|\/)(?:\.[^./]|__MACOSX\/)/;
 /** `readAgain` is false when each byte is needed only once, so that a stream need not stay in memory. */
 export async function openPaths(paths: readonly string[], readAgain: boolean): Promise<Opened> {
   const files = new Map<string, EvidenceFile>();
+  const budget = new UnpackBudget();
   try {
     for (const path of paths) {
-      const session = await collect(path, files, readAgain).catch((error: unknown) =>
+      const session = await collect(path, files, budget, readAgain).catch((error: unknown) =>
         Promise.reject(explain(error, path, 'read')),
       );
       if (!session) continue;
@@ -37,12 +39,7 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
       throw new InputError(path, 'is a session, and opens only by itself');
     }
     const located: Located[] = [];
-    for (const [location, packed] of files) {
-      const file = await unpacked(packed);
-      // It would read as one log, with its members in the wrong order.
-      if (await isTar(file)) throw new InputError(file.name, 'is a tar archive. Unpack it, and open the folder');
-      located.push({ location, file });
-    }
+    for (const [location, file] of files) located.push({ location, file: await asLog(file, budget) });
     return {
       kind: 'logs',
       sets: await groupRotated(located),
@@ -54,8 +51,31 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
   }
 }
 
-async function isTar(file: EvidenceFile): Promise<boolean> {
-  return (await headOf(file, TAR_MAGIC_AT + 5)).toString('latin1', TAR_MAGIC_AT) === 'ustar';
+async function asLog(packed: EvidenceFile, budget: UnpackBudget): Promise<EvidenceFile> {
+  const meter = budget.meter(packed.name);
+  const isInZip = !(packed instanceof DiskFile || packed instanceof StreamFile);
+  // What came out of a zip has been given its allowance there.
+  const file = await unpacked(packed, isInZip ? (chunk, end) => meter(chunk, end, 0) : meter);
+  const head = await headOf(file, TAR_MAGIC_AT + 5);
+  // It would read as one log, with its members in the wrong order.
+  if (head.toString('latin1', TAR_MAGIC_AT) === 'ustar')
+    throw new InputError(file.name, 'is a tar archive. Unpack it, and open the folder');
+  if (!isZip(head) && !isGzip(head)) return file;
+  return {
+    name: file.name,
+    storedBytes: 0,
+    modifiedAt: file.modifiedAt,
+    damage:
+      file instanceof StreamFile
+        ? 'is a zip file, which opens only by its path'
+        : 'is an archive inside an archive. Unpack the outer one first',
+    async *read() {},
+    close: () => file.close(),
+  };
+}
+
+function isZip(head: Buffer): boolean {
+  return ZIP_MAGIC.equals(head.subarray(0, 2)) && ZIP_RECORDS.includes(head[2]);
 }
 
 /** The files in a folder that could be logs. */
@@ -70,6 +90,7 @@ export async function filesIn(folder: string): Promise<string[]> {
 async function collect(
   path: string,
   files: Map<string, EvidenceFile>,
+  budget: UnpackBudget,
   readAgain: boolean,
 ): Promise<SessionLocation | null> {
   if (path === STANDARD_INPUT) {
@@ -77,17 +98,17 @@ async function collect(
     return null;
   }
   const stats = await stat(path);
-  if (stats.isFile()) return collectFile(path, files);
+  if (stats.isFile()) return collectFile(path, files, budget);
   if (!stats.isDirectory()) {
     files.set(path, new StreamFile(basename(path), createReadStream(path), readAgain));
     return null;
   }
 
-  if (await ifExists(stat(join(path, MANIFEST_FILE)))) return { kind: 'library', path: resolve(path) };
+  if (await ifExists(lstat(join(path, MANIFEST_FILE)))) return { kind: 'library', path: resolve(path) };
   const members = await filesIn(path);
   if (members.length === 0) throw new InputError(path, 'is a folder with no files in it');
   for (const member of members) {
-    const session = await collectFile(member, files).catch((error: unknown) =>
+    const session = await collectFile(member, files, budget).catch((error: unknown) =>
       Promise.reject(explain(error, member, 'read')),
     );
     // A session saved beside its logs is not one of them.
@@ -96,19 +117,22 @@ async function collect(
   return null;
 }
 
-async function collectFile(path: string, files: Map<string, EvidenceFile>): Promise<SessionLocation | null> {
+async function collectFile(
+  path: string,
+  files: Map<string, EvidenceFile>,
+  budget: UnpackBudget,
+): Promise<SessionLocation | null> {
   const location = resolve(path);
   if (files.has(location)) return null;
   const file = await DiskFile.open(path);
-  const head = await headOf(file, 3);
-  if (!ZIP_MAGIC.equals(head.subarray(0, 2)) || !ZIP_RECORDS.includes(head[2])) {
+  if (!isZip(await headOf(file, 3))) {
     files.set(location, file);
     return null;
   }
 
   await file.close();
   const { openZip } = await import('./zip-archive');
-  const entries = await openZip(path);
+  const entries = await openZip(path, budget);
   if (entries.has(MANIFEST_FILE)) return { kind: 'portable', path, entries };
   if (entries.size === 0) throw new InputError(path, 'is an archive with no files in it');
   for (const [name, entry] of entries) {

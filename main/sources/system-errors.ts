@@ -8,6 +8,7 @@ const CAUSES: Readonly<Record<string, string | undefined>> = {
   EISDIR: 'it is a folder',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the limit on the size of a file is reached',
   EROFS: 'the file system is read-only',
   EMFILE: 'too many files are open',
   ELOOP: 'its links form a loop',

@@ -178,8 +178,8 @@ describe('bad input', () => {
     ],
     [
       'a newer session',
-      () => zipOf({ 'stallsight.json': '{"version":2}' }),
-      /bad.log was saved by a newer Stallsight \(session format 2/,
+      () => zipOf({ 'stallsight.json': '{"version":99}' }),
+      /bad.log was saved by a newer Stallsight \(session format 99/,
     ],
     ['a damaged session', () => zipOf({ 'stallsight.json': '{"version":1}' }), /bad.log is a damaged session/],
   ])('%s is named with its cause, and the session stays as it was', async (_kind, content, message) => {

@@ -1,9 +1,28 @@
 import type { LibraryApi } from '../../../app/api';
+import { InputError } from '../../../app/errors';
+import type { OpenSession } from '../open-session';
 import type { Workbench } from '../workbench';
 import type { Handlers } from './handlers';
 
 export function libraryHandlers(workbench: Workbench): Handlers<LibraryApi> {
+  const { library } = workbench;
+  const openAs = (id: string): OpenSession | null => (workbench.shown?.folder?.id === id ? workbench.shown : null);
+
   return {
-    library: () => workbench.library.list(),
+    library: (request) => library.list(request?.search),
+    trash: (request) => library.listTrash(request?.search),
+    async renameStored({ id, name }) {
+      if (openAs(id)) return workbench.changeAndKeep((session) => (session.name = name));
+      await workbench.closed();
+      await library.rename(id, name);
+    },
+    async deleteStored({ id }) {
+      const session = openAs(id);
+      if (session?.live) throw new InputError(session.name, 'is being recorded. Stop following first');
+      await (session ? workbench.closeSession() : workbench.closed());
+      await library.delete(id);
+    },
+    undeleteStored: ({ id }) => library.undelete(id),
+    emptyTrash: ({ ids }) => library.emptyTrash(ids),
   };
 }
