@@ -17,6 +17,8 @@ export class Source {
   isRecording = false;
   lines = 0;
   unreadLines = 0;
+  /** Of its files as stored, or 0. It lets a reader size its tables once. */
+  storedBytes = 0;
   /** The user's correction to this source's clock. It also places a clock that nothing else shares. */
   offsetMs: number | null = null;
 

@@ -20,7 +20,7 @@ export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
 const GROWTH = 8;
 const FIRST_CAPACITY = 16;
 const FILL_STEP = 2048;
-const BLOCK_ROWS = 1024;
+export const BLOCK_ROWS = 1024;
 
 /** Parallel typed arrays and a length. `add` may replace the arrays: read `columns` after it. */
 export class Table<S extends Schema> {
@@ -41,10 +41,10 @@ export class Table<S extends Schema> {
   }
 
   /** Appends rows and returns the first. The caller writes every cell of the columns in `written`. */
-  addMany(count: number, written: readonly string[]): number {
+  addMany(count: number, written: readonly string[], expectedRows = 0): number {
     const first = this.length;
     this.length += count;
-    if (this.length > this.capacity) this.grow(first, this.length * GROWTH);
+    if (this.length > this.capacity) this.grow(first, expectedRows > this.length ? expectedRows : this.length * GROWTH);
     if (this.length > this.filled) this.unsetUpTo(this.length, written);
     return first;
   }

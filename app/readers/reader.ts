@@ -13,6 +13,14 @@ export interface Line {
   lastStamp?: { stamp: Stamp; line: number };
 }
 
+/** Storing a fresh text in a long-lived object costs V8 more than reading a short line, so it is stored once. */
+export function moveLine(line: Line, text: string, start: number, end: number, number: number): void {
+  if (line.text !== text) line.text = text;
+  line.start = start;
+  line.end = end;
+  line.number = number;
+}
+
 export function textOf(line: Line): string {
   return line.text.slice(line.start, line.end);
 }
@@ -65,6 +73,7 @@ export interface TextFormat {
 
 /** Reads one file's records, and counts each that it uses as a line of the source. */
 export interface BinaryReader {
+  /** The chunk is valid during this call only. */
   push(chunk: Uint8Array): void;
   /** The file ended. Any next `push` begins another file of the same source. */
   endFile(): void;

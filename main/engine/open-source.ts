@@ -28,13 +28,13 @@ export class OpenSource {
   }
 
   async readFiles(work: Work): Promise<void> {
+    this.source.storedBytes = this.files.reduce((sum, file) => sum + (file.storedBytes ?? 0), 0);
     for (const file of this.files) {
       this.reader.beginFile(file.name);
       this.source.unreadLines += file.blankedUnreadLines ?? 0;
       for await (const chunk of readExplained(file, work)) {
         this.push(chunk);
-        // Text is decoded at once, but a binary reader may keep what it was given.
-        if (!this.source.isRecording) file.recycle?.(chunk);
+        file.recycle?.(chunk);
         // Data that is already in memory would otherwise keep every query waiting.
         await yieldToEvents();
         work.signal.throwIfAborted();

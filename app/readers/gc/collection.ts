@@ -27,6 +27,11 @@ export interface Phase {
   line: number;
 }
 
+/** G1 lists dozens of parts of phases that took no measurable time. */
+export function isWorthARow(depth: number, ms: number): boolean {
+  return ms > 0 || depth === 0;
+}
+
 export interface ReferenceCount {
   type: ReferenceType;
   count: number;
@@ -59,6 +64,18 @@ export interface WorkerTimes {
   /** All of a worker's time in the job, `idle` included. */
   total?: WorkerFigure;
   terminationAttempts?: WorkerFigure;
+}
+
+export function noWorkerTimes(): WorkerTimes {
+  return { work: undefined, idle: undefined, total: undefined, terminationAttempts: undefined };
+}
+
+/** Several times as fast as a store by a computed name. */
+export function setWorkerFigure(times: WorkerTimes, role: keyof WorkerTimes, figure: WorkerFigure | undefined): void {
+  if (role === 'work') times.work = figure;
+  else if (role === 'idle') times.idle = figure;
+  else if (role === 'total') times.total = figure;
+  else times.terminationAttempts = figure;
 }
 
 /** What a reader gathers about a collection until the line that completes it. */

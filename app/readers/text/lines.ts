@@ -49,7 +49,10 @@ export class LineSplitter {
 
   private decode(bytes: Uint8Array, stream: boolean): string {
     this.decoder ??= new TextDecoder((this.encoding ??= getBOMEncoding(bytes) ?? 'utf-8'));
-    const text = this.decoder.decode(bytes, { stream });
+    const decoded = this.decoder.decode(bytes, { stream });
+    // Readers ask of each line whether its text is the last one's, which is slow for an equal copy.
+    const last = this.recent.at(-1);
+    const text = decoded === last ? last : decoded;
     this.recent.push(text);
     this.recentLength += text.length;
     while (this.recentLength - this.recent[0].length >= KEPT_LENGTH)

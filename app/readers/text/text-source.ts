@@ -1,5 +1,5 @@
 import { textFormats } from '../formats';
-import type { BinaryReader, Line, ReaderContext, TextReader } from '../reader';
+import { moveLine, type BinaryReader, type Line, type ReaderContext, type TextReader } from '../reader';
 import { Dispatcher, type Outcome } from './dispatcher';
 import type { LineIndex } from './line-index';
 import { LineSplitter } from './lines';
@@ -74,10 +74,7 @@ export class TextSource {
 
   private readLine(text: string, start: number, end: number): void {
     const { line, context } = this;
-    line.text = text;
-    line.start = start;
-    line.end = end;
-    line.number = ++context.source.lines;
+    moveLine(line, text, start, end, ++context.source.lines);
     const outcome = this.dispatcher.dispatch(line);
     if (outcome === 'unread') {
       context.source.unreadLines++;

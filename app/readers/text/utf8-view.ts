@@ -1,31 +1,34 @@
 // Every runtime has it, but only the DOM's and Node's types say so, and this layer has neither.
 declare const TextEncoder: new () => { encodeInto(text: string, bytes: Uint8Array): { written: number } };
 
-/** Lets a word be read at the very end. */
-const SLACK = 8;
 /** Shorter texts are single lines that were joined or unescaped, and must not displace the chunk. */
 const SHORTEST_CHUNK = 4096;
-const MAX_BYTES_PER_UNIT = 3;
+const LONGEST_CHUNK = 1 << 18;
+/** A longer line is no VM's, and only its start is looked at. */
+const LONGEST_LINE_BYTES = 1 << 20;
+/** Lets a word be read at the very end. */
+const SLACK = 8;
+
+/** The chunk, and after it the one line that is not read from the chunk. V8 compiles a constant's address in. */
+export const bytes = new Uint8Array(LONGEST_CHUNK + LONGEST_LINE_BYTES + SLACK);
+export const words = new DataView(bytes.buffer);
+const chunkBytes = bytes.subarray(0, LONGEST_CHUNK);
+const lineBytes = bytes.subarray(LONGEST_CHUNK, -SLACK);
+const encoder = new TextEncoder();
 
 /**
- * A stretch of text as UTF-8. V8 reads a typed array three times as fast as a string, and four bytes
+ * A stretch of text as UTF-8. V8 reads a typed array three times as fast as a string, and eight bytes
  * at a time. Lines come from one chunk of text after another, so a chunk is encoded once.
  */
 class Utf8View {
-  /** The chunk, and after it the one line that is not read from the chunk. */
-  bytes = new Uint8Array(1 << 20);
-  words = new DataView(this.bytes.buffer);
   start = 0;
   end = 0;
-  private readonly encoder = new TextEncoder();
   private chunk = '';
   private isAscii = false;
 
   select(text: string, start: number, end: number): void {
     if (text.length >= SHORTEST_CHUNK) {
-      if (text !== this.chunk) this.isAscii = this.encode(text, 0) === text.length;
-      // Also for an equal text, so that the next comparison is of pointers again.
-      this.chunk = text;
+      if (text !== this.chunk) this.load(text);
       // Only in ASCII do the offsets of text and bytes agree.
       if (this.isAscii) {
         this.start = start;
@@ -33,19 +36,16 @@ class Utf8View {
         return;
       }
     }
-    this.start = this.chunk.length;
-    this.end = this.start + this.encode(text.slice(start, end), this.start);
+    this.start = LONGEST_CHUNK;
+    this.end = LONGEST_CHUNK + encoder.encodeInto(text.slice(start, end), lineBytes).written;
+    bytes[this.end] = 0;
   }
 
-  private encode(text: string, at: number): number {
-    const needed = at + text.length * MAX_BYTES_PER_UNIT + SLACK;
-    if (needed > this.bytes.length) {
-      const grown = new Uint8Array(needed);
-      grown.set(this.bytes);
-      this.bytes = grown;
-      this.words = new DataView(grown.buffer);
-    }
-    return this.encoder.encodeInto(text, this.bytes.subarray(at)).written;
+  private load(chunk: string): void {
+    const { written } = encoder.encodeInto(chunk, chunkBytes);
+    this.chunk = chunk;
+    this.isAscii = written === chunk.length && written < LONGEST_CHUNK - SLACK;
+    if (this.isAscii) bytes[written] = 0;
   }
 }
 

@@ -1,4 +1,10 @@
-import { workerFigureOf, type WorkerFigure, type WorkerTimes } from '../../gc/collection';
+import {
+  noWorkerTimes,
+  setWorkerFigure,
+  workerFigureOf,
+  type WorkerFigure,
+  type WorkerTimes,
+} from '../../gc/collection';
 import { anyOf, countOf } from './outline';
 import type { Pause } from './pause';
 import type { Rule, Token } from './rule';
@@ -72,10 +78,9 @@ export const g1Rules: readonly Rule[] = [
       return () => {
         const pause = records.closed;
         if (!pause) return;
-        const { phases } = pause;
         // JDK 6 has an "Other" among the worker lines too; the pause's own follows a top-level phase.
-        const isInner = isOther && phases.length > 0 && phases[phases.length - 1].depth > 0 && !(pause.workers > 0);
-        phases.push({ name, depth: isInner ? 1 : depth, ms: numbers[slot], line: line.number });
+        const isInner = isOther && pause.lastPhaseDepth > 0 && !(pause.workers > 0);
+        pause.addPhase(name, isInner ? 1 : depth, numbers[slot], line.number);
         if (countsWorkers) pause.workers = numbers[slot + 1];
       };
     },
@@ -98,8 +103,8 @@ export const g1Rules: readonly Rule[] = [
       return () => {
         const pause = records.closed;
         if (!pause) return;
-        if (depth >= 0) pause.phases.push({ name, depth, ms: numbers[mean], line: line.number });
-        if (role) (pause.workerTimes ??= {})[role] = readFigure(pause);
+        if (depth >= 0) pause.addPhase(name, depth, numbers[mean], line.number);
+        if (role) setWorkerFigure((pause.workerTimes ??= noWorkerTimes()), role, readFigure(pause));
       };
     },
   },

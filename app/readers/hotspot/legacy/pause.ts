@@ -1,5 +1,6 @@
+import type { StringId } from '../../../model/strings';
 import { emptyStamp } from '../../../model/time';
-import { HeapChange, type Phase, type ReferenceCount, type WorkerTimes } from '../../gc/collection';
+import { HeapChange, isWorthARow, type Phase, type ReferenceCount, type WorkerTimes } from '../../gc/collection';
 import type { TerminationTable } from '../termination-table';
 
 /** What the token that opens a record says. */
@@ -34,6 +35,7 @@ export class Pause {
   lastLine = 0;
   readonly heap = new HeapChange();
   readonly phases: Phase[] = [];
+  lastPhaseDepth = 0;
   references: PartReferences[] | null = null;
   workers = NaN;
   workerTimes: WorkerTimes | null = null;
@@ -50,6 +52,11 @@ export class Pause {
     this.cause = opening.cause;
     this.collector = opening.collector;
     this.isConcurrent = opening.isConcurrent === true;
+  }
+
+  addPhase(name: StringId, depth: number, ms: number, line: number): void {
+    this.lastPhaseDepth = depth;
+    if (isWorthARow(depth, ms)) this.phases.push({ name, depth, ms, line });
   }
 
   /** Adds something that went wrong, such as "promotion failed", to the cause. */

@@ -1,6 +1,6 @@
 import { detach } from '../../../model/strings';
 import { GcRecorder } from '../../gc/recorder';
-import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { Shapes } from '../../text/shapes';
 import { LogClock } from './clock';
 import { Events } from './events';
@@ -122,11 +122,7 @@ export class LegacyReader implements TextReader {
   }
 
   private run(steps: readonly Step[], text: string, start: number, end: number, number: number): void {
-    const { line } = this.machine;
-    line.text = text;
-    line.start = start;
-    line.end = end;
-    line.number = number;
+    moveLine(this.machine.line, text, start, end, number);
     for (let index = 0; index < steps.length; index++) steps[index]();
   }
 }

@@ -1,5 +1,5 @@
 import type { StringId } from '../../../model/strings';
-import type { Phase } from '../../gc/collection';
+import { isWorthARow, type Phase } from '../../gc/collection';
 import { rule, skip, type LogState, type Rule } from './log-state';
 
 /** The steps of a full GC. Whatever was timed since the step before is part of one. */
@@ -52,8 +52,7 @@ export class PhaseTree {
     while (this.openLevels > 0 && this.indents[this.openLevels - 1] >= indent) this.openLevels--;
     const depth = this.openLevels;
     this.indents[this.openLevels++] = indent;
-    // Debug logs list dozens of parts that took no measurable time.
-    if (ms > 0 || depth === 0) phases.push({ name, depth, ms, line: this.log.line.number });
+    if (isWorthARow(depth, ms)) phases.push({ name, depth, ms, line: this.log.line.number });
   }
 
   private addTrailing(name: StringId, encloses: 'step' | 'leading' | 'nothing', ms: number): void {

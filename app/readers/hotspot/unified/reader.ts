@@ -21,14 +21,15 @@ interface Plan {
   hasGcId: boolean;
   /** Null for a message that no rule knows. */
   action: Action | null;
-  isChatter: boolean;
+  /** Only a log without tags asks, and the pattern is slow to compile. */
+  isChatter: () => boolean;
 }
 
 /** `damaged` is GC logging that cannot be used. `chatter` may be GC logging, and `unknown` need not be. */
 type Message = 'understood' | 'damaged' | 'chatter' | 'unknown';
 
 const CHATTER = looseRule(CHATTER_PATTERN, () => null);
-const NO_PLAN: Plan = { hasGcId: false, action: null, isChatter: false };
+const NO_PLAN: Plan = { hasGcId: false, action: null, isChatter: () => false };
 const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
   understood: 'known',
   damaged: 'unread',
@@ -49,7 +50,7 @@ const MAX_MESSAGE_LENGTH = 16_384;
 export class UnifiedReader implements TextReader {
   private readonly shapes: Shapes<Plan> = new Shapes(
     (sample) => this.planFor(sample),
-    (text) => (text.startsWith('GC(') || this.anyLoose.test(text) ? undefined : NO_PLAN),
+    (text) => (this.isTagged || text.startsWith('GC(') || this.anyLoose.test(text) ? undefined : NO_PLAN),
   );
   private readonly log: LogState;
   private readonly rules: Rule[];
@@ -61,6 +62,8 @@ export class UnifiedReader implements TextReader {
   private usualDecorators: Decorators | null = null;
   private highestGcId = NO_GC_ID;
   private atFileStart = false;
+  /** Whether the line at hand has tags, and so cannot be the service's own. */
+  private isTagged = false;
   /** Where the last line's message begins, if no rule matched it; else -1. */
   private skippedFrom = -1;
 
@@ -135,9 +138,10 @@ export class UnifiedReader implements TextReader {
   private readMessage(line: Line, decorators: Decorators | null, start: number): Message {
     if (line.end - start > MAX_MESSAGE_LENGTH) return 'unknown';
     const { log } = this;
+    this.isTagged = decorators?.hasTags === true;
     const { hasGcId, action, isChatter } = this.shapes.planFor(line.text, start, line.end);
     this.skippedFrom = action ? -1 : start;
-    if (!hasGcId && !action) return isChatter ? 'chatter' : 'unknown';
+    if (!hasGcId && !action) return !this.isTagged && isChatter() ? 'chatter' : 'unknown';
     log.line = line;
     log.decorators = decorators;
     log.gcId = hasGcId ? log.numbers[0] : NO_GC_ID;
@@ -162,8 +166,9 @@ export class UnifiedReader implements TextReader {
     for (const { pattern, plan } of this.rules) {
       const match = sample.match(pattern);
       const action = match && plan(match);
-      if (action) return { hasGcId, action, isChatter: false };
+      if (action) return { ...NO_PLAN, hasGcId, action };
     }
-    return { hasGcId, action: null, isChatter: !hasGcId && CHATTER.pattern.test(sample.text) };
+    let isChatter: boolean | undefined;
+    return { hasGcId, action: null, isChatter: () => (isChatter ??= CHATTER.pattern.test(sample.text)) };
   }
 }
