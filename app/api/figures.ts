@@ -1,4 +1,4 @@
-import type { Finding } from '../findings/rule';
+import type { LinkedFinding } from '../findings/rule';
 import type { QueueLayout, ReferenceType } from '../model/tables';
 import type { SchedulerFigures } from './schedulers';
 
@@ -18,8 +18,33 @@ export interface Figures {
   locks: LockFigures;
   pauses: PauseFigures;
   queues: QueueFigures;
-  /** Found first, then unchecked, then clear. */
-  findings: Finding[];
+  stalled: StalledTime;
+  /** Found first, by incident, then unchecked, then clear. */
+  findings: LinkedFinding[];
+}
+
+/** Where the stalled time of a range went. Events are cut at its edges, and no time is in two parts. */
+export interface StalledTime {
+  /** By the clock, with the whole VM stopped. */
+  stopped: {
+    gcMs: number | null;
+    /** Waiting for the last thread to stop, before any safepoint. */
+    reachingMs: number | null;
+    /** At safepoints, outside GC pauses. */
+    otherSafepointsMs: number | null;
+  };
+  /** Summed over threads or processes while the VM ran, so it can exceed the range. */
+  waiting: {
+    locksMs: number | null;
+    /** In an Erlang node's run queues: their length times the time. */
+    queueingMs: number | null;
+    /** Allocation stalls, and long collections of single processes. */
+    threadGcMs: number | null;
+  };
+  /** Lock waiting that fell while the whole VM was stopped. No part of `locksMs`. */
+  disguisedMs: number | null;
+  /** The locks whose waits were mostly GC pauses, with the most such time first. */
+  disguisedLocks: { name: string; site: string | null; waitMs: number; pausedMs: number }[];
 }
 
 export interface ViewFigures {

@@ -9,6 +9,7 @@ import type {
   QueueFigures,
   QueueTableRow,
   ReferenceRow,
+  StalledTime,
   ThreadDumpFigures,
 } from '../api';
 import type { Axis } from '../api/state';
@@ -67,6 +68,7 @@ export interface RunReport extends Pick<
   counters: CounterFigures | null;
   functions: FunctionRow[];
   cacheLines: CacheLine[];
+  stalled: StalledTime;
   findings: Finding[];
   /** Why a view is empty, and what would fill it. */
   missing: { view: string; reason: string; remedies: { label: string; command: string }[] }[];
@@ -78,7 +80,7 @@ const VIEWS = ['locks', 'pauses', 'queues'] as const;
 
 export function reportOf(run: Run, name: string, range: Range | null, warnings: string[]): RunReport {
   const figures = figuresOf(run, range);
-  const { locks, pauses, queues, findings } = figures;
+  const { locks, pauses, queues, stalled, findings } = figures;
   const {
     runtime = null,
     version = null,
@@ -126,7 +128,22 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     counters: run.has('gauges') ? counterFigures(run, range) : null,
     functions: functionRows(run),
     cacheLines: cacheLines(run),
-    findings,
+    stalled,
+    findings: findings.map((finding) =>
+      pick(
+        finding,
+        'rule',
+        'status',
+        'title',
+        'evidence',
+        'advice',
+        'range',
+        'severity',
+        'lostMs',
+        'incident',
+        'place',
+      ),
+    ),
     missing: VIEWS.flatMap((view) => (figures[view].missing ? { view, ...figures[view].missing } : [])),
     blindSpots: VIEWS.flatMap((view) => figures[view].blindSpots.map((text) => ({ view, text }))),
     warnings,

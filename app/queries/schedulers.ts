@@ -91,7 +91,7 @@ export function schedulerFigures(run: Run, range: Range | null): SchedulerFigure
 }
 
 /** The mean utilisation and the summed queues of the threads of one type in one sample. */
-function ofType(
+export function ofType(
   { schedulerSamples, schedulers }: Tables,
   sample: number,
   type: StringId,

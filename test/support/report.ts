@@ -48,7 +48,8 @@ export function reportOfText(content: string | Uint8Array): Promise<RunReport> {
 
 /** A report without what names or counts its files. */
 export function figuresIn(report: RunReport): Partial<RunReport> {
-  return { ...report, name: undefined, sources: undefined, warnings: undefined };
+  const findings = report.findings.map((finding) => ({ ...finding, place: null }));
+  return { ...report, findings, name: undefined, sources: undefined, warnings: undefined };
 }
 
 /** Count, total and longest, rounded as the fixtures' READMEs give them. */

@@ -8,12 +8,10 @@ import { countsWaits, lockEvidence } from '../../queries/figures/locks';
 import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
-import type { Finding, Rule } from '../rule';
+import { unchecked, type Rule, type Verdict } from '../rule';
 import { beamAdvice, isEtsLock, jvmAdvice } from './advice';
 import { recordedWindows } from './recorded-windows';
 import { sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } from './windows';
-
-type Verdict = Omit<Finding, 'rule'>;
 
 /** Threads waiting for one lock, on average over a window. A node has a scheduler a core; a JVM has threads to spare. */
 const NOTABLE_SCHEDULERS = 0.1;
@@ -52,10 +50,6 @@ function isNotable(window: LockWindow): boolean {
 
 function worstOf(windows: LockWindow[]): LockWindow | undefined {
   return windows.sort((a, b) => waitingThreads(b) - waitingThreads(a)).at(0);
-}
-
-function unchecked(title: string, evidence: string, advice: string): Verdict {
-  return { status: 'unchecked', title, evidence, advice, range: null };
 }
 
 function subjectOf(name: string, id: string | null): string {

@@ -1,0 +1,134 @@
+import type { StalledTime } from '../../api/figures';
+import type { Run } from '../../model/run';
+import { firstAtLeast } from '../../model/table';
+import { overlap, type Range } from '../../model/time';
+import { knowsOnlyProcessPauses, knowsPauses } from '../missing';
+import { known, plus } from '../numbers';
+import { safepointTime, slowSafepoints } from '../safepoints';
+import { ofType } from '../schedulers';
+import { lockWaitGroups } from '../wait-groups';
+import { ALL_TIME, visitWaits, windowOf } from '../waits';
+import { lockRanking, lockSlices } from './lock-ranking';
+import { countsWaits, lockEvidence, sampleWaitMs } from './locks';
+import { timeIn } from './stopped-share';
+
+/** A lock whose waits lay in GC pauses for this share or more was not the trouble. */
+const DISGUISED_SHARE = 0.5;
+const MAX_DISGUISED_LOCKS = 10;
+
+export function stalledTime(run: Run, range: Range | null): StalledTime {
+  const { locksMs, disguisedMs } = lockTime(run, range);
+  return {
+    stopped: stoppedTime(run, range),
+    waiting: { locksMs, queueingMs: queueingMs(run, range), threadGcMs: threadGcMs(run, range) },
+    disguisedMs,
+    disguisedLocks: disguisedMs ? disguisedLocks(run, range) : [],
+  };
+}
+
+export function stoppedTime(run: Run, range: Range | null): StalledTime['stopped'] {
+  const pausesMs = knowsPauses(run) ? timeIn('pauses', run.slices('pauses', range), range) : null;
+  if (!run.has('safepoints')) return { gcMs: pausesMs, reachingMs: null, otherSafepointsMs: null };
+  const { reachingMs, gcOperationsMs, otherMs } = safepointTime(run, range);
+  return {
+    gcMs: run.has('pauses') ? pausesMs : (known(gcOperationsMs) ?? pausesMs),
+    reachingMs: known(reachingMs),
+    otherSafepointsMs: known(otherMs),
+  };
+}
+
+function lockTime(run: Run, range: Range | null): Pick<StalledTime, 'disguisedMs'> & { locksMs: number | null } {
+  if (lockEvidence(run) !== 'measured') return { locksMs: null, disguisedMs: null };
+  const groups = lockWaitGroups(run, run.slices('waits', range), range);
+  const recordedMs = groups.reduce((ms, { insideMs }) => ms + insideMs, 0);
+  const pausedMs = groups.reduce((ms, { pausedInsideMs }) => plus(ms, pausedInsideMs), NaN);
+  const disguisedMs = Math.min(recordedMs, plus(pausedMs, waitingAtSafepoints(run, range)));
+  return { locksMs: known(sampledMs(run, range) + recordedMs - (disguisedMs || 0)), disguisedMs: known(disguisedMs) };
+}
+
+/** A sample's waiting is taken to be spread evenly over it. */
+function sampledMs(run: Run, range: Range | null): number {
+  let ms = 0;
+  for (const slice of run.slices('lockSamples', range).filter(countsWaits)) {
+    const { end, duration } = slice.tables.lockSamples.columns;
+    for (let row = slice.from; row < slice.to; row++) {
+      const to = end[row] + (slice.placement.shift ?? 0);
+      const isCut = range && duration[row] > 0;
+      const share = isCut ? overlap({ from: to - duration[row], to }, windowOf(slice, range)) / duration[row] : 1;
+      ms += sampleWaitMs(slice.tables, row) * share;
+    }
+  }
+  return ms;
+}
+
+/** The lock waiting during slow safepoints, outside their GC pauses. NaN if there were none. */
+function waitingAtSafepoints(run: Run, range: Range | null): number {
+  if (!run.has('waits')) return NaN;
+  const { from: earliest, to: latest } = range ?? ALL_TIME;
+  const stops = slowSafepoints(run, range)
+    .flatMap(({ slice: { placement, tables }, rows, otherMs }) => {
+      const { end, duration, reachMs } = tables.safepoints.columns;
+      return rows.flatMap((row, index) => {
+        // A pause comes after the reaching, and before the operation's own work.
+        const to = end[row] + (placement.shift ?? NaN);
+        const from = to - duration[row];
+        return [
+          { from, to: from + reachMs[row] },
+          { from: to - otherMs[index], to },
+        ];
+      });
+    })
+    .map(({ from, to }) => ({ from: Math.max(from, earliest), to: Math.min(to, latest) }))
+    .filter(({ from, to }) => to - from >= 1)
+    .sort((a, b) => a.to - b.to);
+  if (stops.length === 0) return NaN;
+
+  const ends = stops.map(({ to }) => to);
+  let ms = 0;
+  for (const slice of run.timedSlices('waits', range)) {
+    visitWaits(slice, range, 'locks', (_row, start, stop) => {
+      for (let at = firstAtLeast(ends, ends.length, start); at < ends.length && stops[at].from < stop; at++)
+        ms += Math.min(stop, ends[at]) - Math.max(start, stops[at].from);
+    });
+  }
+  return ms;
+}
+
+function disguisedLocks(run: Run, range: Range | null): StalledTime['disguisedLocks'] {
+  return lockRanking(run, { range, waits: lockSlices(run, range).waits })
+    .flatMap(({ name, site, waitMs, pausedMs }) =>
+      waitMs && pausedMs && pausedMs >= waitMs * DISGUISED_SHARE ? { name, site, waitMs, pausedMs } : [],
+    )
+    .sort((a, b) => b.pausedMs - a.pausedMs)
+    .slice(0, MAX_DISGUISED_LOCKS);
+}
+
+function queueingMs(run: Run, range: Range | null): number | null {
+  let ms = NaN;
+  for (const slice of run.slices('schedulerSamples', range)) {
+    const { end, duration } = slice.tables.schedulerSamples.columns;
+    const normal = run.strings.idOf('normal');
+    for (let row = slice.from; row < slice.to; row++) {
+      const to = end[row] + (slice.placement.shift ?? 0);
+      const insideMs = overlap({ from: to - duration[row], to }, windowOf(slice, range));
+      ms = plus(ms, ofType(slice.tables, row, normal).queueLength * insideMs);
+    }
+  }
+  return known(ms);
+}
+
+/** A long schedule is work and no wait, and those that it holds up are in the run queue. */
+function threadGcMs(run: Run, range: Range | null): number | null {
+  if (!run.has('threadPauses')) return knowsOnlyProcessPauses(run) ? 0 : null;
+  const longSchedule = run.strings.idOf('Long schedule');
+  let ms = 0;
+  for (const slice of run.slices('threadPauses', range)) {
+    const { end, duration, kind } = slice.tables.threadPauses.columns;
+    const window = slice.placement.dataset.clock === 'order' ? ALL_TIME : windowOf(slice, range);
+    for (let row = slice.from; row < slice.to; row++) {
+      const to = end[row] + (slice.placement.shift ?? 0);
+      if (kind[row] !== longSchedule) ms += overlap({ from: to - duration[row], to }, window);
+    }
+  }
+  return ms;
+}
