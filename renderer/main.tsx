@@ -2,7 +2,7 @@ import '@fontsource-variable/inter';
 import './ui/theme.css';
 import './ui/controls.css';
 import { createRoot } from 'react-dom/client';
-import { runDesktopCommand } from './actions/desktop-commands';
+import { keepMenuCurrent, runDesktopCommand } from './actions/desktop-commands';
 import { listenForKeys } from './actions/keys';
 import { listenForPaste } from './actions/transfer';
 import { CHART_FONT } from './chart/palette';
@@ -15,6 +15,7 @@ import { receiveState } from './state/workbench';
 
 keepAnswersFresh();
 keepViewStored();
+keepMenuCurrent();
 openFindingsWhenFound();
 // A canvas does not redraw when its font arrives.
 await Promise.all([connect(receiveState, runDesktopCommand), document.fonts.load(CHART_FONT)]);

@@ -25,13 +25,12 @@ export async function open(paths: string[], { follow }: OpenOptions): Promise<vo
     );
   }
 
-  const require = createRequire(import.meta.url);
-  const appFolder = fileURLToPath(new URL('../..', import.meta.url));
+  const [program, ...appArguments] = appCommand();
   // Chromium refuses to start as root with its sandbox on.
   const flags = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(follow ? ['--follow'] : [])];
   // Terminals inside Electron-based editors set this, and it would start plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const app = spawn(electronPath(require), [appFolder, ...flags, ...paths.map((path) => resolve(path))], {
+  const app = spawn(program, [...appArguments, ...flags, ...paths.map((path) => resolve(path))], {
     stdio: 'inherit',
     env,
   });
@@ -40,9 +39,12 @@ export async function open(paths: string[], { follow }: OpenOptions): Promise<vo
   process.exitCode = code ?? 1;
 }
 
-function electronPath(require: NodeJS.Require): string {
+function appCommand(): string[] {
+  // Installed, the command line runs on the app's own executable.
+  if (process.versions.electron) return [process.execPath];
+  const require = createRequire(import.meta.url);
   try {
-    return require('electron') as string;
+    return [require('electron') as string, fileURLToPath(new URL('../..', import.meta.url))];
   } catch {
     throw new InputError('The window', 'needs the Electron runtime, which is not installed. Run "npm run setup"');
   }

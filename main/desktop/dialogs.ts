@@ -1,17 +1,72 @@
-import { dialog, type BrowserWindow } from 'electron';
+import { existsSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { writeFile } from 'atomically';
+import { app, dialog, type BrowserWindow, type Rectangle } from 'electron';
+import type { SaveKind } from '../../app/api';
 import { SESSION_EXTENSION } from '../../app/session/layout';
+import { explain } from '../sources/system-errors';
+import type { Settings } from './settings';
 
-export async function choosePaths(window: BrowserWindow, kind: unknown): Promise<string[]> {
-  const properties = kind === 'folder' ? (['openDirectory'] as const) : (['openFile', 'multiSelections'] as const);
-  const { canceled, filePaths } = await dialog.showOpenDialog(window, { properties: [...properties] });
+const FILE_TYPES: Record<SaveKind, { name: string; extension: string } | null> = {
+  session: { name: 'Stallsight session', extension: SESSION_EXTENSION },
+  html: { name: 'HTML report', extension: 'html' },
+  csv: { name: 'CSV table', extension: 'csv' },
+  trace: { name: 'Trace for Perfetto', extension: 'json' },
+  png: { name: 'PNG picture', extension: 'png' },
+  folder: null,
+};
+
+/** File systems allow 255 bytes, and a character can take three. */
+const LONGEST_NAME = 80;
+
+export async function choosePaths(window: BrowserWindow, kind: 'files' | 'folder', title?: string): Promise<string[]> {
+  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    // macOS shows the message, and the others the title.
+    title,
+    message: title,
+    properties: kind === 'folder' ? ['openDirectory'] : ['openFile', 'multiSelections'],
+  });
   return canceled ? [] : filePaths;
 }
 
-export async function chooseSavePath(window: BrowserWindow, sessionName: unknown): Promise<string | null> {
+export async function chooseSavePath(
+  window: BrowserWindow,
+  settings: Settings,
+  kind: SaveKind,
+  name: string,
+): Promise<string | null> {
+  const type = FILE_TYPES[kind];
+  const ending = type ? `.${type.extension}` : '';
+  const fileName = name.replace(/[\\/:*?"<>|\p{Cc}]|^\./gu, '-').slice(0, LONGEST_NAME) + ending;
   const { canceled, filePath } = await dialog.showSaveDialog(window, {
-    defaultPath: `${String(sessionName).replace(/[\\/:*?"<>|]/g, '-')}.${SESSION_EXTENSION}`,
-    filters: [{ name: 'Stallsight session', extensions: [SESSION_EXTENSION] }],
+    defaultPath: join(settings.values.saveFolder ?? app.getPath('home'), fileName),
+    filters: type ? [{ name: type.name, extensions: [type.extension] }] : [],
     properties: ['showOverwriteConfirmation', 'createDirectory'],
   });
-  return canceled ? null : filePath;
+  if (canceled) return null;
+  settings.update({ saveFolder: dirname(filePath) });
+  // Linux adds no extension. Adding it must not replace a file that the dialog did not ask about.
+  return extname(filePath) || existsSync(filePath + ending) ? filePath : filePath + ending;
+}
+
+/** `area` is in the page's pixels. */
+export async function savePicture(
+  window: BrowserWindow,
+  settings: Settings,
+  name: string,
+  area: Rectangle,
+): Promise<string | null> {
+  const zoomed = (length: number): number => Math.round(length * window.webContents.getZoomFactor());
+  const picture = await window.webContents.capturePage({
+    x: zoomed(area.x),
+    y: zoomed(area.y),
+    width: zoomed(area.width),
+    height: zoomed(area.height),
+  });
+  const path = await chooseSavePath(window, settings, 'png', name);
+  if (path === null) return null;
+  await writeFile(path, picture.toPNG(), { timeout: 0 }).catch((error: unknown) => {
+    throw explain(error, path, 'written');
+  });
+  return path;
 }

@@ -2,12 +2,16 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { z } from 'zod';
+import { themes } from '../../app/api';
 
 const settingsSchema = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
   maximized: z.boolean().default(false),
   /** Newest first. Each entry is the paths of one run. */
   recent: z.array(z.array(z.string())).default([]),
+  theme: z.enum(themes).default('system'),
+  /** Where the last file was saved. */
+  saveFolder: z.string().optional(),
 });
 
 export type SettingValues = z.infer<typeof settingsSchema>;

@@ -1,23 +1,25 @@
-import type { DesktopCommand, MenuCommand } from '../../app/api';
-import { ENGINE_RESTARTED } from '../engine/connection';
-import { showKeys, showMachine } from '../state/dialogs';
+import type { DesktopCommand } from '../../app/api';
+import { commands } from '../../app/api/commands';
 import { showError } from '../state/messages';
-import { anotherRun, chooseAndOpen, closeSession, openPaths, save, thisRun } from './session';
+import { useWorkbench } from '../state/workbench';
+import { isAvailable, menuActions, runCommand } from './commands';
+import { openPaths } from './session';
 
-export const menuActions: Record<MenuCommand, () => void> = {
-  open: () => chooseAndOpen('new-session'),
-  'open-folder': () => chooseAndOpen('new-session', { folder: true }),
-  follow: () => chooseAndOpen('new-session', { follow: true }),
-  attach: showMachine,
-  'add-to-run': () => chooseAndOpen(thisRun()),
-  'add-run': () => chooseAndOpen(anotherRun()),
-  save,
-  'close-session': closeSession,
-  'show-keys': showKeys,
-};
+export { menuActions };
 
 export function runDesktopCommand(command: DesktopCommand): void {
   if (command.type === 'open-paths') openPaths(command.paths, 'new-session', command.follow);
-  else if (command.type === 'engine-restarted') showError(ENGINE_RESTARTED);
-  else menuActions[command.type]();
+  else if (command.type === 'restarted') showError(command.message);
+  else runCommand(command.id);
+}
+
+export function keepMenuCurrent(): void {
+  let told = '';
+  function tell(): void {
+    const ids = commands.map(({ id }) => id).filter(isAvailable);
+    if (ids.join() !== told) void window.desktop.enableCommands(ids);
+    told = ids.join();
+  }
+  tell();
+  useWorkbench.subscribe(tell);
 }

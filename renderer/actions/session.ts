@@ -1,10 +1,11 @@
-import type { Destination, Requests } from '../../app/api';
-import { formatCountOf } from '../../app/format';
+import type { Destination, LiveCommand, Requests } from '../../app/api';
 import { engine } from '../engine/connection';
-import { attempt, dismissError, showToast } from '../state/messages';
+import { attempt, dismissError } from '../state/messages';
 import { flushView } from '../state/view-storage';
 import { shownRun, useWorkbench } from '../state/workbench';
 import { backToLive } from './navigation';
+
+export { save } from './exports';
 
 /** For whatever may replace the session, whose view must be stored first. */
 async function afterStoringView(change: () => Promise<void>): Promise<void> {
@@ -23,7 +24,7 @@ export function openPaths(paths: string[], into: Destination, follow = false): v
     typeof into === 'object' && useWorkbench.getState().session?.runs.some((run) => run.id === into.run && run.live);
   changeSession(async () => {
     await engine().open({ paths, into, follow: follow || joinsLiveRun === true });
-    window.desktop.rememberPaths(paths);
+    await window.desktop.rememberPaths(paths);
   });
 }
 
@@ -70,20 +71,27 @@ export function followRun(run: string): void {
   });
 }
 
-export function save(): void {
-  const { session } = useWorkbench.getState();
-  if (!session) return;
+/** Rejects, so that the dialog can show why. */
+export function followSource(source: LiveCommand | { kind: 'path'; path: string }, into: Destination): Promise<void> {
+  return afterStoringView(() =>
+    source.kind === 'path'
+      ? engine().open({ paths: [source.path], into, follow: true })
+      : engine().followCommand({ command: source, into }),
+  );
+}
+
+export function resumeRun(run: string): void {
   void attempt(async () => {
-    const path = await window.desktop.chooseSavePath(session.name);
-    if (path === null) return;
-    await flushView();
-    const saved = await engine().saveAs({ path });
-    if (!saved) return;
-    window.desktop.rememberPaths([path]);
-    const withheld =
-      saved.withheldLines === 0
-        ? 'No lines stayed out.'
-        : `${formatCountOf(saved.withheldLines, 'line')} stayed out: it holds only the lines that Stallsight knows.`;
-    showToast(`Saved ${path.split(/[\\/]/).at(-1)}. ${withheld}`);
+    await engine().resume({ run });
+    backToLive();
   });
+}
+
+export function stopFollowing(): void {
+  const run = shownRun();
+  if (run) void attempt(() => engine().stopFollowing({ run: run.id }));
+}
+
+export function cancelTask(): void {
+  void attempt(() => engine().cancel());
 }

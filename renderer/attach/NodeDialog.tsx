@@ -1,11 +1,11 @@
 import { useRef, useState, type ReactElement, type SyntheticEvent } from 'react';
 import type { Requests } from '../../app/api';
-import { messageOf } from '../../app/errors';
 import { attachNode } from '../actions/session';
 import { closeDialog, type NodeOffer } from '../state/dialogs';
-import { attempt, showError } from '../state/messages';
+import { attempt } from '../state/messages';
 import { Dialog } from '../ui/Dialog';
 import { Sentences } from '../ui/Sentences';
+import { useSubmission } from '../ui/submission';
 
 type CookieFile = Exclude<Requests['attachNode']['cookie'], { text: string }>;
 
@@ -15,8 +15,7 @@ export function NodeDialog({ offer }: { offer: NodeOffer }): ReactElement {
   const [node, setNode] = useState(offer.node ?? '');
   const [address, setAddress] = useState('');
   const [chosenFile, setFile] = useState<CookieFile | null>('home');
-  const [attaching, setAttaching] = useState(false);
-  const [failure, setFailure] = useState<string | null>(null);
+  const { busy: attaching, failure, submit } = useSubmission();
   // Uncontrolled, so that the cookie is in neither React's state nor an attribute.
   const cookieRef = useRef<HTMLInputElement>(null);
 
@@ -33,25 +32,15 @@ export function NodeDialog({ offer }: { offer: NodeOffer }): ReactElement {
     if (path) readFrom({ file: path });
   }
 
-  async function submit(event: SyntheticEvent): Promise<void> {
+  function attach(event: SyntheticEvent): void {
     event.preventDefault();
-    setFailure(null);
-    setAttaching(true);
-    try {
-      const cookie = file ?? { text: cookieRef.current?.value ?? '' };
-      await attachNode({ node: node.trim(), address: address.trim() || null, cookie });
-      if (cookieRef.current) closeDialog();
-    } catch (error) {
-      // The dialog may have been closed meanwhile.
-      if (cookieRef.current) setFailure(messageOf(error));
-      else showError(error);
-    }
-    setAttaching(false);
+    const cookie = file ?? { text: cookieRef.current?.value ?? '' };
+    submit(() => attachNode({ node: node.trim(), address: address.trim() || null, cookie }), closeDialog);
   }
 
   return (
     <Dialog title={`Attach to ${offer.node ?? 'an Erlang node'}`}>
-      <form className="node-form" spellCheck={false} onSubmit={(event) => void submit(event)}>
+      <form className="form" spellCheck={false} onSubmit={attach}>
         {offer.node === null && (
           <div className="row">
             <label>

@@ -15,9 +15,6 @@ declare global {
   }
 }
 
-export const ENGINE_RESTARTED =
-  'The engine stopped, perhaps out of memory, and was started again. Kept sessions are safe in the library.';
-
 let current: BirpcReturn<EngineApi, WindowApi> | null = null;
 
 export function engine(): EngineApi {
@@ -42,7 +39,7 @@ export function connect(
 }
 
 function attach(port: MessagePort, windowApi: WindowApi): void {
-  current?.$close(new Error(ENGINE_RESTARTED));
+  current?.$close(new Error('The engine stopped, and was started again.'));
   current = createBirpc<EngineApi, WindowApi>(windowApi, {
     post: (message) => port.postMessage(message),
     on: (receive) => {

@@ -4,6 +4,7 @@ import { engine } from '../engine/connection';
 import { latestOnly } from '../engine/latest';
 import { LOG_SEARCH_ID, showLine } from '../state/log';
 import { IconButton } from '../ui/IconButton';
+import { shortcutText } from '../ui/shortcuts';
 
 interface LogSearchProps {
   run: string;
@@ -45,7 +46,7 @@ export function LogSearch({ run, source, from, needle, onChange }: LogSearchProp
         className="field"
         type="search"
         aria-label="Search the log"
-        placeholder="Search (Ctrl+F)"
+        placeholder={`Search (${shortcutText('Ctrl+F')})`}
         maxLength={1000}
         spellCheck={false}
         value={needle}

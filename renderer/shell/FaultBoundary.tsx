@@ -1,6 +1,7 @@
 import { Component, type ReactNode } from 'react';
 import { messageOf } from '../../app/errors';
-import { closeSession, save } from '../actions/session';
+import { save } from '../actions/exports';
+import { closeSession } from '../actions/session';
 
 /** A fault in drawing must not leave a blank window, with the session out of reach. */
 export class FaultBoundary extends Component<{ children: ReactNode }, { fault: string | null }> {

@@ -1,11 +1,11 @@
-import { useEffect, useState, type ReactElement } from 'react';
+import type { ReactElement } from 'react';
 import type { RunState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';
-import { engine } from '../engine/connection';
+import { cancelTask } from '../actions/session';
 import { listUnread } from '../state/log';
-import { attempt } from '../state/messages';
 import { shownRun, useWorkbench } from '../state/workbench';
 import { formatAge, SECOND } from '../time/labels';
+import { useNow } from '../ui/now';
 
 export function StatusBar(): ReactElement | null {
   const run = useWorkbench(shownRun);
@@ -42,11 +42,7 @@ function LineCounts({ run: { sources } }: { run: RunState }): ReactElement {
 }
 
 function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 2.5 * SECOND);
-    return (): void => clearInterval(timer);
-  }, []);
+  const now = useNow(2.5 * SECOND);
   return <span>{grewAt === null ? 'Waiting for new lines' : `Last grew ${formatAge(now - grewAt)}`}</span>;
 }
 
@@ -60,7 +56,7 @@ function Progress({ task }: { task: NonNullable<WorkbenchState['task']> }): Reac
         {formatBytes(doneBytes)}
         {totalBytes !== null && ` of ${formatBytes(totalBytes)}`}
       </span>
-      <button className="link" onClick={() => void attempt(() => engine().cancel())}>
+      <button className="link" onClick={cancelTask}>
         Cancel
       </button>
     </span>

@@ -7,17 +7,19 @@ export interface NodeOffer {
   hasHomeCookie: boolean;
 }
 
+type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach';
+
 export type OpenDialog =
-  { name: 'keys' | 'attach' } | { name: 'note'; run: string; time: number | null } | ({ name: 'node' } & NodeOffer);
+  { name: PlainDialog } | { name: 'note'; run: string; time: number | null } | ({ name: 'node' } & NodeOffer);
 
 export const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
 
-export function showKeys(): void {
-  useDialog.setState({ open: { name: 'keys' } });
+export function showDialog(name: PlainDialog): void {
+  useDialog.setState({ open: { name } });
 }
 
-export function showMachine(): void {
-  useDialog.setState({ open: { name: 'attach' } });
+export function showKeys(): void {
+  showDialog('keys');
 }
 
 export function closeDialog(): void {

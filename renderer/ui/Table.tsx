@@ -2,6 +2,9 @@ import './table.css';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { formatCount } from '../../app/format';
+import type { CsvTable } from '../actions/exports';
+import { CsvButton } from './CsvButton';
+import { unitOf } from './units';
 
 export interface TableRow {
   name: string;
@@ -25,6 +28,8 @@ export interface TableData {
   columns: string[];
   rows: TableRow[];
   footnote?: string;
+  /** The header and every row, with figures as unrounded numbers. Without it, a CSV file holds what is shown. */
+  raw?: () => CsvTable['rows'];
 }
 
 /** A column of a table of items. It is left out if no item has a value for it. */
@@ -48,13 +53,39 @@ export function tabulate<Item>(
     cells: known.map(([, value, format]) => format(value(item))),
   }));
   const footnote = items.length > MOST_ROWS ? `The first ${MOST_ROWS} of ${formatCount(items.length)}.` : undefined;
-  return { title, columns: known.map(([name]) => name), rows, footnote };
+  const header = known.map(([name, , format]) => (unitOf(format) ? `${name} (${unitOf(format)})` : name));
+  const raw = (): CsvTable['rows'] =>
+    withNames(title, items.map(describe), header, (row) => known.map(([, value]) => value(items[row])));
+  return { title, columns: known.map(([name]) => name), rows, footnote, raw };
 }
 
 /** Named figures, without those that are not known. */
 export function factTable(title: string, facts: [string, number | null, (value: number) => string][]): TableData {
-  const rows = facts.flatMap(([name, value, format]) => (value === null ? [] : [{ name, cells: [format(value)] }]));
-  return { title, columns: [''], rows };
+  const known = facts.flatMap(([name, value, format]) => (value === null ? [] : [{ name, value, format }]));
+  return {
+    title,
+    columns: [''],
+    rows: known.map(({ name, value, format }) => ({ name, cells: [format(value)] })),
+    raw: () => [[title, 'Value', 'Unit'], ...known.map(({ name, value, format }) => [name, value, unitOf(format)])],
+  };
+}
+
+/** Rows for a CSV file: each one's name, then its detail and note if any row has them, then its cells. */
+function withNames(
+  title: string,
+  rows: Omit<TableRow, 'cells'>[],
+  header: string[],
+  cellsOf: (row: number) => CsvTable['rows'][number],
+): CsvTable['rows'] {
+  const texts = (['detail', 'note'] as const).filter((text) => rows.some((row) => row[text]));
+  return [
+    [title, ...texts.map((text) => (text === 'detail' ? 'Detail' : 'Note')), ...header],
+    ...rows.map((row, index) => [row.fullName ?? row.name, ...texts.map((text) => row[text] ?? ''), ...cellsOf(index)]),
+  ];
+}
+
+function csvRows({ title, columns, rows, raw }: TableData): CsvTable['rows'] {
+  return raw?.() ?? withNames(title, rows, columns, (row) => rows[row].cells);
 }
 
 /** The rows come sorted. `column` is a column's title, or the table's for the names. */
@@ -77,13 +108,22 @@ export function Table({ table, heading, sorting }: TableProps): ReactElement {
     <table className="table" aria-label={table.title}>
       <thead>
         <tr>
-          {[table.title, ...table.columns].map((column, index) =>
-            sorting ? (
-              <SortingHeader key={index} title={column} sorting={sorting} />
-            ) : (
-              <th key={index}>{(index === 0 && heading) || column}</th>
-            ),
-          )}
+          {[table.title, ...table.columns].map((column, index) => {
+            const order = sorting?.column === column ? (sorting.descending ? 'descending' : 'ascending') : undefined;
+            return (
+              <th key={index} aria-sort={order}>
+                {sorting ? (
+                  <button onClick={() => sorting.sortBy(column)}>
+                    {column}
+                    {order && (order === 'descending' ? <ArrowDown /> : <ArrowUp />)}
+                  </button>
+                ) : (
+                  (index === 0 && heading) || column
+                )}
+                {index === 0 && <CsvButton name={table.title} rows={() => csvRows(table)} />}
+              </th>
+            );
+          })}
         </tr>
       </thead>
       <tbody>
@@ -99,24 +139,6 @@ export function Table({ table, heading, sorting }: TableProps): ReactElement {
         </tfoot>
       )}
     </table>
-  );
-}
-
-function SortingHeader({
-  title,
-  sorting: { column, descending, sortBy },
-}: {
-  title: string;
-  sorting: Sorting;
-}): ReactElement {
-  const sorted = title === column;
-  return (
-    <th aria-sort={sorted ? (descending ? 'descending' : 'ascending') : undefined}>
-      <button onClick={() => sortBy(title)}>
-        {title}
-        {sorted && (descending ? <ArrowDown /> : <ArrowUp />)}
-      </button>
-    </th>
   );
 }
 

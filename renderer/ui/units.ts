@@ -1,0 +1,19 @@
+import { formatBytes, formatDuration, formatShare } from '../../app/format';
+
+type Format = (value: number) => string;
+
+const UNITS = new Map<Format, string>([
+  [formatDuration, 'ms'],
+  [formatBytes, 'bytes'],
+  [formatByteRate, 'bytes/s'],
+  [formatShare, 'share of 1'],
+]);
+
+export function formatByteRate(bytesPerSecond: number): string {
+  return `${formatBytes(bytesPerSecond)}/s`;
+}
+
+/** The unit of the numbers that a format takes. Empty for counts. */
+export function unitOf(format: Format): string {
+  return UNITS.get(format) ?? '';
+}
