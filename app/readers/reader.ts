@@ -36,6 +36,11 @@ export type Verdict = 'known' | 'private' | 'unread';
 export interface TextReader {
   read(line: Line): Verdict;
   /**
+   * A shortcut through the chunk that `utf8` holds: reads whole lines from `start` on as `read` would, for as
+   * long as they are `known` and as expected. It counts them in the source, and returns where the next begins.
+   */
+  readOn?(chunk: string, start: number): number;
+  /**
    * What of the last `known` line may be shared, for formats whose lines can mix evidence with the
    * service's data. Reading the result must give the same rows. By default, the whole line.
    */

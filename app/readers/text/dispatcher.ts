@@ -1,6 +1,7 @@
 import { textOf, type Line, type TextReader, type Verdict } from '../reader';
 import { MAX_LINE_LENGTH } from './lines';
 import { stampOf } from './stamp-line';
+import { utf8 } from './utf8-view';
 import { isStandardError, mayBeWrapped, wrappers, type Wrapper } from './wrappers';
 
 /** A `blank` line, or the first part of a line that is continued, is nobody's and is not unread. */
@@ -31,6 +32,12 @@ export class Dispatcher {
     }
     const outcome = this.offer(line);
     return outcome === 'unread' ? this.searchWrappers(line) : outcome;
+  }
+
+  /** Lets the reader at work take the lines that it expects. See `TextReader.readOn`. */
+  readOn(chunk: string, start: number): number {
+    const { active } = this;
+    return active.readOn && this.usual.length === 0 && utf8.holds(chunk) ? active.readOn(chunk, start) : start;
   }
 
   /** The part of a `known` line that may be shared. */

@@ -13,6 +13,8 @@ const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]*m`, 'g');
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 export type LineHandler = (text: string, start: number, end: number) => void;
+/** May take whole lines of a chunk from `start` on, and returns where the first that it leaves begins. */
+export type Shortcut = (chunk: string, start: number) => number;
 
 /** Cuts one file's bytes into lines, wherever its chunks end. */
 export class LineSplitter {
@@ -26,6 +28,7 @@ export class LineSplitter {
   constructor(
     private readonly onLine: LineHandler,
     public encoding: Encoding | null = null,
+    private readonly shortcut: Shortcut = (_chunk, start) => start,
   ) {}
 
   /** The end of the text so far. */
@@ -76,7 +79,7 @@ export class LineSplitter {
     for (; end >= 0; end = text.indexOf('\n', start)) {
       if (isPlain) this.onLine(text, start, end);
       else this.emit(text, start, end, hasMarkup);
-      start = end + 1;
+      start = this.shortcut(text, end + 1);
     }
     if (this.unfinished === '') this.unfinished = withoutNulRun(text.slice(start));
     else if (this.unfinished.length <= MAX_LINE_LENGTH) this.unfinished += text;

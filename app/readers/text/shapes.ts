@@ -5,9 +5,13 @@ import { bytes, utf8, words } from './utf8-view';
 const MAX_NUMBERS = 4096;
 const MAX_SHAPES = 20_000;
 const HISTORY_BITS = 12;
-/** A line stays in the history for three more. */
+const HISTORIES = 1 << HISTORY_BITS;
+/** A line stays in the history for two more. */
 const HISTORY_SHIFT = 4;
 const HASH_FACTOR = 0x01000193;
+const NEWLINE = 10;
+const CARRIAGE_RETURN = 13;
+const SPACE = 32;
 const COMMA = 44;
 const DOT = 46;
 const ZERO = 48;
@@ -28,9 +32,6 @@ interface Shape<Plan> extends Literals {
   wording: number;
   /** Slot, value, slot, value... */
   pins: number[];
-  /** The last two shapes that came after this one, the latest first. */
-  successor: Shape<Plan> | null;
-  otherSuccessor: Shape<Plan> | null;
   withSameHash: Shape<Plan> | null;
 }
 
@@ -43,12 +44,14 @@ export class Shapes<Plan> {
   /** The numbers of the last line, in order. An address reads as 0. */
   readonly numbers = new Float64Array(MAX_NUMBERS);
   numberCount = 0;
+  lineEnd = 0;
+  nextLine = 0;
   private readonly byHash = new Map<number, Shape<Plan>>();
   private shapeCount = 0;
-  private last: Shape<Plan> | null = null;
-  /** A hash of the last few lines' wordings, and the shape that last followed each such history. */
+  /** A hash of the last few lines' wordings, and the last two shapes that followed each such history. */
   private history = 0;
-  private readonly expected = new Array<Shape<Plan> | null>(1 << HISTORY_BITS).fill(null);
+  private readonly expected = new Array<Shape<Plan> | null>(HISTORIES).fill(null);
+  private readonly expectedBefore = this.expected.slice();
 
   /**
    * `plan` says what to do with lines like its sample. It must depend on nothing else.
@@ -61,52 +64,71 @@ export class Shapes<Plan> {
 
   planFor(text: string, start: number, end: number): Plan {
     utf8.select(text, start, end);
-    const { expected, history, last } = this;
-    let shape = expected[history];
+    let shape = this.expected[this.history];
     if (!shape || !this.matches(shape)) {
-      const refuted = shape;
-      shape = last && (last.successor === refuted ? last.otherSuccessor : last.successor);
-      if (!shape || !this.matches(shape)) {
-        const plan = this.shortcut?.(text.slice(start, end));
-        if (plan !== undefined) return plan;
-        shape = this.find(text, start, end);
-      }
-      if (last && last.successor !== shape) {
-        last.otherSuccessor = last.successor;
-        last.successor = shape;
-      }
+      const plan = this.shortcut?.(text.slice(start, end));
+      if (plan !== undefined) return plan;
+      shape = this.find(text, start, end);
+    }
+    return this.advance(shape);
+  }
+
+  /**
+   * For a line of the chunk that `utf8` holds, whose end is not known: its plan if it has a shape that
+   * is likely here, or else null. `lineEnd` and `nextLine` are then set.
+   */
+  likelyPlanAt(start: number, chunkEnd: number): Plan | null {
+    let shape = this.expected[this.history];
+    if (shape && this.fillsLine(shape, start, chunkEnd)) return this.advance(shape);
+    shape = this.expectedBefore[this.history];
+    return shape && this.fillsLine(shape, start, chunkEnd) ? this.advance(shape) : null;
+  }
+
+  private advance(shape: Shape<Plan>): Plan {
+    const { expected, history } = this;
+    if (expected[history] !== shape) {
+      this.expectedBefore[history] = expected[history];
       expected[history] = shape;
     }
-    this.last = shape;
-    this.history = ((history << HISTORY_SHIFT) ^ shape.wording) & (expected.length - 1);
+    this.history = ((history << HISTORY_SHIFT) ^ shape.wording) & (HISTORIES - 1);
     return shape.plan;
   }
 
-  private matches({ lengths, octets, pins }: Shape<Plan>): boolean {
-    const { end } = utf8;
+  private matches(shape: Shape<Plan>): boolean {
+    return this.endOf(shape, utf8.start, utf8.end) === utf8.end;
+  }
+
+  private fillsLine(shape: Shape<Plan>, start: number, chunkEnd: number): boolean {
+    let at = (this.lineEnd = this.endOf(shape, start, chunkEnd));
+    if (at < 0) return false;
+    while (bytes[at] === SPACE || bytes[at] === CARRIAGE_RETURN) at++;
+    this.nextLine = at + 1;
+    return bytes[at] === NEWLINE;
+  }
+
+  /** Where a stretch of this shape that begins at `at` ends, or -1. It parses the numbers on the way. */
+  private endOf({ lengths, octets, pins }: Shape<Plan>, at: number, limit: number): number {
     const { numbers } = this;
-    let at = utf8.start;
     let count = 0;
     for (let index = 0, octet = 0; ;) {
       const length = lengths[index++];
       const next = at + length;
-      if (next > end) return false;
+      if (next > limit) return -1;
       if (length >= 8) {
-        for (; at + 8 < next; at += 8) if (words.getFloat64(at, true) !== octets[octet++]) return false;
-        if (words.getFloat64(next - 8, true) !== octets[octet++]) return false;
+        for (; at + 8 < next; at += 8) if (words.getFloat64(at, true) !== octets[octet++]) return -1;
+        if (words.getFloat64(next - 8, true) !== octets[octet++]) return -1;
       } else if (length >= 4) {
-        if (words.getInt32(at, true) !== lengths[index++] || words.getInt32(next - 4, true) !== lengths[index++])
-          return false;
-      } else if ((words.getInt32(at, true) & ((1 << (length * 8)) - 1)) !== lengths[index++]) return false;
+        if (words.getInt32(at, true) !== lengths[index++]) return -1;
+        if (words.getInt32(next - 4, true) !== lengths[index++]) return -1;
+      } else if ((words.getInt32(at, true) & ((1 << (length * 8)) - 1)) !== lengths[index++]) return -1;
       at = next;
       if (index === lengths.length) break;
-      if (!isDigit(bytes[at])) return false;
+      if (!isDigit(bytes[at])) return -1;
       at = readNumber(at, numbers, count++);
     }
-    if (at !== end) return false;
-    for (let index = 0; index < pins.length; index += 2) if (numbers[pins[index]] !== pins[index + 1]) return false;
+    for (let index = 0; index < pins.length; index += 2) if (numbers[pins[index]] !== pins[index + 1]) return -1;
     this.numberCount = Math.min(count, MAX_NUMBERS);
-    return true;
+    return at;
   }
 
   private find(text: string, start: number, end: number): Shape<Plan> {
@@ -124,14 +146,12 @@ export class Shapes<Plan> {
       lengths,
       octets,
       pins,
-      successor: null,
-      otherSuccessor: null,
       withSameHash: first,
     };
     if (++this.shapeCount > MAX_SHAPES) {
       this.byHash.clear();
       this.shapeCount = 0;
-      this.last = shape.withSameHash = null;
+      shape.withSameHash = null;
     }
     this.byHash.set(hash, shape);
     return shape;

@@ -32,10 +32,14 @@ export class TextSource {
   beginFile(): BinaryReader {
     for (const reader of this.readers) reader.beginFile?.();
     this.overlap = this.splitter && new Overlap(this.splitter.lastText);
-    const splitter = new LineSplitter((text, start, end) => {
-      if (this.overlap) this.settleOverlap(this.overlap.add(text.slice(start, end)));
-      else this.readLine(text, start, end);
-    });
+    const splitter = new LineSplitter(
+      (text, start, end) => {
+        if (this.overlap) this.settleOverlap(this.overlap.add(text.slice(start, end)));
+        else this.readLine(text, start, end);
+      },
+      null,
+      (chunk, start) => (this.overlap || this.observer ? start : this.dispatcher.readOn(chunk, start)),
+    );
     this.splitter = splitter;
     let offset = 0;
     return {

@@ -27,18 +27,21 @@ class Utf8View {
   private isAscii = false;
 
   select(text: string, start: number, end: number): void {
-    if (text.length >= SHORTEST_CHUNK) {
-      if (text !== this.chunk) this.load(text);
-      // Only in ASCII do the offsets of text and bytes agree.
-      if (this.isAscii) {
-        this.start = start;
-        this.end = end;
-        return;
-      }
+    if (this.holds(text)) {
+      this.start = start;
+      this.end = end;
+      return;
     }
     this.start = LONGEST_CHUNK;
     this.end = LONGEST_CHUNK + encoder.encodeInto(text.slice(start, end), lineBytes).written;
     bytes[this.end] = 0;
+  }
+
+  /** Whether `bytes` now begins with this text, at the same offsets. That takes a chunk of ASCII. */
+  holds(text: string): boolean {
+    if (text.length < SHORTEST_CHUNK) return false;
+    if (text !== this.chunk) this.load(text);
+    return this.isAscii;
   }
 
   private load(chunk: string): void {
@@ -47,6 +50,14 @@ class Utf8View {
     this.isAscii = written === chunk.length && written < LONGEST_CHUNK - SLACK;
     if (this.isAscii) bytes[written] = 0;
   }
+}
+
+/** Whether two stretches of `bytes`, of at least eight, are equal. Their ends are compared first. */
+export function repeats(earlier: number, later: number, length: number): boolean {
+  for (let at = length - 8; at > 0; at -= 8) {
+    if (words.getFloat64(earlier + at, true) !== words.getFloat64(later + at, true)) return false;
+  }
+  return words.getFloat64(earlier, true) === words.getFloat64(later, true);
 }
 
 /** Shared by all readers. It is valid only until the next `select`. */

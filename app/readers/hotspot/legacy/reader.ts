@@ -37,7 +37,7 @@ export class LegacyReader implements TextReader {
     if (this.unfinished !== '' && this.readContinuation(line)) return 'known';
     let plan = this.shapes.planFor(line.text, line.start, line.end);
     if (plan.letterless !== null && this.expected?.test(plan.letterless)) return this.readLetterless();
-    if (plan.ours !== 'always' && !this.isOursHere(plan)) return 'unread';
+    if (!this.isOursHere(plan)) return 'unread';
     if (plan.isPrivate) return 'private';
     if (this.unfinished !== '') {
       this.readUnfinished();
@@ -46,6 +46,18 @@ export class LegacyReader implements TextReader {
     this.lastCarried = '';
     this.follow(plan, line.text, line.start, line.end, line.number);
     return 'known';
+  }
+
+  readOn(chunk: string, start: number): number {
+    const { shapes } = this;
+    const { source } = this.context;
+    while (this.unfinished === '') {
+      const plan = shapes.likelyPlanAt(start, chunk.length);
+      if (!plan || plan.letterless !== null || plan.isPrivate || !this.isOursHere(plan)) break;
+      this.follow(plan, chunk, start, shapes.lineEnd, ++source.lines);
+      start = shapes.nextLine;
+    }
+    return start;
   }
 
   shareable(line: Line): string {
@@ -77,6 +89,7 @@ export class LegacyReader implements TextReader {
   }
 
   private isOursHere({ ours }: Plan): boolean {
+    if (ours === 'always') return true;
     if (ours === 'in log') return this.isInLog;
     return ours === 'in record' && (this.machine.records.open !== null || this.unfinished !== '');
   }

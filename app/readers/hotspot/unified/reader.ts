@@ -1,6 +1,7 @@
-import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { type Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
+import { bytes, repeats } from '../../text/utf8-view';
 import { bannerRules } from './banner';
 import { CHATTER_PATTERN } from './chatter';
 import { concurrentRules } from './concurrent';
@@ -39,6 +40,7 @@ const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
 
 /** From JDK 22, a message's further lines have blanks for decorators. */
 const CONTINUATION = /^\[ {4,}\]/;
+const SPACE = 32;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
 const MAX_MESSAGE_LENGTH = 16_384;
@@ -118,6 +120,32 @@ export class UnifiedReader implements TextReader {
     return 'known';
   }
 
+  readOn(chunk: string, start: number): number {
+    const { shapes, usualDecorators: decorators, log } = this;
+    const { source } = this.context;
+    if (!decorators?.hasTags) return start;
+    let topic: Topic | null = null;
+    for (let previous = -1, width = 0; ; source.lines++) {
+      // The lines of one pause mostly have the same stamp and tags.
+      if (previous < 0 || !repeats(previous, start, width)) {
+        topic = decorators.match(chunk, start);
+        width = decorators.messageStart - start;
+      }
+      previous = width >= 8 && bytes[start + width - 1] === SPACE ? start : -1;
+      if (topic === 'gc') {
+        const end = chunk.indexOf('\n', start + width);
+        if (end < 0) return start;
+        start = end + 1;
+        continue;
+      }
+      const plan = topic === 'read' && shapes.likelyPlanAt(start + width, chunk.length);
+      if (!plan) return start;
+      moveLine(log.line, chunk, start, shapes.lineEnd, source.lines + 1);
+      if (!this.follow(plan, decorators)) return start;
+      start = shapes.nextLine;
+    }
+  }
+
   /** Where a service writes to the same stream, a message that no rule matched could end in its words. */
   shareable(line: Line): string {
     if (this.skippedFrom < 0 || this.context.source.unreadLines === 0) return textOf(line);
@@ -137,16 +165,20 @@ export class UnifiedReader implements TextReader {
 
   private readMessage(line: Line, decorators: Decorators | null, start: number): Message {
     if (line.end - start > MAX_MESSAGE_LENGTH) return 'unknown';
-    const { log } = this;
     this.isTagged = decorators?.hasTags === true;
-    const { hasGcId, action, isChatter } = this.shapes.planFor(line.text, start, line.end);
-    this.skippedFrom = action ? -1 : start;
-    if (!hasGcId && !action) return !this.isTagged && isChatter() ? 'chatter' : 'unknown';
-    log.line = line;
+    const plan = this.shapes.planFor(line.text, start, line.end);
+    this.skippedFrom = plan.action ? -1 : start;
+    if (!plan.hasGcId && !plan.action) return !this.isTagged && plan.isChatter() ? 'chatter' : 'unknown';
+    this.log.line = line;
+    return this.follow(plan, decorators) ? 'understood' : 'damaged';
+  }
+
+  private follow({ hasGcId, action }: Plan, decorators: Decorators | null): boolean {
+    const { log } = this;
     log.decorators = decorators;
     log.gcId = hasGcId ? log.numbers[0] : NO_GC_ID;
     if (hasGcId) this.noteGcId();
-    return action?.() === false ? 'damaged' : 'understood';
+    return action?.() !== false;
   }
 
   private noteGcId(): void {
