@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { nameSchema } from '../session/manifest';
-import type { RequestsOf } from './arguments';
+import { nothing, type RequestsOf } from './arguments';
 
 /** A folder's name. The user may have renamed it, so any name will do that is no path. */
 const entryId = z.string().regex(/^(?!\.)[^/\\\0]{1,255}$/);
@@ -10,6 +10,7 @@ const search = z.object({ search: z.string().max(1000) }).optional();
 export const libraryRequests = {
   library: search,
   trash: search,
+  storedBytes: nothing,
   renameStored: ofEntry.extend({ name: nameSchema }),
   deleteStored: ofEntry,
   undeleteStored: ofEntry,
@@ -23,6 +24,8 @@ export interface LibraryApi {
   library(request?: Requests['library']): Promise<LibraryEntry[]>;
   /** The deleted sessions, which stay until `emptyTrash`. */
   trash(request?: Requests['trash']): Promise<LibraryEntry[]>;
+  /** The size on disk of the open session, or null unless it is kept. */
+  storedBytes(): Promise<number | null>;
   /** It rejects for a session that another Stallsight holds. */
   renameStored(request: Requests['renameStored']): Promise<void>;
   /** Moves a session to the trash, closing it if it is open here. It rejects for one that is recording or held elsewhere. */

@@ -6,9 +6,8 @@ import { MANIFEST_FILE } from '../../app/session/layout';
 import type { Manifest } from '../../app/session/manifest';
 import { explain, ifExists } from '../sources/system-errors';
 import { Holds, type HoldState } from './holds';
-import { removeIfAbandoned } from './marks';
 import { makePrivateFolder } from './private-files';
-import { FolderReader, removeSession, SessionFolder } from './session-folder';
+import { FolderReader, measure, removeSession, SessionFolder } from './session-folder';
 
 export type { SessionFolder };
 
@@ -140,20 +139,4 @@ async function entryOf(path: string, hold: HoldState, words: readonly string[]):
     ...hold,
     problem,
   };
-}
-
-/** It clears away the half-written files of killed processes as it goes. */
-async function measure(path: string): Promise<{ bytes: number; savedAt: number }> {
-  const total = { bytes: 0, savedAt: 0 };
-  // What is being compressed or deleted vanishes meanwhile, and what cannot be read says so when it is opened.
-  const entries = await readdir(path, { recursive: true, withFileTypes: true }).catch(() => []);
-  const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
-  await Promise.all(
-    files.map(async (file) => {
-      const stats = (await removeIfAbandoned(file)) ? null : await lstat(file).catch(() => null);
-      total.bytes += stats?.size ?? 0;
-      total.savedAt = Math.max(total.savedAt, stats?.mtimeMs ?? 0);
-    }),
-  );
-  return total;
 }

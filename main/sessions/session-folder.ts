@@ -9,6 +9,7 @@ import type { EvidenceFile } from '../sources/evidence';
 import type { UnpackBudget } from '../sources/unpack-budget';
 import { ifExists } from '../sources/system-errors';
 import type { Holds, Release } from './holds';
+import { removeIfAbandoned } from './marks';
 import { writePrivately } from './private-files';
 import { RecordedFile } from './recorded-file';
 import { descriptionIn, fileListIn, listed, type StoredSession } from './stored-session';
@@ -121,6 +122,10 @@ export class SessionFolder extends FolderReader {
     return release;
   }
 
+  async bytes(): Promise<number> {
+    return (await measure(this.path)).bytes;
+  }
+
   writeManifest(manifest: Manifest): Promise<void> {
     return this.write(MANIFEST_FILE, JSON.stringify(manifest, null, 2));
   }
@@ -186,4 +191,20 @@ export class SessionFolder extends FolderReader {
 export async function removeSession(path: string): Promise<void> {
   await rm(join(path, EVIDENCE_FOLDER), { recursive: true, force: true });
   await rm(path, { recursive: true, force: true });
+}
+
+/** It clears away the half-written files of killed processes as it goes. */
+export async function measure(path: string): Promise<{ bytes: number; savedAt: number }> {
+  const total = { bytes: 0, savedAt: 0 };
+  // What is being compressed or deleted vanishes meanwhile, and what cannot be read says so when it is opened.
+  const entries = await readdir(path, { recursive: true, withFileTypes: true }).catch(() => []);
+  const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  await Promise.all(
+    files.map(async (file) => {
+      const stats = (await removeIfAbandoned(file)) ? null : await lstat(file).catch(() => null);
+      total.bytes += stats?.size ?? 0;
+      total.savedAt = Math.max(total.savedAt, stats?.mtimeMs ?? 0);
+    }),
+  );
+  return total;
 }

@@ -10,10 +10,16 @@ export function zipOf(files: Record<string, string | Buffer>): Promise<Buffer> {
   return buffer(zip.outputStream);
 }
 
+export async function filesInZip(path: string): Promise<Record<string, Buffer>> {
+  const entries = [...(await openZip(path)).values()];
+  const files = await Promise.all(entries.map(async (entry) => [entry.name, await headOf(entry, Infinity)]));
+  await closeAll(entries);
+  return Object.fromEntries(files);
+}
+
 /** All that an archive holds, as one text to search. */
 export async function unzipped(path: string): Promise<string> {
-  const entries = [...(await openZip(path)).values()];
-  const contents = await Promise.all(entries.map((entry) => headOf(entry, Infinity)));
-  await closeAll(entries);
-  return contents.map((content) => content.toString('latin1')).join('\n');
+  return Object.values(await filesInZip(path))
+    .map((content) => content.toString('latin1'))
+    .join('\n');
 }

@@ -38,6 +38,8 @@ export interface TermLimits {
 export const TERM_LIMITS: TermLimits = { bytes: 256 * 2 ** 20, depth: 200, terms: 40_000_000 };
 
 export const TERM_VERSION = 131;
+/** Each takes ten times the memory of an integer. A saved lock has about 20. */
+const MAX_OBJECTS = 12_000_000;
 const MAX_INTEGER_BYTES = 255;
 
 // prettier-ignore
@@ -64,6 +66,7 @@ export function decodeTerms(bytes: Uint8Array, limits = TERM_LIMITS): Term[] {
 class Decoder {
   private at = 0;
   private count = 0;
+  private objects = 0;
   private readonly view: DataView;
 
   constructor(
@@ -85,6 +88,8 @@ class Decoder {
   private term(depth: number): Term {
     const start = this.at;
     const tag = this.uint(1);
+    if (tag !== TAG.byte && tag !== TAG.integer && ++this.objects > MAX_OBJECTS)
+      throw new TermError(`holds more than ${MAX_OBJECTS} terms other than integers`);
     const opaque = (text: string, rest = 0): Opaque =>
       new Opaque(text, this.bytes.subarray(start, this.skip(rest) + rest));
     // prettier-ignore
@@ -131,8 +136,9 @@ class Decoder {
   private many(count: number, depth: number): Term[] {
     if (depth >= this.limits.depth) throw new TermError(`holds a term nested more than ${this.limits.depth} deep`);
     this.admit(count);
-    const terms: Term[] = [];
-    while (terms.length < count) terms.push(this.term(depth + 1));
+    // An array that grows reserves room for 17, which is ten times the size of a small tuple.
+    const terms = new Array<Term>(count);
+    for (let index = 0; index < count; index++) terms[index] = this.term(depth + 1);
     return terms;
   }
 

@@ -2,7 +2,7 @@ import type { Line } from '../reader';
 import { NO_SLOT, type Sample } from '../text/sample';
 
 const TAG = /<(\/?)([A-Za-z][\w-]*)((?:\s+[\w:-]+="[^"]*")*)\s*(\/?)>/g;
-const ATTRIBUTE = /([\w:-]+)="([^"]*)"/g;
+const ATTRIBUTE = /(?<=\s)([\w:-]+)="([^"]*)"/g;
 
 /** A start or end tag in the first line of a shape. The VM writes each tag whole, nearly always one a line. */
 export class Element {

@@ -10,7 +10,7 @@ const STRING = String.raw`"(?:[^"\\]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"`;
 const MEMBER = new RegExp(
   String.raw`^\s*(?:"(?<key>\w*)" ?: ?)?(?:(?<opens>[{[])|(?<closes>[}\]]\{?)|(?<value>${STRING}|[\w.-]+|\[ ?\]|\{ ?\})),?$`,
 );
-const OPENING = /^\s*\{?\s*"threadDump" ?: ?\{/;
+const OPENING = /^\s*(?:\{\s*)?"threadDump" ?: ?\{/;
 const DATE = new RegExp(`^${ISO_DATE}$`);
 /** JSON that comes more lines than this after a cut dump is someone else's. */
 const MAX_GAP = 16;

@@ -11,6 +11,7 @@ export function libraryHandlers(workbench: Workbench): Handlers<LibraryApi> {
   return {
     library: (request) => library.list(request?.search),
     trash: (request) => library.listTrash(request?.search),
+    storedBytes: () => workbench.shown?.folder?.bytes() ?? null,
     async renameStored({ id, name }) {
       if (openAs(id)) return workbench.changeAndKeep((session) => (session.name = name));
       await workbench.closed();

@@ -8,7 +8,7 @@ const NAME = String.raw`${MFA}|${ATOM}|"[^"\n]*"|${PID_OR_PORT}`;
 const MS = String.raw`-?\d+\.\d{3}`;
 /** The brackets before a row, the gap inside it, its four cells and the brackets after it; or an empty list. */
 const ITEM = new RegExp(
-  String.raw`\s*(?:(\{\s*\[|\[|)\s*\{(\s*)(${NAME}),\s*(\d+),\s*(${MS}|undefined),\s*(${MS})\s*\}(,|\],|\]\}\.|\]\.|\.|\]\}|\]|)|(\{\[\s*\],|\[\s*\]\}\.))(?:\s*%+)?`,
+  String.raw`\s*(?!\s)(?:(\{\s*\[|\[|)\s*\{(\s*)(${NAME}),\s*(\d+),\s*(${MS}|undefined),\s*(${MS})\s*\}(,|\],|\]\}\.|\]\.|\.|\]\}|\]|)|(\{\[\s*\],|\[\s*\]\}\.))(?:\s*%+)?`,
   'y',
 );
 const Cell = { Opening: 1, Gap: 2, Name: 3, Calls: 4, Acc: 5, Own: 6, Closing: 7, EmptyList: 8 } as const;

@@ -22,7 +22,7 @@ const HEADING = /#?[a-z]+(?: \[[^\]]*\])?/g;
 const LOOKS_LIKE_HEADER = /^\s*(?:lock|id|type|loca|#tr|#co|coll|time|dura|hist)[a-z#%()2[\]\s]*$/;
 /** What a narrow column leaves of the heading of a count. */
 const CUT_HEADING = /#tr|#co|time \[|^\s*lock\s*tim/;
-const HISTOGRAM = /\s*(?:histogram.*|\|[ .xX]*\|)$/;
+const HISTOGRAM = /(?<!\s)\s*(?:histogram.*|\|[ .xX]*\|)$/;
 /** lcnt widens a column to fit its cells up to this, so only here do cells touch without being cut. */
 const WIDEST_COLUMN = 80;
 const DURATION_ROUNDING = 0.00005;

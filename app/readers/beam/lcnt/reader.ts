@@ -9,7 +9,7 @@ import { Series } from './series';
 
 export const FORMAT_NAME = 'lcnt';
 
-const RULE = /^\s*-{3,}[- ]*$/;
+const RULE = /^\s*---[- ]*$/;
 const HISTOGRAM_BAR = /^\s*\d+ = log2 : +[\d*]+ \|(?: #+)?$/;
 const SUBJECT =
   /^\s*(?:lock: (?<name>[a-z<]\S*)|id:(?: {3}(?<id>'.*'|\S+))?|type: (?:(?:rw_)?(?:mutex|spinlock)|proclock))$/;

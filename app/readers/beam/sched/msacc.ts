@@ -5,12 +5,12 @@ import { SampleWriter, type Shares } from './samples';
 const FORMAT_NAME = 'msacc';
 const OVERVIEW =
   /^\s*(?:Average thread real-time\s*:\s*(\d+)|(?:Accumulated system|Average scheduler) run-time\s*:\s*\d+) us$/;
-const HEADER = /^\s*Thread\s+(?=.*emulator)([a-z_\s]+)$/;
+const HEADER = /^\s*Thread\s(?=.*emulator)([a-z_\s]+)$/;
 const STATE = /alloc|aux|bif|busy_wait|check_io|emulator|ets|gc_full|gc|nif|other|port|send|sleep|timers/g;
 const SECTION = /^\s*Stats per (?:thread|type):$/;
 /** An id over 99 prints as stars. With `system => true`, each share is followed by another in brackets. */
 const ROW = /^\s*([a-z_]+)(?:\(\s*(\d+|\*\*)\))?((?:\s*\d+\.\d\d%(?:\([ \d.*]+%\))?)+)$/;
-const SHARE = /\d+\.\d\d(?=%)/g;
+const SHARE = /(?<!\d)\d+\.\d\d(?=%)/g;
 
 /** By the start of their names, which msacc cuts. */
 const THREAD_TYPES = [

@@ -9,7 +9,7 @@ const HEADING_WITHOUT_COMMAND = " Performance counter stats for '':";
 const STARTED = /^# started on \w{3} (\w{3}) +(\d+) (\d\d):(\d\d):(\d\d) (\d{4})$/;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 const INTERVAL_HEADING = /^\s*# +time +(?:[\w-]+ +)*counts +(?:unit +)?events$/;
-const ELAPSED = /^\s*(\d+[.,]?\d*)(?: \+- [\d.,]+)? seconds time elapsed(?: +\([ +\-\d.,]+% ?\))?$/;
+const ELAPSED = /^\s*(\d+(?:[.,]\d*)?)(?: \+- [\d.,]+)? seconds time elapsed(?: +\([ +\-\d.,]+% ?\))?$/;
 /** Lines that add nothing: CPU times, the table of `--table`, metrics on a line of their own, and hints. */
 const FILLER = new RegExp(
   [
