@@ -61,13 +61,7 @@ export function regionFigures(run: Run, range: Range | null): RegionFigures {
   const stateCount = run.strings.size;
   for (const slice of run.slices('regions', range)) {
     const { kind, previous } = slice.tables.regions.columns;
-    inBlocks(slice, (from, to) => {
-      for (let row = from; row < to; row++) {
-        if (previous[row] === NO_STRING) continue;
-        const change = previous[row] * stateCount + kind[row];
-        changes.set(change, (changes.get(change) ?? 0) + 1);
-      }
-    });
+    inBlocks(slice, (from, to) => countChanges(kind, previous, from, to, stateCount, changes));
   }
   const transitions = [...changes.values()].reduce((sum, count) => sum + count, 0);
   const spans = run.timedSlices('regions', null).map(({ placement }) => spanOf(placement));
@@ -82,6 +76,24 @@ export function regionFigures(run: Run, range: Range | null): RegionFigures {
     byPause: transitionsByPause(run, range, spans),
     byChange: byChange.sort((a, b) => b.count - a.count),
   };
+}
+
+/** A collector changes many regions alike, one after another, so the map is asked once for each streak. */
+function countChanges(
+  kind: Uint32Array,
+  previous: Uint32Array,
+  from: number,
+  to: number,
+  stateCount: number,
+  changes: Map<number, number>,
+): void {
+  for (let row = from; row < to;) {
+    const first = row++;
+    if (previous[first] === NO_STRING) continue;
+    while (row < to && previous[row] === previous[first] && kind[row] === kind[first]) row++;
+    const change = previous[first] * stateCount + kind[first];
+    changes.set(change, (changes.get(change) ?? 0) + row - first);
+  }
 }
 
 /** The transitions during a pause that lies at `during` on the axis. */

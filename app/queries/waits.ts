@@ -47,7 +47,7 @@ export class StoppedTime {
   /** The time in all pauses before each, and after the last. */
   private readonly sums: Float64Array;
   /** The time without pauses that was looked at last. */
-  private readonly running: Range = { from: Infinity, to: -Infinity };
+  readonly running: Range = { from: Infinity, to: -Infinity };
 
   private constructor(run: Run) {
     const pauses: [end: number, duration: number][] = [];

@@ -1,8 +1,9 @@
-import { rowCount, type Run } from '../../model/run';
+import { rowCount, type Run, type TimedSlice } from '../../model/run';
 import { NO_STRING } from '../../model/strings';
+import { inBlocks } from '../../model/table';
 import { hull, type Range } from '../../model/time';
 import { Buckets } from '../../queries/charts/buckets';
-import { PINNED, recordedSpans, StoppedTime } from '../../queries/waits';
+import { ALL_TIME, PINNED, recordedSpans, StoppedTime } from '../../queries/waits';
 import { WINDOW_MS, type LockWindow } from './windows';
 
 const MAX_WINDOWS = 20_000;
@@ -39,22 +40,49 @@ export function recordedWindows(run: Run, range: Range | null): LockWindow[] {
 
 function sumWaits(run: Run, span: Range): Windows {
   const count = Math.min(MAX_WINDOWS, Math.max(1, Math.floor((span.to - span.from) / WINDOW_MS)));
-  const bounds = new Buckets(span, count);
+  const windows: Windows = { bounds: new Buckets(span, count), byClass: [] };
   const stopped = StoppedTime.of(run);
-  const byClass: Windows['byClass'] = [];
   for (const slice of run.timedSlices('waits', span)) {
-    const { end, duration, kind, mechanism } = slice.tables.waits.columns;
-    for (let row = slice.from; row < slice.to; row++) {
-      if (mechanism[row] === PINNED) continue;
-      const stop = end[row] + slice.shift;
-      const start = stop - duration[row];
-      const waitedMs = (byClass[kind[row]] ??= new Float64Array(count));
-      for (let window = bounds.indexOf(start), last = bounds.indexOf(stop); window <= last; window++) {
-        const from = Math.max(start, bounds.startOf(window));
-        const to = Math.min(stop, bounds.startOf(window + 1));
-        if (to > from) waitedMs[window] += to - from - (stopped?.between(from, to) ?? 0);
-      }
-    }
+    inBlocks(slice, (from, to) => {
+      for (let row = from; row < to;) row = addWaits(windows, stopped, slice, row, to);
+    });
   }
-  return { bounds, byClass };
+  return windows;
+}
+
+/** Adds the wait of a row, and then those that follow it while they are easy to add. Returns the row after them. */
+function addWaits(
+  { bounds, byClass }: Windows,
+  stopped: StoppedTime | null,
+  { tables, shift }: TimedSlice,
+  first: number,
+  until: number,
+): number {
+  const { end, duration, kind, mechanism } = tables.waits.columns;
+  if (mechanism[first] === PINNED) return first + 1;
+  const lock = kind[first];
+  const waitedMs = (byClass[lock] ??= new Float64Array(bounds.count));
+  const stop = end[first] + shift;
+  const start = stop - duration[first];
+  const last = bounds.indexOf(stop);
+  for (let window = bounds.indexOf(start); window <= last; window++) {
+    const from = Math.max(start, bounds.startOf(window));
+    const to = Math.min(stop, bounds.startOf(window + 1));
+    if (to > from) waitedMs[window] += to - from - (stopped?.between(from, to) ?? 0);
+  }
+
+  // In a flood, most are for the same class, in the same window, and between the same two pauses.
+  const running = stopped?.running ?? ALL_TIME;
+  const earliest = Math.max(bounds.startOf(last), running.from);
+  const latest = Math.min(bounds.startOf(last + 1), running.to);
+  let sum = waitedMs[last];
+  let row = first + 1;
+  for (; row < until && kind[row] === lock && mechanism[row] !== PINNED; row++) {
+    const to = end[row] + shift;
+    const from = to - duration[row];
+    if (from < earliest || to > latest) break;
+    sum += to - from;
+  }
+  waitedMs[last] = sum;
+  return row;
 }

@@ -1,11 +1,18 @@
-import { inBlocks } from '../../model/table';
 import { HEADER_BYTES, type ChunkHeader } from './chunk-header';
-import { Cursor, Damage } from './cursor';
+import { Damage, type Cursor } from './cursor';
 import { Decoder } from './decoder';
 import { Cell, CELLS, type EventList } from './event-list';
 import { Layout } from './layout';
 import { readMetadata } from './metadata';
 import { useOf } from './used-events';
+import {
+  fieldOffsets,
+  findUsedRecords,
+  MAX_BLOCK_RECORDS,
+  recordEnds,
+  recordLayouts,
+  recordOffsets,
+} from './used-records';
 import type { Event } from './value';
 
 /** The JDK numbers its own events from 2 to some thousands. */
@@ -17,6 +24,7 @@ const MAX_LATE_MS = 60_000;
 const MAX_DURATION_MS = 1000 * 24 * 3600_000;
 /** Two CPUs' clocks can differ enough to make a short duration negative. */
 const MIN_DURATION_MS = -1;
+const USUAL_EVENT_BYTES = 16;
 
 /** A chunk as far as it was read. Its latest batch of events is all of a finished chunk, or what a live one gained. */
 export class Chunk {
@@ -26,7 +34,6 @@ export class Chunk {
   eventsBefore: number;
   /** Events that were left out of the batch for their times. */
   impossibleEvents = 0;
-  /** By type id: one more than the index in `layouts`, or 0 for an unused type. */
   private layoutNumbers = new Uint16Array(0);
 
   /** Throws `Damage`, as does `extend`. What both accept can be decoded without failing. */
@@ -79,55 +86,53 @@ export class Chunk {
     this.planLayouts();
     this.events.clear();
     this.impossibleEvents = 0;
-    const { size } = this.header;
-    const cursor = new Cursor(this.decoder.bytes, offset | 0, size | 0);
-    inBlocks({ from: offset, to: size }, (_, until) => this.readRecords(cursor, until | 0, size | 0));
-  }
-
-  /** Reads those that begin before `until`. */
-  private readRecords(cursor: Cursor, until: number, chunkSize: number): void {
-    const { layoutNumbers } = this;
-    while (this.passUnused(cursor, until) < until) {
-      const offset = cursor.at;
-      const typeId = cursor.enterRecord(chunkSize);
-      const layoutNumber = typeId >= 0 && typeId < layoutNumbers.length ? layoutNumbers[typeId | 0] : 0;
-      if (layoutNumber > 0) this.takeEvent(cursor, offset, layoutNumber - 1);
-      cursor.at = cursor.end;
+    const { events } = this;
+    const size = this.header.size | 0;
+    const walker = this.decoder.cursorAt(offset);
+    const reader = this.decoder.cursorAt(offset);
+    while (walker.at < size) {
+      events.reserve(MAX_BLOCK_RECORDS, Math.floor(size / USUAL_EVENT_BYTES));
+      this.keepTimely(this.takeEvents(reader, findUsedRecords(walker, size, this.layoutNumbers)));
     }
   }
 
-  /** A short cut through unused records whose size and type take a byte each, as most of a profile's do. */
-  private passUnused(cursor: Cursor, until: number): number {
-    const { layoutNumbers } = this;
-    const { bytes } = cursor;
-    let { at } = cursor;
-    while (at < until) {
-      const size = bytes[at];
-      const typeId = bytes[at + 1];
-      if ((size | typeId) >= 0x80 || size < 2 || at + size > until || layoutNumbers[typeId] !== 0) break;
-      at += size;
+  /** Writes the events of the block's records after the end of the list, and returns the index after the last. */
+  private takeEvents(cursor: Cursor, records: number): number {
+    const { cells, offsets, layouts } = this.events;
+    let index = this.events.length;
+    for (let record = 0; record < records; record++) {
+      cursor.at = fieldOffsets[record];
+      cursor.end = recordEnds[record];
+      if (!this.layouts[recordLayouts[record]].take(cursor, cells, index * CELLS)) continue;
+      offsets[index] = recordOffsets[record];
+      layouts[index++] = recordLayouts[record];
     }
-    return (cursor.at = at);
+    return index;
   }
 
-  private takeEvent(cursor: Cursor, offset: number, layoutIndex: number): void {
-    const { events, header } = this;
-    if (events.length === events.offsets.length) events.grow();
-    const { cells, length: index } = events;
-    const base = index * CELLS;
-    const layout = this.layouts[layoutIndex];
-    if (!layout.take(cursor, cells, base)) return;
-
-    const duration = cells[base + Cell.duration] / header.ticksPerMs;
-    const sinceStart = (cells[base + Cell.end] - header.startTicks) / header.ticksPerMs + duration;
-    const isTimely = sinceStart > -MAX_EARLY_MS && sinceStart < header.durationMs * 1.01 + MAX_LATE_MS;
-    if (!(isTimely && duration > MIN_DURATION_MS && duration < MAX_DURATION_MS)) {
-      this.impossibleEvents++;
-      return;
+  /** Turns their ticks into times, and counts them in. */
+  private keepTimely(until: number): void {
+    const { events } = this;
+    const { cells, layouts, stepsBack } = events;
+    const { startMs, startTicks, ticksPerMs, durationMs } = this.header;
+    const latest = durationMs * 1.01 + MAX_LATE_MS;
+    let kept = events.length;
+    let previousEnd = kept > 0 ? cells[(kept - 1) * CELLS + Cell.end] : -Infinity;
+    for (let index = kept; index < until; index++) {
+      const duration = cells[index * CELLS + Cell.duration] / ticksPerMs;
+      const sinceStart = (cells[index * CELLS + Cell.end] - startTicks) / ticksPerMs + duration;
+      const isTimely = sinceStart > -MAX_EARLY_MS && sinceStart < latest;
+      if (!(isTimely && duration > MIN_DURATION_MS && duration < MAX_DURATION_MS)) continue;
+      if (kept < index) events.move(index, kept);
+      const end = startMs + sinceStart;
+      cells[kept * CELLS + Cell.end] = end;
+      cells[kept * CELLS + Cell.duration] = duration > 0 ? duration : 0;
+      if (end < previousEnd) stepsBack.push(kept);
+      previousEnd = end;
+      this.layouts[layouts[kept++]].count++;
     }
-    cells[base + Cell.duration] = duration > 0 ? duration : 0;
-    events.keep(offset, layoutIndex, header.startMs + sinceStart);
-    layout.count++;
+    this.impossibleEvents += until - kept;
+    events.length = kept;
   }
 
   /** For each batch anew, so that no layout remembers a constant as missing that has come since. */
@@ -139,7 +144,7 @@ export class Chunk {
     const ids = this.layouts.map(({ type }) => type.id);
     if (ids.length > MAX_LAYOUTS || ids.some((id) => !Number.isInteger(id) || id < 2 || id > MAX_EVENT_TYPE_ID))
       throw new Damage('its metadata has impossible event types');
-    this.layoutNumbers = new Uint16Array(Math.max(0x7f, ...ids) + 1);
+    this.layoutNumbers = new Uint16Array(Math.max(0, ...ids) + 1);
     ids.forEach((id, index) => (this.layoutNumbers[id] = index + 1));
   }
 }

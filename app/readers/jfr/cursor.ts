@@ -8,14 +8,15 @@ export const StringTag = { null: 0, empty: 1, pooled: 2, utf8: 3, utf16: 4, lati
 export const NO_CELL = -1;
 
 const MAX_VARINT_BYTES = 9;
-/** Those of a varint that is a small integer to V8, and of a padded size. */
-const SMALL_VARINT_BYTES = 4;
+const WORD_BYTES = 4;
 const TWO_TO_28 = 0x10000000;
 const FIRST_CELL = Int8Array.of(0);
 const scratch = new Float64Array(1);
 
 /** Reads JFR's primitives. Reading beyond `end` is harmless and is caught by the next `check` or `count`. */
 export class Cursor {
+  private view: DataView | null = null;
+
   constructor(
     readonly bytes: Uint8Array,
     public at: number,
@@ -23,48 +24,61 @@ export class Cursor {
   ) {}
 
   varint(): number {
-    const { bytes, at } = this;
-    let value = 0;
-    for (let place = 0; place < SMALL_VARINT_BYTES; place++) {
-      const byte = bytes[at + place];
-      value |= (byte & 0x7f) << (7 * place);
-      if (byte < 0x80) {
-        this.at = at + place + 1;
-        return value;
-      }
+    const byte = this.bytes[this.at];
+    if (byte < 0x80) {
+      this.at++;
+      return byte;
     }
     this.varintsInto(FIRST_CELL, scratch, 0);
-    return scratch[0];
+    // As a small integer where it is one, which keeps offsets and sizes out of V8's heap.
+    return scratch[0] < TWO_TO_28 && scratch[0] >= 0 ? scratch[0] | 0 : scratch[0];
   }
 
   /**
    * Reads a varint for each of `targets` into that cell from `base` on, or skips it for `NO_CELL`.
-   * Exact up to 2^53, and for small negative numbers.
+   * Exact up to 2^53, and for small negative numbers. Written out, it takes half the time of a loop over the bytes.
    */
   varintsInto(targets: Int8Array, cells: Float64Array, base: number): void {
     const bytes = this.bytes;
     let at = this.at;
     for (let index = 0; index < targets.length; index++) {
-      const target = targets[index];
       let byte = bytes[at++];
+      let low = byte & 0x7f;
+      if (byte >= 0x80) {
+        low |= ((byte = bytes[at++]) & 0x7f) << 7;
+        if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 14;
+        if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 21;
+      }
+      const target = targets[index];
       if (byte < 0x80) {
-        if (target !== NO_CELL) cells[base + target] = byte;
+        if (target !== NO_CELL) cells[base + target] = low;
         continue;
       }
-      let low = byte & 0x7f;
-      for (let shift = 7; byte >= 0x80 && shift < 28; shift += 7) low |= ((byte = bytes[at++]) & 0x7f) << shift;
-      let high = 0;
-      for (let shift = 0; byte >= 0x80 && shift < 28; shift += 7) high |= ((byte = bytes[at++]) & 0x7f) << shift;
+      let high = (byte = bytes[at++]) & 0x7f;
+      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 7;
+      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 14;
+      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 21;
       const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
       if (target !== NO_CELL) cells[base + target] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
     }
     this.at = at;
   }
 
+  /** Stacks are most of a service's recording, so this counts the last bytes of varints four bytes at a time. */
   skipVarints(count: number): void {
     const { bytes, end } = this;
     let at = this.at;
     for (let left = count; left > 0 && at <= end; left--) {
+      if (left > WORD_BYTES) {
+        const view = (this.view ??= new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+        for (let next = at; left > WORD_BYTES && next <= end - WORD_BYTES; next += WORD_BYTES) {
+          const lastBytes = (~view.getInt32(next, true) >> 7) & 0x01010101;
+          // This may be a varint of the full length, whose last byte has no mark.
+          if (lastBytes === 0) break;
+          left -= Math.imul(lastBytes, 0x01010101) >> 24;
+          at = next + WORD_BYTES - (Math.clz32(lastBytes) >> 3);
+        }
+      }
       const last = at + MAX_VARINT_BYTES;
       while (bytes[at++] >= 0x80 && at < last);
     }
@@ -126,7 +140,7 @@ export class Cursor {
 
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {
-  const cursor = new Cursor(bytes, offset | 0, chunkSize);
+  const cursor = new Cursor(bytes, offset | 0, chunkSize | 0);
   if (cursor.enterRecord(chunkSize) !== typeId) throw new Damage('an offset leads to the wrong record');
   return cursor;
 }

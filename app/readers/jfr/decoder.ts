@@ -43,7 +43,7 @@ export class Decoder {
   }
 
   cursorAt(offset: number): Cursor {
-    return new Cursor(this.bytes, offset, this.size);
+    return new Cursor(this.bytes, offset | 0, this.size | 0);
   }
 
   offsetOf(type: Type, key: number): number | undefined {
@@ -79,7 +79,11 @@ export class Decoder {
 
   field(cursor: Cursor, field: Field): Value {
     const { type, encoding } = field;
-    if (field.isArray) return Array.from({ length: cursor.count() }, () => this.value(cursor, type, encoding));
+    if (field.isArray) {
+      const values: Value[] = [];
+      for (let left = cursor.count(); left > 0; left--) values.push(this.value(cursor, type, encoding));
+      return values;
+    }
     const value = this.value(cursor, type, encoding);
     return textFilterOf(field)?.(asText(value)) ?? value;
   }

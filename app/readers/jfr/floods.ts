@@ -1,6 +1,6 @@
 import type { Dataset } from '../../model/dataset';
 import type { StringPool } from '../../model/strings';
-import { inBlocks } from '../../model/table';
+import { BLOCK_ROWS, inBlocks } from '../../model/table';
 import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
 import type { Chunk } from './chunk';
 import { Cell, CELLS } from './event-list';
@@ -17,23 +17,25 @@ export interface Batch {
   firstNew: number;
   /** Of `order[0]`. */
   firstLine: number;
+  /** How many such batches the rest of the source would make, with this one. */
+  expected: number;
 }
 
-/** Fills the columns that are not times or lines, from the cells of one layout's fields. */
-interface RowWriter {
-  /** Returns a figure that tells the event from others of the same moment. */
-  write(tables: Tables, row: number, cells: Float64Array, fields: number): number;
-}
+// What is known of one block. V8 compiles a constant array's address and length into the loops.
+/** The event of each new row. */
+const blockEvents = new Int32Array(BLOCK_ROWS);
+/** Of the picked events, which have one layout: their rows, and their first cells. */
+const pickedRows = new Int32Array(BLOCK_ROWS);
+const pickedCells = new Int32Array(BLOCK_ROWS);
 
-type NameCaches = (field: number, nameOf: (value: Value) => string) => KeyCache;
+/** Fills the picked rows, but for times and lines. Returns a column that tells an event from others of the same moment. */
+type ColumnWriter = (tables: Tables, picks: number) => Uint32Array;
+type NameWriter = (column: Uint32Array, picks: number) => void;
+type NameWriters = (field: number, nameOf: (value: Value) => string) => NameWriter;
 
 const FLOODS = [
-  { subject: 'wait', table: 'waits', writerOf: (layout: Layout, names: NameCaches) => new WaitWriter(layout, names) },
-  {
-    subject: 'region',
-    table: 'regions',
-    writerOf: (layout: Layout, names: NameCaches) => new RegionWriter(layout, names),
-  },
+  { subject: 'wait', table: 'waits', writerOf: waitWriterOf },
+  { subject: 'region', table: 'regions', writerOf: regionWriterOf },
 ] as const;
 
 /** Beyond any heap: a damaged index must not size the region map. */
@@ -46,126 +48,171 @@ export function isFlood({ use }: Layout): boolean {
 /**
  * Adds the events that come by the million, straight from their cells. They are sorted and free of
  * replays already, so they skip `Timeline`, whose checks would cost more than all the rest.
+ * The work goes a column at a time, in loops so small that V8 compiles them within milliseconds.
  */
 export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool): void {
+  const { order, firstNew, chunk } = batch;
+  const { cells, layouts } = chunk.events;
   for (const { subject, table, writerOf } of FLOODS) {
-    const writers = batch.chunk.layouts.map((layout) => {
-      const names: NameCaches = (field, nameOf) => layout.cacheOf(field, (value) => strings.idOf(nameOf(value)));
-      return layout.use.subject === subject && layout.count > 0 ? writerOf(layout, names) : null;
+    const writers = new Map<number, ColumnWriter>();
+    chunk.layouts.forEach((layout, index) => {
+      if (layout.use.subject === subject && layout.count > 0)
+        writers.set(index, writerOf(layout, nameWritersOf(layout, cells, strings), cells));
     });
-    if (!writers.some(Boolean)) continue;
+    if (writers.size === 0) continue;
 
-    const { order, firstNew, chunk } = batch;
-    const { cells, layouts } = chunk.events;
+    const rows = new Rows(batch, writers, table);
     let left = countNew(batch, writers);
     // Late rows come first, and each may need another lane. All after them go to the main one.
     for (let rank = 0; left > 0; rank++) {
       const index = order[rank];
-      if (index < firstNew || !writers[layouts[index]]) continue;
+      if (index < firstNew || !writers.has(layouts[index])) continue;
       const dataset = lanes.datasetFor(table, cells[index * CELLS + Cell.end]);
-      const [count, until] = dataset === lanes.main ? [left, order.length] : [1, rank + 1];
-      const rows = new Rows(batch, writers, dataset, table, count);
-      inBlocks({ from: rank, to: until }, (from, to) => rows.write(from, to));
-      left -= count;
+      if (dataset === lanes.main) {
+        rows.add(dataset, left, rank, order.length);
+        break;
+      }
+      rows.add(dataset, 1, rank, rank + 1);
+      left--;
     }
   }
 }
 
-function countNew({ chunk, firstNew }: Batch, writers: readonly (RowWriter | null)[]): number {
-  let count = chunk.layouts.reduce((sum, layout, index) => sum + (writers[index] ? layout.count : 0), 0);
+function countNew({ chunk, firstNew }: Batch, writers: ReadonlyMap<number, ColumnWriter>): number {
+  let count = [...writers.keys()].reduce((sum, layout) => sum + chunk.layouts[layout].count, 0);
   for (const layout of chunk.events.layouts.subarray(0, Math.min(firstNew, chunk.events.length)))
-    if (writers[layout]) count--;
+    if (writers.has(layout)) count--;
   return count;
 }
 
-/** New rows at the end of a table, and the writing of a batch's events into them. */
+/** Writes a batch's events into one of the tables. */
 class Rows {
-  private readonly columns: EventTable['columns'];
-  private next: number;
+  /** By layout, 1 if it has a writer. */
+  private readonly areWanted: Uint8Array;
 
   constructor(
     private readonly batch: Batch,
-    private readonly writers: readonly (RowWriter | null)[],
-    private readonly dataset: Dataset,
-    name: (typeof FLOODS)[number]['table'],
-    count: number,
+    private readonly writers: ReadonlyMap<number, ColumnWriter>,
+    private readonly name: (typeof FLOODS)[number]['table'],
   ) {
-    this.columns = dataset.tables[name].columns;
-    this.next = dataset.tables[name].addMany(count, ['end']);
+    this.areWanted = Uint8Array.from(batch.chunk.layouts, (_, layout) => Number(writers.has(layout)));
   }
 
-  /** Takes the events of these ranks that have a writer. */
-  write(from: number, until: number): void {
-    const { writers, dataset } = this;
+  /** Adds the `count` events of these ranks that have a writer. */
+  add(dataset: Dataset, count: number, from: number, to: number): void {
+    const table = dataset.tables[this.name];
+    let row = table.addMany(count, ['end'], table.length + Math.ceil(count * this.batch.expected));
+    const { columns } = table;
+    inBlocks({ from, to }, (first, until) => {
+      const added = this.writeLines(columns.line, row, first, until);
+      this.writeTimes(dataset, columns, row, added);
+      this.writers.forEach((write, layout) => {
+        const picks = this.pick(layout, row, added);
+        writeFingerprints(columns.fingerprint, write(dataset.tables, picks), this.batch.chunk.events.cells, picks);
+      });
+      row += added;
+    });
+    dataset.to = Math.max(dataset.to, columns.end[row - 1]);
+  }
+
+  /** Also notes each row's event, and returns how many there are. */
+  private writeLines(lines: Uint32Array, firstRow: number, from: number, until: number): number {
+    const { areWanted } = this;
     const { chunk, order, firstNew, firstLine } = this.batch;
-    const { cells, layouts } = chunk.events;
-    const { end: ends, duration: durations, line: lines, fingerprint: fingerprints } = this.columns;
-    let row = this.next;
-    let earliest = dataset.from;
-    let latest = row > 0 ? ends[row - 1] : -Infinity;
+    const { layouts } = chunk.events;
+    let count = 0;
     for (let rank = from; rank < until; rank++) {
       const index = order[rank];
-      const writer = writers[layouts[index]];
-      if (writer === null || index < firstNew) continue;
-      const base = index * CELLS;
-      const end = cells[base + Cell.end];
-      const duration = cells[base + Cell.duration];
+      if (areWanted[layouts[index]] === 0 || index < firstNew) continue;
+      lines[firstRow + count] = firstLine + rank;
+      blockEvents[count++] = index;
+    }
+    return count;
+  }
+
+  private writeTimes(dataset: Dataset, columns: EventTable['columns'], firstRow: number, count: number): void {
+    const { cells } = this.batch.chunk.events;
+    const { end: ends, duration: durations } = columns;
+    let earliest = +dataset.from;
+    let latest = firstRow > 0 ? ends[firstRow - 1] : -Infinity;
+    for (let at = 0; at < count; at++) {
+      const end = cells[blockEvents[at] * CELLS + Cell.end];
+      const duration = cells[blockEvents[at] * CELLS + Cell.duration];
       if (end - duration < earliest) earliest = end - duration;
       if (end > latest) latest = end;
-      ends[row] = latest;
-      if (duration > 0) durations[row] = duration;
-      lines[row] = firstLine + rank;
-      fingerprints[row] = (end * 1000) ^ (writer.write(dataset.tables, row, cells, base + Cell.firstField) << 16);
-      row++;
+      ends[firstRow + at] = latest;
+      if (duration > 0) durations[firstRow + at] = duration;
     }
-    this.next = row;
     dataset.from = earliest;
-    dataset.to = Math.max(dataset.to, latest);
+  }
+
+  /** Returns how many of the block's rows have this layout. */
+  private pick(layout: number, firstRow: number, count: number): number {
+    const { layouts } = this.batch.chunk.events;
+    let length = 0;
+    for (let at = 0; at < count; at++) {
+      pickedRows[length] = firstRow + at;
+      pickedCells[length] = blockEvents[at] * CELLS;
+      length += Number(layouts[blockEvents[at]] === layout);
+    }
+    return length;
   }
 }
 
-class WaitWriter implements RowWriter {
-  private readonly mechanism: number;
-  private readonly locks: KeyCache;
-  private readonly threads: KeyCache;
-  private readonly sites: KeyCache;
-  private readonly stacks: KeyCache;
-  private readonly owners: KeyCache | null;
-
-  constructor(layout: Layout, names: NameCaches) {
-    const isPinned = layout.name === 'VirtualThreadPinned';
-    this.mechanism = waitMechanisms.indexOf(isPinned ? 'pinned' : layout.name === 'ThreadPark' ? 'park' : 'monitor');
-    this.locks = names(0, isPinned ? (reason) => asText(reason) || 'Pinned virtual thread' : classNameOf);
-    this.threads = names(1, threadNameOf);
-    this.sites = names(2, isPinned ? siteOfPinning : siteOfStack);
-    this.stacks = names(2, stackTextOf);
-    this.owners = layout.fields[3] ? names(3, threadNameOf) : null;
-  }
-
-  write(tables: Tables, row: number, cells: Float64Array, fields: number): number {
-    const { columns } = tables.waits;
-    columns.mechanism[row] = this.mechanism;
-    columns.kind[row] = this.locks.at(cells, fields);
-    columns.site[row] = this.sites.at(cells, fields + 2);
-    columns.stack[row] = this.stacks.at(cells, fields + 2);
-    if (this.owners) columns.owner[row] = this.owners.at(cells, fields + 3);
-    return (columns.thread[row] = this.threads.at(cells, fields + 1));
-  }
+function writeFingerprints(column: Uint32Array, telling: Uint32Array, cells: Float64Array, picks: number): void {
+  for (let at = 0; at < picks; at++)
+    column[pickedRows[at]] = (cells[pickedCells[at] + Cell.end] * 1000) ^ (telling[pickedRows[at]] << 16);
 }
 
-class RegionWriter implements RowWriter {
-  private readonly states: KeyCache;
-  private readonly previousStates: KeyCache | null;
+/** A field that the layout lacks leaves its column unset. */
+function nameWritersOf(layout: Layout, cells: Float64Array, strings: StringPool): NameWriters {
+  return (field, nameOf) => {
+    if (!layout.fields[field] && nameOf(null) === '') return () => {};
+    const names = layout.cacheOf(field, (value) => strings.idOf(nameOf(value)));
+    return (column, picks) => writeNames(column, names, cells, field, picks);
+  };
+}
 
-  constructor(layout: Layout, names: NameCaches) {
-    this.states = names(1, asText);
-    this.previousStates = layout.fields[2] ? names(2, asText) : null;
-  }
+function writeNames(column: Uint32Array, names: KeyCache, cells: Float64Array, field: number, picks: number): void {
+  for (let at = 0; at < picks; at++)
+    column[pickedRows[at]] = names.at(cells, pickedCells[at] + Cell.firstField + field);
+}
 
-  write(tables: Tables, row: number, cells: Float64Array, fields: number): number {
-    const { columns } = tables.regions;
-    columns.kind[row] = this.states.at(cells, fields + 1);
-    if (this.previousStates) columns.previous[row] = this.previousStates.at(cells, fields + 2);
-    return (columns.index[row] = Math.min(cells[fields] >>> 0, MAX_REGION_INDEX) | 0);
-  }
+function waitWriterOf({ name }: Layout, names: NameWriters): ColumnWriter {
+  const isPinned = name === 'VirtualThreadPinned';
+  const mechanism = waitMechanisms.indexOf(isPinned ? 'pinned' : name === 'ThreadPark' ? 'park' : 'monitor');
+  const writeLocks = names(0, isPinned ? (reason) => asText(reason) || 'Pinned virtual thread' : classNameOf);
+  const writeThreads = names(1, threadNameOf);
+  const writeSites = names(2, isPinned ? siteOfPinning : siteOfStack);
+  const writeStacks = names(2, stackTextOf);
+  const writeOwners = names(3, threadNameOf);
+  return ({ waits: { columns } }, picks) => {
+    writeMechanism(columns.mechanism, mechanism, picks);
+    writeLocks(columns.kind, picks);
+    writeSites(columns.site, picks);
+    writeStacks(columns.stack, picks);
+    writeOwners(columns.owner, picks);
+    writeThreads(columns.thread, picks);
+    return columns.thread;
+  };
+}
+
+function writeMechanism(column: Uint8Array, mechanism: number, picks: number): void {
+  for (let at = 0; at < picks; at++) column[pickedRows[at]] = mechanism;
+}
+
+function regionWriterOf(_: Layout, names: NameWriters, cells: Float64Array): ColumnWriter {
+  const writeStates = names(1, asText);
+  const writePreviousStates = names(2, asText);
+  return ({ regions: { columns } }, picks) => {
+    writeStates(columns.kind, picks);
+    writePreviousStates(columns.previous, picks);
+    writeRegionIndexes(columns.index, cells, picks);
+    return columns.index;
+  };
+}
+
+function writeRegionIndexes(column: Uint32Array, cells: Float64Array, picks: number): void {
+  for (let at = 0; at < picks; at++)
+    column[pickedRows[at]] = Math.min(cells[pickedCells[at] + Cell.firstField] >>> 0, MAX_REGION_INDEX);
 }

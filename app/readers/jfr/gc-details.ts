@@ -6,6 +6,14 @@ import { asNumber, asText, fieldOf, type Event, type Struct } from './value';
 
 type Moment = 'Before GC' | 'After GC';
 
+/** By the event's text, such as "Weak reference". */
+const REFERENCE_NAMES = new Map(
+  referenceTypes.map((type) => {
+    const word = type[0].toUpperCase() + type.slice(1);
+    return [`${word} reference`, { type, phase: `${word}Reference` }];
+  }),
+);
+
 function summaryOf(gc: GcEvents, name: string, when: Moment): Struct {
   return gc.details.find((event) => event.name === name && event.fields.when === when)?.fields ?? {};
 }
@@ -47,16 +55,17 @@ export function phasesOf(gc: GcEvents, pause: Event, strings: StringPool): Phase
 
 /** Those counted in `pause`, or with null, those counted outside every pause. */
 export function referencesOf(gc: GcEvents, pause: Event | null): ReferenceCount[] {
-  return gc
-    .detailsNamed('GCReferenceStatistics')
-    .filter((event) => (pause ? contains(pause, event) : !gc.pauses.some((other) => contains(other, event))))
-    .flatMap(({ fields, line }) => {
-      const [word] = asText(fields.type).split(' ');
-      const type = referenceTypes.find((known) => known === word.toLowerCase());
-      // Only JDK 8 times each type, as a phase.
-      const phase = gc.phases.find((other) => other.fields.name === `${word}Reference`);
-      return type ? { type, count: asNumber(fields.count), ms: (pause && phase?.duration) ?? NaN, line } : [];
-    });
+  const references: ReferenceCount[] = [];
+  for (const event of gc.detailsNamed('GCReferenceStatistics')) {
+    if (pause ? !contains(pause, event) : gc.pauses.some((other) => contains(other, event))) continue;
+    const { fields, line } = event;
+    const known = REFERENCE_NAMES.get(asText(fields.type));
+    if (!known) continue;
+    // Only JDK 8 times each type, as a phase.
+    const phase = pause && gc.phases.find((other) => other.fields.name === known.phase);
+    references.push({ type: known.type, count: asNumber(fields.count), ms: phase?.duration ?? NaN, line });
+  }
+  return references;
 }
 
 /** User, system and real milliseconds. The JVM writes them just after their pause. */

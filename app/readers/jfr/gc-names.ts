@@ -32,9 +32,9 @@ export function isOnePause({ collector }: GcEvents): boolean {
 export function pauseNameOf(pause: Event, gc: GcEvents, majorVersion: number): PauseName {
   const { collector, cause } = gc;
   if (isOnePause(gc)) {
-    const troubles = gc.details.flatMap(({ name }) => TROUBLES.get(name) ?? []);
+    const troubles = gc.details.filter(({ name }) => TROUBLES.has(name)).map(({ name }) => TROUBLES.get(name));
     const kind = FULL_COLLECTORS.includes(collector) ? 'Full' : youngKindOf(gc, majorVersion);
-    return { kind, cause: [cause, ...new Set(troubles)].join(', ') };
+    return { kind, cause: troubles.length > 0 ? [cause, ...new Set(troubles)].join(', ') : cause };
   }
 
   const text = asText(pause.fields.name);

@@ -16,6 +16,8 @@ import { Vm } from './vm';
 
 /** A chunk begins where the one before it ended. Further from there, some are missing. */
 const MAX_SEAM_MS = 1000;
+/** Later chunks may hold more rows for their size. Rows that are never written cost no memory, and growing does. */
+const ROOM = 2;
 
 /** What is known of an unbroken run of chunks from one JVM. */
 interface Stretch {
@@ -31,6 +33,7 @@ export class JfrReader implements ChunkListener {
   /** By chunk id. Every copy of a chunk has the same events in the same order, as far as it goes. */
   private readonly eventsSeen = new Map<string, number>();
   private stretch: Stretch | null = null;
+  private bytesRead = 0;
 
   constructor(
     private readonly context: ReaderContext,
@@ -51,13 +54,16 @@ export class JfrReader implements ChunkListener {
     this.context.source.lines += events.length;
     if (chunk.impossibleEvents > 0) this.problem('has events with impossible times, which were left out');
 
+    const expected = (ROOM * (this.context.source.storedBytes - this.bytesRead)) / header.size;
+    this.bytesRead += header.size;
+
     const seen = this.eventsSeen.get(header.id);
     const firstNew = Math.max(0, (seen ?? 0) - eventsBefore);
     if (seen !== undefined && firstNew >= events.length && header.id !== this.stretch?.header.id) return;
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
     const stretch = this.enter(chunk, factsOf(chunk, firstNew));
-    const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine };
+    const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine, expected };
     addFloods(batch, stretch.lanes, this.context.strings);
     this.addOthers(batch, stretch);
     this.publish(false);
@@ -98,16 +104,16 @@ export class JfrReader implements ChunkListener {
     const phases = chunk.layouts.map((layout) =>
       layout.use.subject === 'worker' ? layout.cacheOf(2, (name) => WORKER_PHASES.indexOf(asText(name))) : null,
     );
-    const addRank = (rank: number): void => {
-      const index = order[rank];
-      if (index < firstNew) return;
-      const phase = phases[layouts[index]]?.at(cells, index * CELLS + Cell.firstField + 2);
-      if (phase === undefined) this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
-      else stretch.collections.addWorkerPhase(WORKER_PHASES[phase], cells, index * CELLS);
+    const addRanks = (from: number, to: number): void => {
+      for (let rank = from; (rank = nextWanted(order, layouts, areOthers, rank, to)) < to; rank++) {
+        const index = order[rank];
+        if (index < firstNew) continue;
+        const phase = phases[layouts[index]]?.at(cells, index * CELLS + Cell.firstField + 2);
+        if (phase === undefined) this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
+        else stretch.collections.addWorkerPhase(WORKER_PHASES[phase], cells, index * CELLS);
+      }
     };
-    inBlocks({ from: 0, to: order.length }, (from, to) =>
-      ranksOf(order, layouts, areOthers, from, to).forEach(addRank),
-    );
+    inBlocks({ from: 0, to: order.length }, addRanks);
   }
 
   private add(event: Event, { use }: Layout, { lanes, collections, safepoints }: Stretch): void {
@@ -130,10 +136,9 @@ export class JfrReader implements ChunkListener {
 }
 
 /** A loop of its own, which stays fast through a flood that has few events of the wanted layouts. */
-function ranksOf(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array, from: number, to: number): number[] {
-  const ranks: number[] = [];
-  for (let rank = from; rank < to; rank++) if (areWanted[layouts[order[rank]]] === 1) ranks.push(rank);
-  return ranks;
+function nextWanted(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array, rank: number, to: number): number {
+  while (rank < to && areWanted[layouts[order[rank]]] === 0) rank++;
+  return rank;
 }
 
 function factsOf(chunk: Chunk, firstNew: number): Event[] {

@@ -6,8 +6,12 @@ export interface Struct {
 }
 
 /** The accessors below forgive any shape, because a recording's metadata can declare any. */
+export function asStruct(value: Value | undefined): Struct {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
+}
+
 export function fieldOf(value: Value | undefined, name: string): Value {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value[name] ?? null) : null;
+  return asStruct(value)[name] ?? null;
 }
 
 export function asText(value: Value | undefined): string {
