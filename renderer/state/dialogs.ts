@@ -7,7 +7,7 @@ export interface NodeOffer {
   hasHomeCookie: boolean;
 }
 
-type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach';
+type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach' | 'compare';
 
 export type OpenDialog =
   { name: PlainDialog } | { name: 'note'; run: string; time: number | null } | ({ name: 'node' } & NodeOffer);
