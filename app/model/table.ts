@@ -19,6 +19,7 @@ export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
 // Untouched pages cost no memory, so growing steeply saves copies for free.
 const GROWTH = 8;
 const FIRST_CAPACITY = 16;
+const MAX_EXPECTED_ROWS = 1 << 23;
 const FILL_STEP = 2048;
 export const BLOCK_ROWS = 1024;
 
@@ -47,6 +48,12 @@ export class Table<S extends Schema> {
     if (this.length > this.capacity) this.grow(first, expectedRows > this.length ? expectedRows : this.length * GROWTH);
     if (this.length > this.filled) this.unsetUpTo(this.length, written);
     return first;
+  }
+
+  /** Makes room at once for the table to become so many times as long, which spares copying it later. */
+  expectGrowth(factor: number): void {
+    const rows = Math.min(MAX_EXPECTED_ROWS, Math.ceil(this.length * factor));
+    if (rows > this.capacity) this.grow(this.length, rows);
   }
 
   /** Takes back rows that a reader had published before it knew better. */

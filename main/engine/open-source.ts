@@ -4,9 +4,11 @@ import type { Run } from '../../app/model/run';
 import { Source } from '../../app/model/source';
 import { binaryFormats, textFormats } from '../../app/readers/formats';
 import { SourceReader } from '../../app/readers/source-reader';
-import { closeAll, type EvidenceFile } from '../sources/evidence';
+import { CHUNK_BYTES, closeAll, type EvidenceFile } from '../sources/evidence';
 import { explain } from '../sources/system-errors';
 import type { Work } from './work';
+
+const HEADROOM = 1.5;
 
 /** A source with the files that it is read from. */
 export class OpenSource {
@@ -34,6 +36,7 @@ export class OpenSource {
       this.source.unreadLines += file.blankedUnreadLines ?? 0;
       for await (const chunk of readExplained(file, work)) {
         this.push(chunk);
+        if (this.bytesRead === CHUNK_BYTES) this.sizeTables();
         file.recycle?.(chunk);
         // Data that is already in memory would otherwise keep every query waiting.
         await yieldToEvents();
@@ -77,6 +80,12 @@ export class OpenSource {
 
   close(): Promise<void> {
     return closeAll(this.files);
+  }
+
+  /** A long log mostly goes on as it began. */
+  private sizeTables(): void {
+    const factor = (HEADROOM * this.source.storedBytes) / this.bytesRead;
+    for (const table of Object.values(this.source.datasets.at(-1)?.tables ?? {})) table.expectGrowth(factor);
   }
 }
 

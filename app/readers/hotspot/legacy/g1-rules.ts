@@ -5,6 +5,7 @@ import {
   type WorkerFigure,
   type WorkerTimes,
 } from '../../gc/collection';
+import { NO_SLOT, numberAt } from '../../text/sample';
 import { anyOf, countOf } from './outline';
 import type { Pause } from './pause';
 import type { Rule, Token } from './rule';
@@ -57,12 +58,14 @@ function figureReader({ groups, slot }: Token, numbers: Float64Array): (pause: P
   if (valueCount > 0) return () => workerFigureOf(Array.from(numbers.subarray(slot, slot + valueCount)));
   const [min, max, sum] = ['Min', 'Max', 'Sum'].map((name) => statisticSlot(groups, slot, name));
   return ({ workers }) =>
-    workers > 0 ? { min: numbers[min], max: numbers[max], sum: numbers[sum] ?? NaN, workers, values: null } : undefined;
+    workers > 0
+      ? { min: numberAt(numbers, min), max: numberAt(numbers, max), sum: numberAt(numbers, sum), workers, values: null }
+      : undefined;
 }
 
 function statisticSlot([outline]: readonly string[], slot: number, name: string): number {
   const at = outline.indexOf(`${name}:`);
-  return at < 0 ? -1 : slot + countOf('#', outline.slice(0, at));
+  return at < 0 ? NO_SLOT : slot + countOf('#', outline.slice(0, at));
 }
 
 /** What G1 prints after a pause's duration. */

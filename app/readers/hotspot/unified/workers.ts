@@ -1,4 +1,4 @@
-import type { WorkerFigure, WorkerTimes } from '../../gc/collection';
+import { noWorkerTimes, setWorkerFigure, type WorkerFigure, type WorkerTimes } from '../../gc/collection';
 import { NO_SLOT, numberAt, type Match } from '../../text/sample';
 import { TERMINATION_HEADER, TerminationTable } from '../termination-table';
 import { rule, type Action, type LogState, type Rule } from './log-state';
@@ -73,16 +73,17 @@ export class WorkerLines {
       if (isPhase) this.phases.addLeading(phaseName, indent, numbers[minSlot + 1]);
       const collection = figure && log.collection();
       if (!collection) return;
-      collection.workerTimes ??= {};
+      const times = (collection.workerTimes ??= noWorkerTimes());
       // The optional collection set repeats these names for a second, small job.
-      if (collection.workerTimes[figure]) return;
-      this.awaitsValues = collection.workerTimes[figure] = {
+      if (times[figure]) return;
+      this.awaitsValues = {
         min: numbers[minSlot],
         max: numbers[minSlot + 2],
         sum: numberAt(numbers, sumSlot),
         workers: numbers[workersSlot],
         values: null,
       };
+      setWorkerFigure(times, figure, this.awaitsValues);
     };
   }
 }
