@@ -1,11 +1,10 @@
-import { open } from 'node:fs/promises';
-import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
+import type { Range } from '../../app/model/time';
 import { axisOf } from '../../app/queries/describe';
 import { REPORT_SCHEMA, type RunReport } from '../../app/queries/report';
 import { MANIFEST_FILE } from '../../app/session/layout';
 import type { OpenSession } from '../engine/open-session';
-import { ifExists } from '../sources/system-errors';
+import { excerptOf } from '../exports/excerpts';
 import { print, printJson, warn, withProgress } from './terminal';
 import { reportText } from './text/report';
 
@@ -32,17 +31,28 @@ export async function saveSession(session: OpenSession, path: string): Promise<v
   warn(`Saved ${path}${withheld > 0 ? `, without ${formatCountOf(withheld, 'line')} of other output` : ''}.`);
 }
 
-/** `--save gc.log`, or `--save` before a pattern, is a slip that must not cost a log. */
 export async function checkSavePath(path: string): Promise<void> {
-  const handle = await ifExists(open(path, 'r')).catch(() => null);
-  if (!handle) return;
-  try {
-    const stats = await handle.stat();
-    const start = stats.isFile() ? (await handle.read(Buffer.alloc(64), 0, 64, 0)).buffer : Buffer.alloc(0);
-    // The manifest is a session's first entry, so its name is in the zip's first header.
-    if (stats.isFile() && (stats.size === 0 || start.includes(MANIFEST_FILE))) return;
-    throw new InputError(path, 'exists and is not a session, so --save leaves it alone');
-  } finally {
-    await handle.close();
-  }
+  const { checkOutput } = await import('../exports/output-file');
+  // The manifest is a session's first entry, so its name is in the zip's first header.
+  const isOurs = (head: string): boolean => head.startsWith('PK') && head.slice(0, 64).includes(MANIFEST_FILE);
+  await checkOutput(path, { what: 'a session', isOurs }, '--save');
+}
+
+export async function checkReportPath(path: string): Promise<void> {
+  const [{ checkOutput }, { anyReport }] = await Promise.all([
+    import('../exports/output-file'),
+    import('../exports/html'),
+  ]);
+  await checkOutput(path, anyReport, '--html');
+}
+
+export async function saveRunReport(session: OpenSession, ranges: (Range | null)[], path: string): Promise<void> {
+  const excerpts = session.runs.map((run, index) => excerptOf(session, run, ranges[index]));
+  await (await import('../exports/html')).writeRunReport(path, session, excerpts);
+  warn(`Wrote ${path}.`);
+}
+
+export async function saveComparisonReport(session: OpenSession, path: string): Promise<void> {
+  await (await import('../exports/html')).writeComparisonReport(path, session);
+  warn(`Wrote ${path}.`);
 }

@@ -1,36 +1,30 @@
-import { axisOf } from '../../app/queries/describe';
-import { loadSession } from '../engine/load';
-import { runNameOf } from '../engine/open-run';
-import { OpenSession } from '../engine/open-session';
-import { openPaths } from '../sources/paths';
-import { printReport, saveSession } from './output';
-import { warn, withProgress } from './terminal';
-import { parseRange } from './times';
+import { resolve } from 'node:path';
+import { InputError } from '../../app/errors';
+import { checkReportPath, printReport, saveRunReport, saveSession } from './output';
+import { withRuns, type RangeOptions } from './runs';
+import { warn } from './terminal';
 
-export interface ReportOptions {
+export interface ReportOptions extends RangeOptions {
   json?: boolean;
+  html?: string;
   save?: string;
-  from?: string;
-  to?: string;
 }
 
-export async function report(paths: string[], { json, save, from, to }: ReportOptions): Promise<void> {
-  const session = new OpenSession(runNameOf(paths), () => {});
-  try {
-    const opened = await openPaths(paths, save !== undefined);
-    await withProgress(`Reading ${session.name}`, (work) => loadSession(session, opened, null, work));
-
-    const ranges = session.runs.map(({ run }) => parseRange(axisOf(run), from, to));
+export async function report(paths: string[], options: ReportOptions): Promise<void> {
+  const { json, html, save } = options;
+  if (html !== undefined && save !== undefined && resolve(html) === resolve(save))
+    throw new InputError('--html and --save', 'need a file each');
+  if (html !== undefined) await checkReportPath(html);
+  await withRuns(paths, options, save !== undefined, async (session, ranges) => {
     const reports = session.runs.map((run, index) => run.report(ranges[index]));
     for (const warning of reports.flatMap(({ warnings }) => warnings)) warn(warning);
     printReport(session, reports, json ? 'json' : 'text');
+    if (html !== undefined) await saveRunReport(session, ranges, html);
 
     if (save === undefined) return;
     session.runs.forEach(({ id }, index) => {
       if (ranges[index]) session.view.runs[id] = { visible: null, selection: ranges[index], event: null };
     });
     await saveSession(session, save);
-  } finally {
-    await session.close();
-  }
+  });
 }

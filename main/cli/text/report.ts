@@ -1,4 +1,8 @@
-import type { Axis } from '../../../app/api';
+import type { Axis, Finding } from '../../../app/api';
+import { lineOf } from '../../../app/export/outline/blocks';
+import { sectionsOf, sourceLines, timeLine, whereabouts } from '../../../app/export/outline/sections';
+import { incidentsOf } from '../../../app/findings/incidents';
+import { disguisedSentences, stalledGroups, uncheckedByAdvice } from '../../../app/findings/outline';
 import {
   formatCompact,
   formatCount,
@@ -11,41 +15,20 @@ import {
 import { describeVm } from '../../../app/queries/describe';
 import type { RunReport } from '../../../app/queries/report';
 import type { Note } from '../../../app/session/manifest';
-import { cacheLineLines, counterLines, functionLines } from './extras';
-import { lockLines } from './locks';
-import { besidePauseLines, pauseLines } from './pauses';
-import { queueLines } from './queues';
-import { lineOf } from './table';
-
-const STATUS = { found: 'Found', unchecked: 'Could not check', clear: 'Clear' };
+import { blockLines } from './table';
 
 export function reportText(report: RunReport, axis: Axis | null, notes: readonly Note[]): string {
-  const viewOf = (view: string, lines: (report: RunReport) => string[]): string[] => {
-    const missing = report.missing.find((missing) => missing.view === view);
-    if (missing)
-      return [missing.reason, ...missing.remedies.flatMap(({ label, command }) => [`${label}:`, `  ${command}`])];
-    return [
-      ...lines(report),
-      ...report.blindSpots.filter((spot) => spot.view === view).flatMap(({ text }) => ['', text]),
-    ];
-  };
   const description = describeVm(report.vm);
   const sections: [string, string[]][] = [
-    [description ? `${report.name} (${description})` : report.name, overviewLines(report, axis)],
-    ['Findings', findingLines(report)],
-    ['Functions', functionLines(report)],
-    ['Cache lines', cacheLineLines(report)],
-    ['Hardware counters', counterLines(report)],
-    ['Lock contention', viewOf('locks', lockLines)],
-    ['GC pauses', [...viewOf('pauses', pauseLines), ...besidePauseLines(report)]],
-    ['Task queues', viewOf('queues', queueLines)],
+    [description ? `${report.name} (${description})` : report.name, [...sourceLines(report), timeLine(report, axis)]],
+    ['Findings', findingLines(report.findings, axis)],
+    ['Where the stalled time went', stalledLines(report)],
+    ...sectionsOf(report).map(({ title, blocks }): [string, string[]] => [title, blocks.flatMap(blockLines)]),
     ['Notes', notes.map(({ time, text }) => (axis && time !== null ? `${formatTime(axis, time)}  ${text}` : text))],
   ];
   return sections
     .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) =>
-      [title, ...lines.slice(lines[0] === '' ? 1 : 0).map((line) => line && `  ${line}`)].join('\n'),
-    )
+    .map(([title, lines]) => [title, ...indented(lines.slice(lines[0] === '' ? 1 : 0))].join('\n'))
     .join('\n\n');
 }
 
@@ -65,27 +48,37 @@ export function statusLine({ pauses, threadPauses, locks: [lock], workers, sched
   ).join();
 }
 
-function overviewLines({ sources, time }: RunReport, axis: Axis | null): string[] {
-  const lines = sources.map(({ name, files, lines, unreadLines }) => {
-    const rotated = files.length > 1 ? ` + ${files.length - 1} rotated` : '';
-    return `${name}${rotated}: ${formatCountOf(lines, 'line')}, ${formatCount(unreadLines)} unread`;
-  });
-  if (!time || !axis || time.clock === 'order') return [...lines, 'No time stamps'];
-  const span = `${formatTime(axis, time.from)} to ${formatTime(axis, time.to)} (${formatDuration(time.to - time.from)})`;
-  const { restarts, gaps } = time;
-  return [
-    ...lines,
-    ...lineOf(
-      span,
-      restarts.length > 0 && formatCountOf(restarts.length, 'restart'),
-      gaps.length > 0 && formatCountOf(gaps.length, 'gap'),
-    ),
-  ];
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => line && `  ${line}`);
 }
 
-function findingLines({ findings }: RunReport): string[] {
-  return findings.flatMap(({ status, title, evidence, advice }) => [
-    `${STATUS[status]}: ${title}`,
-    ...(status === 'clear' ? [] : [evidence, advice]).filter(Boolean).map((text) => `  ${text}`),
-  ]);
+function findingLines(findings: readonly Finding[], axis: Axis | null): string[] {
+  const details = (finding: Finding): string[] =>
+    indented([...whereabouts(finding, axis), finding.evidence, finding.advice].filter(Boolean));
+  const clear = findings.filter(({ status }) => status === 'clear').map(({ title }) => title);
+  const paragraphs = [
+    ...incidentsOf(findings).map(({ cause, others, severity }) => [
+      `Found${severity === 'severe' ? ' (severe)' : ''}: ${cause.title}`,
+      ...details(cause),
+      ...indented(others.flatMap((other) => [`With it: ${other.title}`, ...details(other)])),
+    ]),
+    uncheckedByAdvice(findings).flatMap(([advice, unchecked]) => [
+      ...unchecked.map(({ title }) => `Could not check: ${title}`),
+      ...indented([...new Set(unchecked.map(({ evidence }) => evidence)), advice].filter(Boolean)),
+    ]),
+    lineOf(...clear).map((line) => `Clear: ${line}`),
+  ];
+  return paragraphs.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : []));
+}
+
+function stalledLines({ stalled }: RunReport): string[] {
+  return [
+    ...stalledGroups(stalled).flatMap(({ title, totalMs, parts }) => [
+      `${title}: ${formatDuration(totalMs)}`,
+      ...indented(
+        lineOf(...parts.map(({ label, ms }) => `${label} ${ms === null ? 'not recorded' : formatDuration(ms)}`)),
+      ),
+    ]),
+    ...disguisedSentences(stalled),
+  ];
 }

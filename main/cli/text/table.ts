@@ -1,5 +1,5 @@
-import type { NamedDurations } from '../../../app/api';
-import { formatCount, formatDuration, UNKNOWN } from '../../../app/format';
+import type { Block } from '../../../app/export/outline/blocks';
+import { formatCount } from '../../../app/format';
 
 /** The first `textColumns` columns are aligned left, and the rest, which are figures, right. */
 export function textTable(header: readonly string[], rows: readonly (readonly string[])[], textColumns = 1): string[] {
@@ -9,38 +9,10 @@ export function textTable(header: readonly string[], rows: readonly (readonly st
   return [header, ...rows].map((row) => row.map(pad).join('  ').trimEnd());
 }
 
-const MAX_ROWS = 10;
-
-/** A ranking after a blank line, or nothing if it has no rows. Columns that know nothing are left out. */
-export function ranking(header: readonly string[], rows: readonly (readonly string[])[], textColumns = 1): string[] {
-  if (rows.length === 0) return [];
-  const shown = rows.slice(0, MAX_ROWS);
-  const isKept = (_: string, column: number): boolean =>
-    column < textColumns || shown.some((row) => row[column] !== UNKNOWN);
-  const more = rows.length > MAX_ROWS ? [`… and ${formatCount(rows.length - MAX_ROWS)} more, which --json lists`] : [];
-  return [
-    '',
-    ...textTable(
-      header.filter(isKept),
-      shown.map((row) => row.filter(isKept)),
-      textColumns,
-    ),
-    ...more,
-  ];
-}
-
-export function durationRanking(title: string, rows: readonly NamedDurations[]): string[] {
-  const cells = rows.map(({ name, count, totalMs, maxMs }) => [
-    name,
-    formatCount(count),
-    formatDuration(totalMs),
-    formatDuration(maxMs),
-  ]);
-  return ranking([title, 'Count', 'Total', 'Max'], cells);
-}
-
-/** The parts that apply, on one line; no line if none does. */
-export function lineOf(...parts: (string | false | null | undefined)[]): string[] {
-  const line = parts.filter(Boolean).join(' · ');
-  return line ? [line] : [];
+export function blockLines(block: Block): string[] {
+  if (typeof block === 'string') return [block];
+  if ('command' in block) return [`  ${block.command}`];
+  const { header, rows, textColumns, more } = block;
+  const rest = more > 0 ? [`… and ${formatCount(more)} more, which --json lists`] : [];
+  return ['', ...textTable(header, rows, textColumns), ...rest];
 }

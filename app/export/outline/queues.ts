@@ -1,13 +1,13 @@
-import type { SchedulerFigures } from '../../../app/api';
-import { formatCompact, formatCount, formatDuration, formatShare } from '../../../app/format';
-import type { RunReport } from '../../../app/queries/report';
-import { lineOf, ranking } from './table';
+import type { SchedulerFigures } from '../../api';
+import { formatCompact, formatCount, formatDuration, formatShare } from '../../format';
+import type { RunReport } from '../../queries/report';
+import { lineOf, ranking, type Block } from './blocks';
 
-export function queueLines(report: RunReport): string[] {
-  return [...workerLines(report), ...(report.schedulers ? schedulerLines(report.schedulers) : [])];
+export function queueBlocks(report: RunReport): Block[] {
+  return [...workerBlocks(report), ...(report.schedulers ? schedulerBlocks(report.schedulers) : [])];
 }
 
-function workerLines({ workers, queues }: RunReport): string[] {
+function workerBlocks({ workers, queues }: RunReport): Block[] {
   if (!workers) return [];
   if (workers.jobs + queues.length === 0) return ['No GC work in this range.'];
   const { idleShare, imbalance, evidence, each } = workers;
@@ -34,14 +34,14 @@ function workerLines({ workers, queues }: RunReport): string[] {
   ];
 }
 
-function schedulerLines({
+function schedulerBlocks({
   utilisation,
   meanQueueLength,
   maxQueueLength,
   schedulers,
   microstates,
   mailboxes,
-}: SchedulerFigures): string[] {
+}: SchedulerFigures): Block[] {
   const schedulerRows = schedulers.map((row) => [
     `${row.type} ${row.worker}`,
     formatShare(row.utilisation),

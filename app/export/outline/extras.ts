@@ -1,10 +1,10 @@
-import { formatCompact, formatCount, formatDuration } from '../../../app/format';
-import type { RunReport } from '../../../app/queries/report';
-import { ranking } from './table';
+import { formatCompact, formatCount, formatDuration } from '../../format';
+import type { RunReport } from '../../queries/report';
+import { ranking, type Block } from './blocks';
 
 // Evidence that belongs to none of the three views.
 
-export function functionLines({ functions }: RunReport): string[] {
+export function functionBlocks({ functions }: RunReport): Block[] {
   const rows = functions.map(({ name, calls, accMs, ownMs, suspends, suspendedMs }) => [
     name,
     formatCount(calls),
@@ -16,7 +16,7 @@ export function functionLines({ functions }: RunReport): string[] {
   return ranking(['Function', 'Calls', 'In all', 'Own', 'Suspends', 'Scheduled out'], rows);
 }
 
-export function cacheLineLines({ cacheLines, sources }: RunReport): string[] {
+export function cacheLineBlocks({ cacheLines, sources }: RunReport): Block[] {
   if (cacheLines.length === 0)
     return sources.some(({ formats }) => formats.includes('perf-c2c'))
       ? ['The report lists no shared cache line.']
@@ -24,7 +24,7 @@ export function cacheLineLines({ cacheLines, sources }: RunReport): string[] {
   return cacheLines.map(({ address, sharing, reason }) => `${address}: ${sharing} sharing. ${reason}`);
 }
 
-export function counterLines({ counters }: RunReport): string[] {
+export function counterBlocks({ counters }: RunReport): Block[] {
   if (!counters) return [];
   const rows = counters.counters.map(({ name, unit, total, perSecond }) => [
     unit ? `${name} (${unit})` : name,

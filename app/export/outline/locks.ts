@@ -1,9 +1,9 @@
-import type { LockRow, ThreadDumpFigures } from '../../../app/api';
-import { formatCompact, formatCount, formatCountOf, formatDuration, lockName } from '../../../app/format';
-import type { RunReport } from '../../../app/queries/report';
-import { durationRanking, lineOf, ranking } from './table';
+import type { LockRow, ThreadDumpFigures } from '../../api';
+import { formatCompact, formatCount, formatCountOf, formatDuration, lockName } from '../../format';
+import type { RunReport } from '../../queries/report';
+import { durationRanking, lineOf, ranking, type Block } from './blocks';
 
-export function lockLines({ locks, lockSites, waiting, threadDumps }: RunReport): string[] {
+export function lockBlocks({ locks, lockSites, waiting, threadDumps }: RunReport): Block[] {
   if (!waiting) return [];
   const { evidence, waitMs, pausedMs, waitingThreads, thresholdMs, pinned } = waiting;
   const quiet = evidence === 'suspected' ? 'No sign of contention.' : 'No lock was waited for.';
@@ -24,11 +24,11 @@ export function lockLines({ locks, lockSites, waiting, threadDumps }: RunReport)
       .filter((lock) => lock.evidence === 'suspected')
       .map((lock) => `Suspected: ${lockName({ ...lock, site: null })} (${lock.about})`),
     ...durationRanking('Virtual threads pinned at', pinned),
-    ...(threadDumps ? threadDumpLines(threadDumps) : []),
+    ...(threadDumps ? threadDumpBlocks(threadDumps) : []),
   ];
 }
 
-function lockRanking(title: string, locks: readonly LockRow[]): string[] {
+function lockRanking(title: string, locks: readonly LockRow[]): Block[] {
   const rows = locks.map((lock) => [
     lock.about ? `${lockName(lock)} (${lock.about})` : lockName(lock),
     ...[lock.waitMs, lock.pausedMs].map(formatDuration),
@@ -37,7 +37,7 @@ function lockRanking(title: string, locks: readonly LockRow[]): string[] {
   return ranking([title, 'Waited', 'In GC', 'Collisions', 'Tries', 'Seen waiting'], rows);
 }
 
-function threadDumpLines({ dumps, chains, deadlocks }: ThreadDumpFigures): string[] {
+function threadDumpBlocks({ dumps, chains, deadlocks }: ThreadDumpFigures): Block[] {
   const rows = chains.map(({ owner, lock, mostWaiters, dumps }) => [
     owner ?? '(not named)',
     lock,

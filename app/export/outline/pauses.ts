@@ -1,15 +1,8 @@
-import {
-  formatBytes,
-  formatCompact,
-  formatCount,
-  formatCountOf,
-  formatDuration,
-  formatShare,
-} from '../../../app/format';
-import type { RunReport } from '../../../app/queries/report';
-import { durationRanking, lineOf, ranking } from './table';
+import { formatBytes, formatCompact, formatCount, formatCountOf, formatDuration, formatShare } from '../../format';
+import type { RunReport } from '../../queries/report';
+import { durationRanking, lineOf, ranking, type Block } from './blocks';
 
-export function pauseLines({ pauses, threadPauses }: RunReport): string[] {
+export function pauseBlocks({ pauses, threadPauses }: RunReport): Block[] {
   const { count, totalMs, stoppedShare, p50Ms, p99Ms, maxMs, gross } = pauses;
   if (count === null)
     return [
@@ -35,14 +28,14 @@ export function pauseLines({ pauses, threadPauses }: RunReport): string[] {
 }
 
 /** What a log can tell even without its pause lines. */
-export function besidePauseLines({
+export function besidePauseBlocks({
   heap,
   safepoints,
   threadPauses,
   pausedThreads,
   references,
   regions,
-}: RunReport): string[] {
+}: RunReport): Block[] {
   const rate = (label: string, bytes: number | null): string | false =>
     bytes !== null && `${label} ${formatBytes(bytes)}/s`;
   const heapLines = heap && [
