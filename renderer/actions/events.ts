@@ -1,4 +1,5 @@
 import type { EventDetail, Requests } from '../../app/api';
+import type { EventTarget } from '../../app/chart/drawing';
 import { engine } from '../engine/connection';
 import { latestOnly } from '../engine/latest';
 import { figuresScope, useAnswers } from '../state/answers';
@@ -6,10 +7,8 @@ import { useDialog } from '../state/dialogs';
 import { returnLogToEvent } from '../state/log';
 import { pointer } from '../state/pointer';
 import { changeRunView, isPinned, runView, shownRun, shownRunKey, visibleRange } from '../state/workbench';
-import { middleOf } from '../time/ranges';
+import { middleOf } from '../../app/time/ranges';
 import { reveal } from './navigation';
-
-export type EventTarget = Omit<Requests['eventAt'], 'run'>;
 
 const enqueue = latestOnly();
 

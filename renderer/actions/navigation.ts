@@ -1,7 +1,7 @@
 import type { Range } from '../../app/model/time';
 import { pointer } from '../state/pointer';
 import { changeRunView, isPinned, runView, shownRun, useWorkbench, visibleRange } from '../state/workbench';
-import { centredOn, contains, endingAt, keptWithin, lengthOf, middleOf, scaled, shifted } from '../time/ranges';
+import { centredOn, contains, endingAt, keptWithin, lengthOf, middleOf, scaled, shifted } from '../../app/time/ranges';
 
 /** Two milliseconds, or two events: enough to always hold a tick. */
 const SHORTEST_RANGE = 2;

@@ -1,6 +1,6 @@
 import type { LibraryEntry } from '../../app/api';
 import { formatCountOf } from '../../app/format';
-import { formatAge } from '../time/labels';
+import { formatAge } from '../../app/time/labels';
 
 export function totalSize(entries: LibraryEntry[]): number {
   return entries.reduce((sum, { bytes }) => sum + bytes, 0);

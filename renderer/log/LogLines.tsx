@@ -3,7 +3,7 @@ import type { RawLine, Requests, SourceState } from '../../app/api';
 import type { Range } from '../../app/model/time';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
-import { contains } from '../time/ranges';
+import { contains } from '../../app/time/ranges';
 import { LINE_PX, LineScroller, scrollHeightOf, type Viewport } from './line-scroller';
 import { LogLine } from './LogLine';
 import { scrollAcrossToCurrentLine } from './sideways';

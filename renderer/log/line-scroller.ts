@@ -1,5 +1,5 @@
 import type { Range } from '../../app/model/time';
-import { clamp } from '../time/ranges';
+import { clamp } from '../../app/time/ranges';
 
 export const LINE_PX = 18;
 

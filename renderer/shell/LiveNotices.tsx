@@ -3,7 +3,7 @@ import { useState, type ReactElement } from 'react';
 import type { FeedStatus, RunState } from '../../app/api';
 import { resumeRun } from '../actions/session';
 import { shownRun, useWorkbench } from '../state/workbench';
-import { SECOND } from '../time/labels';
+import { SECOND } from '../../app/time/labels';
 import { IconButton } from '../ui/IconButton';
 import { useNow } from '../ui/now';
 

@@ -1,20 +1,25 @@
 import type { ReactElement } from 'react';
 import type { RunState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';
+import { menuActions } from '../actions/commands';
 import { cancelTask } from '../actions/session';
+import { engine } from '../engine/connection';
+import { useAnswer } from '../engine/latest';
 import { listUnread } from '../state/log';
 import { shownRun, useWorkbench } from '../state/workbench';
-import { formatAge, SECOND } from '../time/labels';
+import { formatAge, SECOND } from '../../app/time/labels';
 import { useNow } from '../ui/now';
 
 export function StatusBar(): ReactElement | null {
   const run = useWorkbench(shownRun);
   const task = useWorkbench((state) => state.task);
+  const kept = useWorkbench(({ session }) => session !== null && session.storage !== 'viewing');
   if (!run && !task) return null;
   return (
     <footer className="status-bar row">
       {run && <LineCounts run={run} />}
       {run?.live && <LiveAge grewAt={run.grewAt} />}
+      {kept && <StoredSize />}
       {task && <Progress task={task} />}
     </footer>
   );
@@ -44,6 +49,23 @@ function LineCounts({ run: { sources } }: { run: RunState }): ReactElement {
 function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {
   const now = useNow(2.5 * SECOND);
   return <span>{grewAt === null ? 'Waiting for new lines' : `Last grew ${formatAge(now - grewAt)}`}</span>;
+}
+
+const askStoredBytes = (): Promise<number | null> => engine().storedBytes();
+
+function StoredSize(): ReactElement | null {
+  const now = useNow(5 * SECOND);
+  const version = useWorkbench(({ session }) => {
+    const live = session?.runs.some((run) => run.live);
+    return [session?.id, session?.storage, session?.runs.length, live && now].join();
+  });
+  const bytes = useAnswer(askStoredBytes, null, version);
+  if (bytes === null) return null;
+  return (
+    <button className="link" data-testid="stored-size" title="Open the library" onClick={menuActions.library}>
+      {formatBytes(bytes)} in the library
+    </button>
+  );
 }
 
 function Progress({ task }: { task: NonNullable<WorkbenchState['task']> }): ReactElement {

@@ -10,7 +10,7 @@ import { MachineList } from '../attach/MachineList';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { useWorkbench } from '../state/workbench';
-import { formatAge } from '../time/labels';
+import { formatAge } from '../../app/time/labels';
 import { CopyableCommand } from '../ui/CopyableCommand';
 
 async function fetchOffers(): Promise<{ library: LibraryEntry[]; examples: Example[]; now: number }> {
