@@ -20,6 +20,9 @@ const program = new Command('stallsight')
 for (const declare of [declareWindow, declareReporting, declareLive, declareComparing, declareLibrary])
   declare(program);
 
+// All is done and written by then, and Node would take its time to free the memory piece by piece.
+process.once('beforeExit', () => process.exit());
+
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else if (error instanceof InputError) {

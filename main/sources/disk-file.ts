@@ -6,6 +6,8 @@ import { CHUNK_BYTES, type EvidenceFile } from './evidence';
 
 /** Enough to tell any two logs apart, even two that begin with the same banner. */
 export const HEAD_BYTES = 4096;
+/** Each read costs two switches of thread, so a caller that keeps reading gets longer chunks. */
+const LONG_READ_BYTES = 3 * CHUNK_BYTES;
 
 /** A file as it was when it was opened. The handle stays open, so renaming or deleting it changes nothing. */
 export class DiskFile implements EvidenceFile {
@@ -42,8 +44,9 @@ export class DiskFile implements EvidenceFile {
 
   /** Reads one chunk ahead, so that the disk works while the caller parses. */
   async *chunks(start: number, end: number): AsyncGenerator<Buffer> {
+    const longReadsFrom = start + LONG_READ_BYTES;
     const readFrom = (offset: number): Promise<Buffer> =>
-      this.bytesAt(offset, Math.max(0, Math.min(CHUNK_BYTES, end - offset)));
+      this.bytesAt(offset, Math.max(0, Math.min(offset < longReadsFrom ? CHUNK_BYTES : LONG_READ_BYTES, end - offset)));
     let next = readFrom(start);
     try {
       for (let chunk; (chunk = await next).length > 0;) {
@@ -56,14 +59,14 @@ export class DiskFile implements EvidenceFile {
   }
 
   async bytesAt(offset: number, length: number): Promise<Buffer> {
-    const spare = length === CHUNK_BYTES ? this.spares.pop() : undefined;
+    const spare = length === LONG_READ_BYTES ? this.spares.pop() : undefined;
     const buffer = spare ? Buffer.from(spare) : Buffer.allocUnsafeSlow(length);
     const { bytesRead } = await this.handle.read(buffer, 0, length, offset);
     return buffer.subarray(0, bytesRead);
   }
 
   recycle({ buffer }: Uint8Array): void {
-    if (buffer.byteLength === CHUNK_BYTES) this.spares.push(buffer);
+    if (buffer.byteLength === LONG_READ_BYTES) this.spares.push(buffer);
   }
 
   isSameFileAs({ dev, ino }: Stats): boolean {
