@@ -50,6 +50,10 @@ export function formatBytes(bytes: number | null): string {
   return inUnits(bytes, BYTE_UNITS);
 }
 
+export function formatByteRate(bytesPerSecond: number): string {
+  return `${formatBytes(bytesPerSecond)}/s`;
+}
+
 /** "1.28M", and "3.26" */
 export function formatCompact(value: number | null): string {
   return inUnits(value, COUNT_UNITS);

@@ -10,7 +10,7 @@ type Steps = Extract<PauseChart, { name: 'percentiles' }>['steps'];
 const NO_PAUSES = 'No pauses in this range';
 
 /** Equal slots, labelled at `place` within each, as often as labels of that width fit. */
-function slotScale(labels: string[], place: number, widthPx: number, labelPx: number): Scale {
+export function slotScale(labels: string[], place: number, widthPx: number, labelPx: number): Scale {
   const every = Math.ceil((labels.length * labelPx) / widthPx);
   const ticks = labels.map((label, slot) => ({ value: slot + place, label })).filter((_, slot) => slot % every === 0);
   return { from: 0, to: Math.max(1, labels.length), ticks };
@@ -42,10 +42,13 @@ export function describeHistogram(bins: Bins, { width, height, palette }: Canvas
   };
 }
 
+export function percentileName(percentile: number): string {
+  return percentile === 100 ? 'max' : `p${percentile}`;
+}
+
 export function describePercentiles(steps: Steps, { width, height, palette }: Canvas): Drawing {
-  const nameOf = (percentile: number): string => (percentile === 100 ? 'max' : `p${percentile}`);
   const points = Float64Array.from(steps.flatMap(({ ms }, slot) => [slot + 0.5, ms]));
-  const names = steps.map((step) => nameOf(step.percentile));
+  const names = steps.map((step) => percentileName(step.percentile));
   return {
     overTime: false,
     x: slotScale(names, 0.5, width, 42),
@@ -55,7 +58,7 @@ export function describePercentiles(steps: Steps, { width, height, palette }: Ca
     inspect(x): Readout | null {
       const step = steps.at(slotAt(x, width, steps.length));
       return step
-        ? { title: nameOf(step.percentile), rows: [{ label: 'Pause', value: formatDuration(step.ms) }] }
+        ? { title: percentileName(step.percentile), rows: [{ label: 'Pause', value: formatDuration(step.ms) }] }
         : null;
     },
   };

@@ -33,6 +33,7 @@ export const SYMBOL_PATHS = {
   circle: 'M0 5A5 5 0 1 0 10 5A5 5 0 1 0 0 5Z',
   triangle: 'M5 0L10 10H0Z',
   square: 'M0 0H10V10H0Z',
+  frame: 'M0 0H10V10H0ZM2 2V8H8V2Z',
   diamond: 'M5 0L10 5L5 10L0 5Z',
   wedge: 'M0 0H10L5 10Z',
   plus: 'M3.5 0h3v3.5H10v3H6.5V10h-3V6.5H0v-3h3.5Z',

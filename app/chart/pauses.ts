@@ -1,5 +1,5 @@
 import type { Charts, Trace } from '../api';
-import { formatBytes, formatCompact, formatDuration } from '../format';
+import { formatByteRate, formatBytes, formatCompact, formatDuration } from '../format';
 import type { Range } from '../model/time';
 import type { PauseChartName } from '../session/manifest';
 import type { Canvas, Drawing } from './drawing';
@@ -20,10 +20,6 @@ export const CHART_LABELS: Record<PauseChartName, string> = {
 
 export const MEASURE_LABELS = { count: 'Count', ms: 'Time', perSecond: 'Per second' };
 export type ReferenceMeasure = keyof typeof MEASURE_LABELS;
-
-export function formatByteRate(bytesPerSecond: number): string {
-  return `${formatBytes(bytesPerSecond)}/s`;
-}
 
 export function describePauseChart(charts: Charts, canvas: Canvas, measure: ReferenceMeasure): Drawing {
   const drawing = describeKind(charts, canvas, measure);

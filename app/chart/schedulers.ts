@@ -17,8 +17,14 @@ const QUEUE_COLOURS = [4, 1, 5];
 
 const known = (value: number): boolean => !Number.isNaN(value);
 
-/** Run-queue length on top, and below it a lane for each scheduler, as full as it was busy. */
-export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas, leastQueue = 1): Drawing {
+function queueTotals(schedulers: SchedulerCharts | null = null): number[] {
+  return Array.from({ length: schedulers?.overview.length ?? 0 }, (_, bucket) =>
+    (schedulers?.queueLengths ?? []).reduce((sum, { values }) => sum + (values[bucket] || 0), 0),
+  );
+}
+
+/** Run-queue length on top, on a scale that holds a peer's too. Below it, a lane for each scheduler, as full as it was busy. */
+export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas, peer?: Charts): Drawing {
   const { palette, height } = canvas;
   const lanes = (schedulers?.lanes ?? []).filter(
     ({ name, values }) => /^\d/.test(name) || values.some((share) => share >= 0.005),
@@ -31,10 +37,8 @@ export function describeSchedulers({ range, schedulers }: Charts, canvas: Canvas
     /^\d/.test(name) ? `s${name}` : name.replace('Dirty', 'dirty').replace(' CPU', ''),
   );
 
-  const totals = Array.from({ length: buckets }, (_, bucket) =>
-    queues.reduce((sum, { values }) => sum + (values[bucket] || 0), 0),
-  );
-  const longest = roundStep(Math.max(leastQueue, ...totals));
+  const totals = queueTotals(schedulers);
+  const longest = roundStep(Math.max(1, ...totals, ...queueTotals(peer?.schedulers)));
   const queueBottom = queues.length > 0 ? Math.round(height * QUEUE_SHARE) : 0;
   const lanesTop = queues.length > 0 ? queueBottom + SPACE_PX : 0;
   const lanePx = (height - lanesTop) / Math.max(1, lanes.length);

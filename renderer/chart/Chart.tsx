@@ -1,6 +1,6 @@
 import './chart.css';
 import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
-import type { Missing } from '../../app/api';
+import type { Axis, Missing } from '../../app/api';
 import type { ViewName } from '../../app/session/manifest';
 import { useAnswers, useResolution, type Answers } from '../state/answers';
 import { labelledAxis } from '../state/workbench';
@@ -13,17 +13,26 @@ import { PLOT_MARGIN, type Plot } from './plot';
 
 const MOST_BUCKETS = 2048;
 
-type TimeAnswer = 'charts' | 'regions' | 'counters';
+type DrawnAnswer = 'charts' | 'regions' | 'counters' | 'pairedCharts' | 'comparison' | 'fleet';
 
-interface ChartProps<Name extends TimeAnswer> {
-  view: ViewName;
+interface ChartProps<Name extends DrawnAnswer> {
+  /** The view whose answers are cut to this plot's width. */
+  view?: ViewName;
+  /** Tells it from other charts, where the view's name does not. */
+  name?: string;
   /** The answer that it draws. */
   answer: Name;
   label: string;
   /** Must be stable: a new function mounts a new plot. */
   describe: (answer: NonNullable<Answers[Name]>, canvas: Canvas) => Drawing;
+  /** The axis on show, by default. It must be stable too. */
+  axisOf?: (answer: NonNullable<Answers[Name]>) => Axis;
   /** Shown before the legend. */
   controls?: ReactNode;
+  /** Set where another chart's legend serves. */
+  withoutLegend?: boolean;
+  /** Shown between the legend and the plot. */
+  children?: ReactNode;
 }
 
 /** The part of a drawing that React shows. It seldom changes while panning. */
@@ -33,12 +42,21 @@ interface Captions {
   missing?: Missing | null;
 }
 
-export function Chart<Name extends TimeAnswer>({
+/** The axis of a chart that does not run over time. */
+export function withoutTime(): Axis {
+  return { clock: 'order', span: { from: 0, to: 1 }, zoneMinutes: null, lives: [], gaps: [] };
+}
+
+export function Chart<Name extends DrawnAnswer>({
   view,
+  name = view,
   answer,
   label,
   describe,
+  axisOf,
   controls,
+  withoutLegend,
+  children,
 }: ChartProps<Name>): ReactElement {
   const hostRef = useRef<HTMLDivElement>(null);
   const surfaceRef = useRef<HTMLDivElement>(null);
@@ -51,14 +69,15 @@ export function Chart<Name extends TimeAnswer>({
     let shownCaptions = '';
 
     const draw = (plot: Plot): void => {
-      if (plot.width > 0) useResolution.setState({ [view]: Math.min(MOST_BUCKETS, plot.width) });
+      if (view && plot.width > 0) useResolution.setState({ [view]: Math.min(MOST_BUCKETS, plot.width) });
       const charts = useAnswers.getState()[answer];
-      const axis = labelledAxis();
+      const axis = charts && axisOf ? axisOf(charts) : labelledAxis();
       if (!charts || !axis) return;
       plot.draw(axis, (canvas) => describe(charts, canvas));
       if (!plot.shown) return;
-      surface.dataset.from = String(charts.range.from);
-      surface.dataset.to = String(charts.range.to);
+      surface.dataset.from = String(plot.shown.drawing.x.from);
+      surface.dataset.to = String(plot.shown.drawing.x.to);
+      surface.dataset.top = String(plot.shown.drawing.y.to);
       const captions = captionsOf(plot.shown.drawing);
       if (JSON.stringify(captions) === shownCaptions) return;
       shownCaptions = JSON.stringify(captions);
@@ -66,15 +85,18 @@ export function Chart<Name extends TimeAnswer>({
     };
     const listen = (plot: Plot, signal: AbortSignal): void => listenForGestures(surface, plot, signal);
     return mountPlot({ host, surface, answer, draw, listen });
-  }, [view, answer, describe]);
-  useEffect(() => (): void => useResolution.setState({ [view]: 0 }), [view]);
+  }, [view, answer, describe, axisOf]);
+  useEffect(() => (): void => view && useResolution.setState({ [view]: 0 }), [view]);
 
   return (
     <>
-      <div className="chart-bar">
-        {controls}
-        <Legend items={missing ? [] : legend} />
-      </div>
+      {!withoutLegend && (
+        <div className="chart-bar">
+          {controls}
+          <Legend items={missing ? [] : legend} />
+        </div>
+      )}
+      {children}
       <div className="chart">
         <div className={missing ? 'plot concealed' : 'plot'}>
           <div className="plot-host" ref={hostRef} />
@@ -82,7 +104,7 @@ export function Chart<Name extends TimeAnswer>({
             className="plot-surface"
             ref={surfaceRef}
             style={PLOT_MARGIN}
-            data-testid={`chart-${view}`}
+            data-testid={`chart-${name}`}
             role="img"
             aria-label={label}
             tabIndex={0}

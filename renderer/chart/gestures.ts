@@ -38,14 +38,15 @@ export function listenForGestures(surface: HTMLElement, plot: Plot, signal: Abor
     pointer.setState({ time: range && timeAt(range, fraction) });
     const readout = surface.dataset.dragging ? null : inspect(fraction, y);
     const box = surface.getBoundingClientRect();
-    surface.classList.toggle('over-event', readout?.event !== undefined);
+    surface.classList.toggle('over-event', (readout?.open ?? readout?.event) !== undefined);
     if (readout) showReadout(readout, box.left + fraction * box.width, box.top + (y ?? 0));
     else hideReadout();
   }
 
   function pickAt(fraction: number, y: number | null): void {
-    const target = inspect(fraction, y)?.event;
-    if (target) pickEventAt(target);
+    const { open, event } = inspect(fraction, y) ?? {};
+    if (open) open();
+    else if (event) pickEventAt(event);
   }
 
   function leave(): void {
@@ -55,8 +56,12 @@ export function listenForGestures(surface: HTMLElement, plot: Plot, signal: Abor
 
   function press(event: PointerEvent): void {
     const range = timeRange();
-    if (!range || event.button !== 0) return;
+    if (event.button !== 0) return;
     const start = fractionAcross(surface, event);
+    if (!range) {
+      pickAt(start, event.offsetY);
+      return;
+    }
     const drag = event.shiftKey ? panning(range, start) : selecting(range, start);
     surface.dataset.dragging = event.shiftKey ? 'pan' : 'select';
     trackDrag(surface, event, {

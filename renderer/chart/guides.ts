@@ -1,7 +1,7 @@
 import type { Range } from '../../app/model/time';
 import { useAnswers } from '../state/answers';
 import { pointer } from '../state/pointer';
-import { runView } from '../state/workbench';
+import { runView, shownMode } from '../state/workbench';
 import { formatMoment } from '../../app/time/labels';
 import { clamp, contains, intersects } from '../../app/time/ranges';
 import type { Plot } from './plot';
@@ -34,7 +34,7 @@ export class Guides {
 
   readonly update = (): void => {
     const { time, draft } = pointer.getState();
-    const event = useAnswers.getState().event;
+    const event = shownMode() === 'run' ? useAnswers.getState().event : null;
     const { end = null, durationMs = null, ref } = event?.detail ?? {};
     const shown = this.plot.shown;
 

@@ -1,16 +1,20 @@
 import './overview.css';
-import { Flag, ZoomIn, ZoomOut } from 'lucide-react';
+import { Flag } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { ZOOM_STEP } from '../actions/keys';
-import { clearSelection, reveal, showAll, zoom, zoomToSelection } from '../actions/navigation';
+import { SIDES } from '../../app/chart/sides';
+import { reveal } from '../actions/navigation';
 import { PLOT_MARGIN } from '../chart/plot';
+import { markShown } from '../compare/actions';
 import { useAnswers } from '../state/answers';
-import { labelledAxis, runView, shownRun, useWorkbench } from '../state/workbench';
+import { changeView, hasBothClocks, labelledAxis, runView, shownRun, useWorkbench } from '../state/workbench';
 import { formatLength, formatRange } from '../../app/time/labels';
 import { contains, fractionAt } from '../../app/time/ranges';
-import { IconButton } from '../ui/IconButton';
+import { Segmented } from '../ui/choices';
 import { mountOverview } from './overview-plot';
+import { ZoomControls } from './ZoomControls';
+
+const CLOCKS = { wall: 'Clock', uptime: 'Uptime' };
 
 export function OverviewStrip(): ReactElement {
   const hostRef = useRef<HTMLDivElement>(null);
@@ -37,38 +41,41 @@ export function OverviewStrip(): ReactElement {
   );
 }
 
-function RangeBar(): ReactElement {
+function RangeBar(): ReactElement | null {
   const axis = useWorkbench(useShallow(labelledAxis));
-  const selection = useWorkbench((state) => runView(state).selection);
-  const zoomed = useWorkbench((state) => runView(state).visible !== null);
+  const visible = useWorkbench((state) => runView(state).visible);
+  const selected = useWorkbench((state) => runView(state).selection !== null);
+  const clock = useWorkbench((state) => {
+    const own = shownRun(state)?.axis;
+    return own && hasBothClocks(own) ? state.session?.view.axis : undefined;
+  });
+  if (!axis) return null;
   return (
     <header className="row">
-      <span className="truncated muted">Whole run, {axis && formatLength(axis, axis.span)}</span>
-      {axis && selection ? (
-        <span className="selection-chip row pushed">
-          <span className="truncated">
-            Selected {formatRange(axis, selection)}
-            {axis.clock !== 'order' && ` (${formatLength(axis, selection)})`}
-          </span>
-          <button className="link" title="Enter" onClick={zoomToSelection}>
-            Zoom to it
-          </button>
-          <button className="link" title="Esc" onClick={clearSelection}>
-            Clear
-          </button>
-        </span>
-      ) : (
-        <span className="truncated muted pushed">Drag here to zoom, or in a chart below to select</span>
+      {clock && (
+        <Segmented
+          label="Time axis"
+          value={clock}
+          options={CLOCKS}
+          onChange={(chosen) => changeView({ axis: chosen })}
+        />
       )}
-      {zoomed && (
-        <button className="link" title="0" onClick={showAll}>
-          Show all
-        </button>
-      )}
-      <span className="overview-zoom">
-        <IconButton icon={ZoomOut} label="Zoom out" shortcut="S" onClick={() => zoom(ZOOM_STEP)} />
-        <IconButton icon={ZoomIn} label="Zoom in" shortcut="W" onClick={() => zoom(1 / ZOOM_STEP)} />
+      <span className="visible-range truncated" data-testid="visible-range" title="The visible range" hidden={selected}>
+        {formatRange(axis, visible ?? axis.span)}
       </span>
+      {!selected && <span className="truncated muted">Whole run, {formatLength(axis, axis.span)}</span>}
+      <ZoomControls hint="Drag here to zoom, or in a chart below to select">
+        {SIDES.map((side) => (
+          <button
+            key={side}
+            className="link"
+            title={`Compare this range as the ${side}`}
+            onClick={() => markShown(side)}
+          >
+            As {side}
+          </button>
+        ))}
+      </ZoomControls>
     </header>
   );
 }

@@ -1,22 +1,23 @@
 import './shell.css';
 import { useEffect, type ReactElement } from 'react';
-import { MachineList } from '../attach/MachineList';
-import { NodeDialog } from '../attach/NodeDialog';
+import { keepComparisonFresh } from '../compare/answers';
+import { Compare } from '../compare/Compare';
+import { SideSetup } from '../compare/SideSetup';
 import { Drawer } from '../drawer/Drawer';
 import { Findings } from '../findings/Findings';
+import { keepFleetFresh } from '../fleet/actions';
+import { Fleet } from '../fleet/Fleet';
 import { OverviewStrip } from '../overview/OverviewStrip';
-import { NoteDialog } from '../sidebar/NoteDialog';
 import { Sidebar } from '../sidebar/Sidebar';
 import { Start } from '../start/Start';
-import { useDialog } from '../state/dialogs';
-import { shownRun, shownRunKey, useWorkbench } from '../state/workbench';
-import { Dialog } from '../ui/Dialog';
+import { shownMode, shownRun, shownRunKey, useWorkbench } from '../state/workbench';
 import { Split } from '../ui/Split';
 import { Views } from '../views/Views';
 import { ClockNotices } from './ClockNotices';
+import { Dialogs } from './Dialogs';
 import { DropTargets } from './DropTargets';
 import { FaultBoundary } from './FaultBoundary';
-import { KeysDialog } from './KeysDialog';
+import { LiveNotices } from './LiveNotices';
 import { Messages } from './Messages';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
@@ -24,9 +25,12 @@ import { TopBar } from './TopBar';
 /** In a shorter window the rankings need the drawer's room. */
 const SHORT_WINDOW_PX = 800;
 
+keepComparisonFresh();
+keepFleetFresh();
+
 export function App(): ReactElement {
   const sessionName = useWorkbench(({ session }) => session?.name);
-  const dialog = useDialog((state) => state.open);
+  const choosingSides = useWorkbench((state) => state.choosingSides);
   useEffect(() => {
     document.title = sessionName ? `${sessionName} – Stallsight` : 'Stallsight';
   }, [sessionName]);
@@ -34,7 +38,11 @@ export function App(): ReactElement {
   return (
     <div className="app">
       {sessionName === undefined ? (
-        <Start />
+        choosingSides ? (
+          <SideSetup />
+        ) : (
+          <Start />
+        )
       ) : (
         <FaultBoundary>
           <Session />
@@ -43,24 +51,18 @@ export function App(): ReactElement {
       <StatusBar />
       <Messages />
       <DropTargets />
-      {dialog?.name === 'keys' && <KeysDialog />}
-      {dialog?.name === 'attach' && (
-        <Dialog title="Attach to a running VM">
-          <MachineList />
-        </Dialog>
-      )}
-      {dialog?.name === 'node' && <NodeDialog offer={dialog} />}
-      {dialog?.name === 'note' && <NoteDialog run={dialog.run} time={dialog.time} />}
+      <Dialogs />
     </div>
   );
 }
 
 function Session(): ReactElement {
-  const runKey = useWorkbench(shownRunKey);
-  const hasAxis = useWorkbench((state) => Boolean(shownRun(state)?.axis));
+  const mode = useWorkbench(shownMode);
+  const sessionId = useWorkbench(({ session }) => session?.id);
   return (
     <>
       <TopBar />
+      <LiveNotices />
       <Split
         name="sidebar"
         orientation="horizontal"
@@ -69,24 +71,32 @@ function Session(): ReactElement {
       >
         <Sidebar />
         <div className="beside-sidebar">
-          <main className="workbench">
-            <Split
-              name="drawer"
-              orientation="vertical"
-              first={{ minSize: 300 }}
-              second={{ defaultSize: innerHeight < SHORT_WINDOW_PX ? 124 : '22%', minSize: 36 }}
-            >
-              <div className="timeline" key={runKey}>
-                <ClockNotices />
-                {hasAxis && <OverviewStrip />}
-                <Views />
-              </div>
-              <Drawer key={runKey} />
-            </Split>
+          <main className="workbench" key={sessionId}>
+            {mode === 'run' ? <Timeline /> : mode === 'compare' ? <Compare /> : <Fleet />}
           </main>
-          <Findings />
+          {mode === 'run' && <Findings />}
         </div>
       </Split>
     </>
+  );
+}
+
+function Timeline(): ReactElement {
+  const runKey = useWorkbench(shownRunKey);
+  const hasAxis = useWorkbench((state) => Boolean(shownRun(state)?.axis));
+  return (
+    <Split
+      name="drawer"
+      orientation="vertical"
+      first={{ minSize: 300 }}
+      second={{ defaultSize: innerHeight < SHORT_WINDOW_PX ? 124 : '22%', minSize: 36 }}
+    >
+      <div className="timeline" key={runKey}>
+        <ClockNotices />
+        {hasAxis && <OverviewStrip />}
+        <Views />
+      </div>
+      <Drawer key={runKey} />
+    </Split>
   );
 }

@@ -1,27 +1,19 @@
-import { House, Keyboard, Radio, Save } from 'lucide-react';
+import { House, Radio } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import type { SessionState } from '../../app/api';
 import { backToLive } from '../actions/navigation';
-import { closeSession, followRun, save } from '../actions/session';
+import { closeSession, followRun, stopFollowing } from '../actions/session';
+import { showMode } from '../compare/actions';
 import { engine } from '../engine/connection';
 import { FindingsButton } from '../findings/Findings';
-import { showKeys } from '../state/dialogs';
 import { attempt } from '../state/messages';
-import {
-  changeView,
-  hasBothClocks,
-  isPinned,
-  labelledAxis,
-  shownRun,
-  useWorkbench,
-  visibleRange,
-} from '../state/workbench';
-import { formatRange } from '../../app/time/labels';
+import { changeView, isPinned, shownMode, shownRun, useWorkbench } from '../state/workbench';
 import { Segmented } from '../ui/choices';
 import { IconButton } from '../ui/IconButton';
+import { SessionButtons } from './SessionButtons';
 
 const LAYOUTS = { 'side-by-side': 'Side by side', stacked: 'Stacked' };
-const CLOCKS = { wall: 'Clock', uptime: 'Uptime' };
+const MODES = { run: 'Timeline', compare: 'Compare', fleet: 'Fleet' };
 
 const STORAGE: Record<SessionState['storage'], { label: string; hint: string }> = {
   viewing: {
@@ -34,20 +26,23 @@ const STORAGE: Record<SessionState['storage'], { label: string; hint: string }> 
 };
 
 export function TopBar(): ReactElement {
-  const layout = useWorkbench(({ session }) => session?.view.layout ?? 'side-by-side');
-  const clock = useWorkbench((state) => {
-    const axis = shownRun(state)?.axis;
-    return axis && hasBothClocks(axis) ? state.session?.view.axis : undefined;
-  });
+  const mode = useWorkbench(shownMode);
   return (
     <header className="top-bar row">
       <IconButton icon={House} label="Home" onClick={closeSession} />
+      <Segmented label="Mode" value={mode} options={MODES} onChange={showMode} />
       <SessionName />
       <Storage />
-      <VisibleRange />
-      {clock && (
-        <Segmented label="Time axis" value={clock} options={CLOCKS} onChange={(axis) => changeView({ axis })} />
-      )}
+      {mode === 'run' && <RunControls />}
+      <SessionButtons />
+    </header>
+  );
+}
+
+function RunControls(): ReactElement {
+  const layout = useWorkbench(({ session }) => session?.view.layout ?? 'side-by-side');
+  return (
+    <>
       <Segmented
         label="Layout"
         value={layout}
@@ -56,11 +51,7 @@ export function TopBar(): ReactElement {
       />
       <FindingsButton />
       <LiveControl />
-      <button className="button" title="Write one file that is safe to send (Ctrl+S)" onClick={save}>
-        <Save /> Save
-      </button>
-      <IconButton icon={Keyboard} label="Keys" shortcut="?" onClick={showKeys} />
-    </header>
+    </>
   );
 }
 
@@ -107,19 +98,6 @@ function Storage(): ReactElement {
   );
 }
 
-function VisibleRange(): ReactElement {
-  const text = useWorkbench((state) => {
-    const axis = labelledAxis(state);
-    const range = visibleRange(state);
-    return axis && range ? formatRange(axis, range) : '';
-  });
-  return (
-    <span className="visible-range truncated" data-testid="visible-range" title={`Visible range: ${text}`}>
-      {text}
-    </span>
-  );
-}
-
 function LiveControl(): ReactElement | null {
   const run = useWorkbench(shownRun);
   const pinned = useWorkbench(isPinned);
@@ -137,7 +115,7 @@ function LiveControl(): ReactElement | null {
             Back to live
           </button>
         )}
-        <button className="button" onClick={() => void attempt(() => engine().stopFollowing({ run: run.id }))}>
+        <button className="button" onClick={stopFollowing}>
           Stop following
         </button>
       </>

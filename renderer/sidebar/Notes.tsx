@@ -6,7 +6,7 @@ import { reveal } from '../actions/navigation';
 import { engine } from '../engine/connection';
 import { attempt } from '../state/messages';
 import { pointer } from '../state/pointer';
-import { changeView, labelledAxis, shownRun, useWorkbench } from '../state/workbench';
+import { changeView, labelledAxis, runOf, shownMode, shownRun, useWorkbench, type Workbench } from '../state/workbench';
 import { formatMoment } from '../../app/time/labels';
 import { IconButton } from '../ui/IconButton';
 
@@ -29,8 +29,13 @@ export function Notes(): ReactElement {
   );
 }
 
+/** What a note without a run is about. */
+function wholeOf({ session }: Workbench): 'compare' | 'fleet' {
+  return session?.fleet && !session.comparison ? 'fleet' : 'compare';
+}
+
 function jumpTo({ run, time }: Note): void {
-  changeView({ run });
+  changeView(run === null ? { mode: wholeOf(useWorkbench.getState()) } : { mode: 'run', run });
   if (time === null) return;
   reveal(time);
   pointer.setState({ time });
@@ -38,9 +43,10 @@ function jumpTo({ run, time }: Note): void {
 
 function NoteItem({ note }: { note: Note }): ReactElement {
   const where = useWorkbench((state) => {
-    const axis = labelledAxis(state);
+    if (note.run === null) return wholeOf(state) === 'fleet' ? 'Fleet' : 'Comparison';
+    const axis = shownMode(state) === 'run' && labelledAxis(state);
     if (shownRun(state)?.id === note.run && axis && note.time !== null) return formatMoment(axis, note.time);
-    return state.session?.runs.find((run) => run.id === note.run)?.name;
+    return runOf(note.run, state)?.name;
   });
   return (
     <li className="sidebar-entry note">

@@ -1,27 +1,28 @@
 import { Plus, TriangleAlert, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { memo, type ReactElement } from 'react';
 import type { RunState } from '../../app/api';
 import { formatBytes, formatCount } from '../../app/format';
-import { menuActions } from '../actions/desktop-commands';
+import { menuActions } from '../actions/commands';
+import { showRun } from '../compare/actions';
 import { engine } from '../engine/connection';
 import { attempt } from '../state/messages';
-import { changeView } from '../state/workbench';
 import { IconButton } from '../ui/IconButton';
+import { SideToggles } from './SideToggles';
 import { SourceItem } from './SourceItem';
 
-export function RunItem({
-  run,
-  shown,
-  removable,
-}: {
+interface RunItemProps {
   run: RunState;
   shown: boolean;
   removable: boolean;
-}): ReactElement {
+  /** Whether it can be put on a side of a comparison. */
+  markable: boolean;
+}
+
+export const RunItem = memo(function RunItem({ run, shown, removable, markable }: RunItemProps): ReactElement {
   return (
     <li className="run">
       <div className={shown ? 'sidebar-entry shown' : 'sidebar-entry'}>
-        <button aria-current={shown} onClick={() => changeView({ run: run.id })}>
+        <button aria-current={shown} onClick={() => showRun(run.id)}>
           <span className="row">
             <b className="truncated" title={run.name}>
               {run.name}
@@ -37,12 +38,9 @@ export function RunItem({
             onClick={() => void attempt(() => engine().removeRun({ run: run.id }))}
           />
         )}
+        {markable && <SideToggles run={run} />}
       </div>
-      {run.problems.map((problem) => (
-        <p key={problem} className="run-problem">
-          <TriangleAlert /> {problem}
-        </p>
-      ))}
+      <RunProblems run={run} />
       {shown && (
         <div className="run-parts">
           {run.sources.map((source) => (
@@ -56,6 +54,14 @@ export function RunItem({
       )}
     </li>
   );
+});
+
+export function RunProblems({ run }: { run: RunState }): ReactElement[] {
+  return run.problems.map((problem) => (
+    <p key={problem} className="run-problem">
+      <TriangleAlert /> {problem}
+    </p>
+  ));
 }
 
 function VmDetails({ facts }: { facts: RunState['facts'] }): ReactElement | null {

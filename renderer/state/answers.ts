@@ -1,25 +1,40 @@
 import { create } from 'zustand';
-import type { Charts, EventDetail, Figures, Overview, Panels } from '../../app/api';
+import type { Charts, Comparison, EventDetail, Figures, Fleet, Overview, Panels, Sides } from '../../app/api';
+import type { PairedCharts } from '../../app/chart/paired';
 import type { Range } from '../../app/model/time';
-import type { PanelName } from '../../app/session/manifest';
+import type { PanelName, View } from '../../app/session/manifest';
 import { engine } from '../engine/connection';
 import { latestOnly } from '../engine/latest';
 import { returnLogToEvent } from './log';
 import { pointer } from './pointer';
-import { runView, shownRun, shownRunKey, useWorkbench, visibleRange } from './workbench';
+import { runView, shownMode, shownRun, shownRunKey, useWorkbench, visibleRange } from './workbench';
 
 export type Scope = 'selection' | 'visible range' | 'whole run';
 
-/** What the engine last said about the run on show. Each answer carries its own scope, so a label never runs ahead. */
+/** What the engine last said about what is on show. Each answer carries its own scope, so a label never runs ahead. */
 export interface Answers extends Partial<Panels> {
   overview: Overview | null;
   charts: Charts | null;
   figures: (Figures & { scope: Scope }) | null;
   /** The picked event or, with a scope, the longest one there. */
   event: { detail: EventDetail | null; longestOf: Scope | null } | null;
+  comparison: Comparison | null;
+  /** Of the run that each side shows. */
+  pairedCharts: PairedCharts | null;
+  pairedFigures: (Sides<Figures> & { scope: Scope }) | null;
+  fleet: Fleet | null;
 }
 
-const NO_ANSWERS: Answers = { overview: null, charts: null, figures: null, event: null };
+const NO_ANSWERS: Answers = {
+  overview: null,
+  charts: null,
+  figures: null,
+  event: null,
+  comparison: null,
+  pairedCharts: null,
+  pairedFigures: null,
+  fleet: null,
+};
 
 export const useAnswers = create<Answers>(() => NO_ANSWERS);
 
@@ -47,7 +62,9 @@ const READING_REST_MS = 250;
 export function keepAnswersFresh(): void {
   useWorkbench.subscribe((state, before) => {
     if (shownRunKey(state) === shownRunKey(before)) return;
-    useAnswers.setState(NO_ANSWERS, true);
+    const { comparison, pairedCharts, pairedFigures, fleet } = useAnswers.getState();
+    const ofSession = state.session?.id === before.session?.id && { comparison, pairedCharts, pairedFigures, fleet };
+    useAnswers.setState({ ...NO_ANSWERS, ...ofSession }, true);
     pointer.setState({ time: null, draft: null });
     returnLogToEvent();
   });
@@ -82,7 +99,7 @@ export function keepAnswersFresh(): void {
 }
 
 /** One answer serves all three charts, so it suits the widest. */
-function chartBuckets(): number {
+export function chartBuckets(): number {
   const { locks, pauses, queues } = useResolution.getState();
   return Math.max(locks, pauses, queues) || USUAL_BUCKETS;
 }
@@ -109,32 +126,45 @@ export function figuresScope(): { range: Range | null; scope: Scope } {
 }
 
 interface Query<Question, Answer> {
+  /** It is asked only in this mode. By default, that of one run. */
+  mode?: View['mode'];
   settles?: boolean;
   question(): Question;
   ask(run: string, question: Question): Promise<Answer>;
 }
 
 /** Asks again whenever the question or the evidence changes. */
-function keepFresh<Name extends keyof Answers, Question>(name: Name, query: Query<Question, Answers[Name]>): void {
+export function keepFresh<Name extends keyof Answers, Question>(
+  name: Name,
+  query: Query<Question, Answers[Name]>,
+): void {
   const enqueue = latestOnly();
   let asked = { evidence: '', question: '' };
   let settling: number | undefined;
+  const { mode = 'run' } = query;
+  const subject = (): string | undefined => (mode === 'run' ? shownRunKey() : useWorkbench.getState().session?.id);
+  // Many runs are judged once all are read.
+  const isDue = (): boolean => shownMode() === mode && (mode === 'run' || !useWorkbench.getState().task);
 
   async function refresh(): Promise<void> {
     const run = shownRun();
-    const runKey = shownRunKey();
-    if (!run) return;
+    const askedOf = subject();
+    if (!isDue()) asked = { evidence: '', question: '' };
+    if (!run || !isDue()) return;
     try {
       const answer = await query.ask(run.id, query.question());
-      if (runKey === shownRunKey()) useAnswers.setState({ [name]: answer });
+      if (askedOf === subject()) useAnswers.setState({ [name]: answer });
     } catch (error) {
-      if (runKey === shownRunKey()) throw error;
+      if (askedOf === subject()) throw error;
     }
     if (useWorkbench.getState().task) await restWhileReading();
   }
 
   function check(): void {
-    const evidence = `${useWorkbench.getState().engines}/${shownRunKey()}/${shownRun()?.revision}`;
+    if (!isDue()) return;
+    const { engines, session } = useWorkbench.getState();
+    const revisions = mode === 'run' ? shownRun()?.revision : session?.runs.map((run) => run.revision).join();
+    const evidence = `${engines}/${subject()}/${revisions}`;
     const question = JSON.stringify(query.question());
     if (evidence === asked.evidence && question === asked.question) return;
     clearTimeout(settling);
@@ -146,6 +176,7 @@ function keepFresh<Name extends keyof Answers, Question>(name: Name, query: Quer
   useWorkbench.subscribe(check);
   useResolution.subscribe(check);
   useShownPanels.subscribe(check);
+  if (mode === 'compare') useAnswers.subscribe(check);
 }
 
 function restWhileReading(): Promise<void> {

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Axis, RunState, SessionState, WorkbenchState } from '../../app/api';
 import type { Range } from '../../app/model/time';
-import type { RunView, View } from '../../app/session/manifest';
+import type { ComparisonView, RunView, View } from '../../app/session/manifest';
 import { endingAt, intersects } from '../../app/time/ranges';
 
 /** The engine's state, except that `session.view` is the window's own. */
@@ -14,6 +14,10 @@ export interface Workbench extends WorkbenchState {
   arriving: boolean;
   /** What to show again if a newly added run fails. */
   runBeforeAdding: string | null;
+  /** The axis that a comparison's charts share, once the engine has told it. */
+  sharedAxis: Axis | null;
+  /** Whether the user has asked for a comparison before there is a session. */
+  choosingSides: boolean;
 }
 
 export const useWorkbench = create<Workbench>(() => ({
@@ -23,12 +27,25 @@ export const useWorkbench = create<Workbench>(() => ({
   frozen: {},
   arriving: false,
   runBeforeAdding: null,
+  sharedAxis: null,
+  choosingSides: false,
 }));
 
 const WHOLE_RUN: RunView = { visible: null, selection: null, event: null };
 
+export function shownMode({ session }: Workbench = useWorkbench.getState()): View['mode'] {
+  return session?.view.mode ?? 'run';
+}
+
 export function shownRun({ session }: Workbench = useWorkbench.getState()): RunState | null {
   return session?.runs.find((run) => run.id === session.view.run) ?? session?.runs[0] ?? null;
+}
+
+export function runOf(
+  id: string | null | undefined,
+  { session }: Workbench = useWorkbench.getState(),
+): RunState | undefined {
+  return session?.runs.find((run) => run.id === id);
 }
 
 /** Tells the run on show from that of any other session. */
@@ -36,29 +53,41 @@ export function shownRunKey(state: Workbench = useWorkbench.getState()): string 
   return `${state.session?.id}/${shownRun(state)?.id}`;
 }
 
+/** What panning and zooming move along: the run's axis, or the one that a comparison's charts share. */
+export function shownAxis(state: Workbench = useWorkbench.getState()): Axis | null {
+  const mode = shownMode(state);
+  if (mode === 'run') return shownRun(state)?.axis ?? null;
+  return mode === 'compare' && state.session?.view.comparison.tab === 'charts' ? state.sharedAxis : null;
+}
+
+/** Where the user is on `shownAxis`. */
 export function runView(state: Workbench = useWorkbench.getState()): RunView {
+  if (state.session?.view.mode === 'compare') {
+    const { visible, selection } = state.session.view.comparison;
+    return { visible, selection, event: null };
+  }
   const run = shownRun(state);
   return (run && state.session?.view.runs[run.id]) ?? WHOLE_RUN;
 }
 
 export function visibleRange(state: Workbench = useWorkbench.getState()): Range | null {
-  const axis = shownRun(state)?.axis;
+  const axis = shownAxis(state);
   return axis ? (runView(state).visible ?? axis.span) : null;
 }
 
 /** Whether the right edge follows the newest evidence. */
 export function isPinned(state: Workbench = useWorkbench.getState()): boolean {
   const run = shownRun(state);
-  return run !== null && run.live && !state.frozen[run.id];
+  return shownMode(state) === 'run' && run !== null && run.live && !state.frozen[run.id];
 }
 
 export function hasBothClocks(axis: Axis): boolean {
   return axis.clock === 'wall' && axis.lives.every((life) => life.uptimeZero !== null);
 }
 
-/** The axis of the run on show, with the clock that the user wants it labelled in. */
+/** The axis on show, with the clock that the user wants it labelled in. */
 export function labelledAxis(state: Workbench = useWorkbench.getState()): Axis | null {
-  const axis = shownRun(state)?.axis ?? null;
+  const axis = shownAxis(state);
   return axis && hasBothClocks(axis) && state.session?.view.axis === 'uptime' ? { ...axis, clock: 'uptime' } : axis;
 }
 
@@ -67,7 +96,17 @@ export function changeView(change: Partial<View>): void {
   if (session) useWorkbench.setState({ session: { ...session, view: { ...session.view, ...change } } });
 }
 
+export function changeComparisonView(change: Partial<ComparisonView>): void {
+  const comparison = useWorkbench.getState().session?.view.comparison;
+  if (comparison) changeView({ comparison: { ...comparison, ...change } });
+}
+
 export function changeRunView(change: Partial<RunView>): void {
+  if (shownMode() === 'compare') {
+    const { visible, selection } = { ...runView(), ...change };
+    changeComparisonView({ visible, selection });
+    return;
+  }
   const run = shownRun();
   const runs = useWorkbench.getState().session?.view.runs;
   if (run) changeView({ runs: { ...runs, [run.id]: { ...runView(), ...change } } });
@@ -77,7 +116,7 @@ export function receiveState({ session, task }: WorkbenchState, newEngine: boole
   const before = useWorkbench.getState();
   const engines = before.engines + (newEngine ? 1 : 0);
   if (!session || session.id !== before.session?.id) {
-    useWorkbench.setState({ session, task, engines, frozen: {}, arriving: task !== null, runBeforeAdding: null });
+    useWorkbench.setState({ ...useWorkbench.getInitialState(), session, task, engines, arriving: task !== null });
     return;
   }
 

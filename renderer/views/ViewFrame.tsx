@@ -1,17 +1,18 @@
 import { Maximize2, Minimize2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { ViewName } from '../../app/session/manifest';
-import { toggleEnlarged } from '../actions/keys';
-import { useAnswers } from '../state/answers';
+import { toggleEnlarged } from '../actions/commands';
+import { useAnswers, type Scope } from '../state/answers';
 import { useWorkbench } from '../state/workbench';
 import { IconButton } from '../ui/IconButton';
-import type { Badge, Headline } from './headline';
+import { PictureButton } from '../ui/PictureButton';
+import { HeadlineText, type Badge, type Headline } from './headline';
 
 const TITLES: Record<ViewName, string> = { locks: 'Lock contention', pauses: 'GC pauses', queues: 'Task queues' };
 
 export interface Framing {
-  /** `charted`: a chart over a ranking. `ranked`: a ranking alone. `wide`: one body, which asks for width. */
-  shape: 'empty' | 'charted' | 'ranked' | 'wide';
+  /** `charted`: a chart over a ranking. `ranked`: a ranking alone. `wide`: one body, which asks for width. `paired`: two sides. */
+  shape: 'empty' | 'charted' | 'ranked' | 'wide' | 'paired';
   /** Whether the figures follow the range. */
   timed: boolean;
   badge: Badge | null;
@@ -24,11 +25,11 @@ export function titleOf(name: ViewName): string {
 }
 
 /** A view's card: its heading, its one figure, and whatever it shows below them. */
-export function ViewFrame(props: Framing & { name: ViewName; children: ReactNode }): ReactElement {
+export function ViewFrame(props: Framing & { name: ViewName; scope?: Scope; children: ReactNode }): ReactElement {
   const { name, shape, timed, badge, headline, children } = props;
   const enlarged = useWorkbench(({ session }) => session?.view.enlarged === name);
   const reading = useWorkbench(({ task }) => task !== null);
-  const scope = useAnswers((answers) => answers.figures?.scope);
+  const scope = useAnswers((answers) => props.scope ?? answers.figures?.scope);
 
   return (
     <section className={`view card hue-${name} ${shape}`} aria-label={TITLES[name]}>
@@ -44,6 +45,7 @@ export function ViewFrame(props: Framing & { name: ViewName; children: ReactNode
             {badge.label}
           </span>
         )}
+        {shape !== 'empty' && <PictureButton name={TITLES[name]} />}
         <IconButton
           icon={enlarged ? Minimize2 : Maximize2}
           label={enlarged ? 'Show all three views' : `Enlarge ${TITLES[name]}`}
@@ -55,18 +57,7 @@ export function ViewFrame(props: Framing & { name: ViewName; children: ReactNode
           <strong>{reading ? 'Nothing yet' : 'No evidence'}</strong>
         </p>
       )}
-      {headline && (
-        <div className="headline" data-testid={`${name}-headline`}>
-          <p>
-            <strong>{headline.figure}</strong> {headline.meaning}
-          </p>
-          <p className="headline-details">
-            {headline.details.filter(Boolean).map((detail, index) => (
-              <span key={index}>{detail} </span>
-            ))}
-          </p>
-        </div>
-      )}
+      {headline && <HeadlineText headline={headline} testId={`${name}-headline`} />}
       {children}
     </section>
   );

@@ -27,6 +27,21 @@ export const PARTLY_UNTIMED: Badge = {
   hint: 'Some of this evidence has no place on the time axis. It is not charted, and counts in every range.',
 };
 
+export function HeadlineText({ headline, testId }: { headline: Headline; testId: string }): ReactElement {
+  return (
+    <div className="headline" data-testid={testId}>
+      <p>
+        <strong>{headline.figure}</strong> {headline.meaning}
+      </p>
+      <p className="headline-details">
+        {headline.details.filter(Boolean).map((detail, index) => (
+          <span key={index}>{detail} </span>
+        ))}
+      </p>
+    </div>
+  );
+}
+
 /** A headline's detail: a figure among words. */
 export function detail(before: string, figure: string, after = ''): ReactElement {
   return (

@@ -29,7 +29,7 @@ export function LocksView({ figures }: { figures: Figures }): ReactElement {
       name="locks"
       figures={figures}
       badge={BADGES[locks.evidence]}
-      headline={headlineOf(locks)}
+      headline={lockHeadline(locks)}
       charts={{ label: 'Lock chart', value: 'waiting', options: { waiting: 'Waiting' } }}
       chart={(controls) => (
         <Chart
@@ -47,7 +47,7 @@ export function LocksView({ figures }: { figures: Figures }): ReactElement {
   );
 }
 
-function headlineOf(locks: LockFigures): Headline {
+export function lockHeadline(locks: LockFigures): Headline {
   const { evidence, ranking, waitingThreads, dumps } = locks;
   if (evidence === 'measured') return measuredHeadline(locks);
   if (evidence === 'suspected') {

@@ -80,7 +80,11 @@ function counterTable(counters: CounterRow[]): TableData {
     const { total, perSecond, unit } = counters[index];
     return { ...row, cells: [formatAmount(total, unit), formatAmount(perSecond, unit)] };
   });
-  return { ...table, columns: ['Total', 'Per second'], rows };
+  const raw: TableData['raw'] = () => [
+    ['Counter', 'Total', 'Per second', 'Unit'],
+    ...counters.map(({ name, total, perSecond, unit }) => [name, total, perSecond, unit]),
+  ];
+  return { ...table, columns: ['Total', 'Per second'], rows, raw };
 }
 
 /** Counters lie many decades apart, so the scale is logarithmic. */

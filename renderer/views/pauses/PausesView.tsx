@@ -28,7 +28,7 @@ export function PausesView({ figures }: { figures: Figures }): ReactElement {
       name="pauses"
       figures={figures}
       badge={pauses.missing ? null : MEASURED}
-      headline={pauses.missing ? UNLOGGED : byProcess ? processHeadline(pauses) : headlineOf(pauses)}
+      headline={pauseHeadline(pauses)}
       charts={{
         label: 'Chart',
         value: chosen,
@@ -66,6 +66,11 @@ function PauseChart({ name, chartSwitch }: { name: PauseChartName; chartSwitch: 
   );
 }
 
+export function pauseHeadline(pauses: PauseFigures): Headline {
+  if (pauses.missing) return UNLOGGED;
+  return pauses.scope === 'process' ? processHeadline(pauses) : vmHeadline(pauses);
+}
+
 /** Processes stop one at a time, so their times are never added up or given as a share. */
 function processHeadline({ threadPauses, threadPauseThresholdMs }: PauseFigures): Headline {
   const threshold = threadPauseThresholdMs !== null && detail('reported from', formatDuration(threadPauseThresholdMs));
@@ -78,7 +83,7 @@ function processHeadline({ threadPauses, threadPauseThresholdMs }: PauseFigures)
   };
 }
 
-function headlineOf({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses }: PauseFigures): Headline {
+function vmHeadline({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses }: PauseFigures): Headline {
   const counted = (
     <>
       <b data-testid="pause-count">{formatCount(count)}</b> {count === 1 ? 'pause' : 'pauses'}

@@ -32,7 +32,7 @@ export function QueuesView({ figures }: { figures: Figures }): ReactElement {
       name="queues"
       figures={figures}
       badge={schedulers || queues.evidence === 'measured' ? MEASURED : FROM_WORKER_TIMES}
-      headline={schedulers ? schedulerHeadline(schedulers) : headlineOf(queues)}
+      headline={schedulers ? schedulerHeadline(schedulers) : workerHeadline(queues)}
       charts={{ label: 'Queue chart', value, options, onChange: choose }}
       chart={(controls) => (
         <Chart
@@ -50,7 +50,7 @@ export function QueuesView({ figures }: { figures: Figures }): ReactElement {
   );
 }
 
-function schedulerHeadline({
+export function schedulerHeadline({
   utilisation,
   meanQueueLength,
   maxQueueLength,
@@ -67,7 +67,7 @@ function schedulerHeadline({
   return { figure: formatShare(utilisation), meaning: 'of scheduler time busy', details };
 }
 
-function headlineOf({ idleShare, imbalance, steals, jobs }: QueueFigures): Headline {
+export function workerHeadline({ idleShare, imbalance, steals, jobs }: QueueFigures): Headline {
   const times = imbalance === null ? null : `${imbalance.toFixed(2)}×`;
   const stealSuccess = steals && shareOf(steals.success, steals.rounds);
   const inJobs = jobs > 0 && counted(jobs, 'job');

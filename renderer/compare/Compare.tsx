@@ -1,0 +1,51 @@
+import './compare.css';
+import type { ReactElement } from 'react';
+import { useAnswers } from '../state/answers';
+import { changeComparisonView, useWorkbench } from '../state/workbench';
+import { Segmented } from '../ui/choices';
+import { isComplete } from './actions';
+import { ChartControls, PairedViews } from './PairedViews';
+import { Distributions } from './Distributions';
+import { MetricTable } from './MetricTable';
+import { Settings } from './Settings';
+import { SideSetup } from './SideSetup';
+import { VerdictCard } from './VerdictCard';
+import { Caveats, WhatDiffers } from './WhatDiffers';
+
+const TABS = { differences: 'Differences', charts: 'Three views' };
+const HEADINGS = { baseline: 'Baseline', candidate: 'Candidate' };
+
+export function Compare(): ReactElement {
+  const complete = useWorkbench(({ session }) => isComplete(session?.comparison));
+  const reading = useWorkbench(({ task }) => task !== null);
+  const view = useWorkbench(({ session }) => session?.view.comparison);
+  const comparison = useAnswers((answers) => answers.comparison);
+  if (!complete && !reading) return <SideSetup />;
+  if (!comparison || !view) return <p className="page-waiting muted">{reading ? 'Reading the runs…' : 'Comparing…'}</p>;
+
+  return (
+    <section className="page" aria-label="Comparison">
+      <VerdictCard comparison={comparison} />
+      <div className="page-bar row">
+        <Segmented label="Show" value={view.tab} options={TABS} onChange={(tab) => changeComparisonView({ tab })} />
+        {view.tab === 'charts' && <ChartControls comparison={comparison} view={view} />}
+        {view.tab === 'differences' && <Settings comparison={comparison} />}
+      </div>
+      {view.tab === 'charts' ? (
+        <PairedViews comparison={comparison} view={view} />
+      ) : (
+        <div className="page-columns">
+          <MetricTable comparison={comparison} chosen={view.metric} />
+          <div className="page-aside">
+            <Distributions distributions={comparison.distributions} chosen={view.distribution} />
+            <section className="card aside-card" aria-label="What differs">
+              <h2>What differs</h2>
+              <WhatDiffers differences={comparison.differences} headings={HEADINGS} />
+            </section>
+            <Caveats caveats={comparison.caveats.slice(1)} />
+          </div>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactElement } from 'react';
+import type { Difference, Sides } from '../../app/api';
+import { SIDES } from '../../app/chart/sides';
+import { Sentences } from '../ui/Sentences';
+
+/** The JDK, flags and load in which two sets of runs differ. */
+export function WhatDiffers({
+  differences,
+  headings,
+}: {
+  differences: Difference[];
+  headings: Sides<string>;
+}): ReactElement {
+  if (differences.length === 0)
+    return <p className="muted">Nothing that the logs tell of the VM, its flags or the load.</p>;
+  return (
+    <table className="differences" aria-label="What differs">
+      <thead>
+        <tr>
+          <td />
+          {SIDES.map((side) => (
+            <th key={side}>{headings[side]}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {differences.map((difference) => (
+          <tr key={difference.label}>
+            <th scope="row">{difference.topic === 'flags' ? <code>{difference.label}</code> : difference.label}</th>
+            {SIDES.map((side) => (
+              <td key={side}>{difference[side]}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function Caveats({ caveats }: { caveats: string[] }): ReactElement | null {
+  if (caveats.length === 0) return null;
+  return (
+    <section className="card aside-card" aria-label="Keep in mind">
+      <h2>Keep in mind</h2>
+      <Sentences sentences={caveats} />
+    </section>
+  );
+}
