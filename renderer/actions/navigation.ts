@@ -1,6 +1,15 @@
 import type { Range } from '../../app/model/time';
 import { pointer } from '../state/pointer';
-import { changeRunView, isPinned, runView, shownRun, useWorkbench, visibleRange } from '../state/workbench';
+import {
+  changeRunView,
+  isPinned,
+  runView,
+  shownAxis,
+  shownMode,
+  shownRun,
+  useWorkbench,
+  visibleRange,
+} from '../state/workbench';
 import { centredOn, contains, endingAt, keptWithin, lengthOf, middleOf, scaled, shifted } from '../../app/time/ranges';
 
 /** Two milliseconds, or two events: enough to always hold a tick. */
@@ -16,13 +25,12 @@ export function freeze(): void {
 }
 
 function setVisible(wanted: Range): void {
-  const run = shownRun();
-  if (!run?.axis) return;
-  const { span } = run.axis;
+  const span = shownAxis()?.span;
+  if (!span) return;
   const shortest = centredOn({ from: 0, to: SHORTEST_RANGE }, middleOf(wanted));
   const range = keptWithin(lengthOf(wanted) < SHORTEST_RANGE ? shortest : wanted, span);
   // "The whole run" grows, which a frozen view must not.
-  const isWhole = range === span && (!run.live || isPinned());
+  const isWhole = range === span && (shownMode() !== 'run' || !shownRun()?.live || isPinned());
   changeRunView({ visible: isWhole ? null : range });
 }
 
@@ -32,7 +40,7 @@ export function showRange(range: Range): void {
 }
 
 export function showAll(): void {
-  const span = shownRun()?.axis?.span;
+  const span = shownAxis()?.span;
   if (span) setVisible(span);
 }
 
