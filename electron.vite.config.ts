@@ -3,8 +3,11 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 
-/** One log of each era, so that both readers are compiled. */
-const TYPICAL_LOGS = ['examples/stall-gc.log.gz', 'examples/weak-g1.log.gz'];
+/** The packages ship the bundles, which need their libraries' notices. */
+const LICENSES = { fileName: 'licenses.md' };
+
+/** Between them, they have the readers and rules that large inputs need compiled. */
+const TYPICAL_LOGS = ['examples/stall-gc.log.gz', 'examples/weak-g1.log.gz', 'test/fixtures/jfr/jdk21-g1.jfr'];
 
 /** The main build is CommonJS, which starts faster than modules and whose compiled code can be kept. */
 const compiledCommonJs: Plugin = {
@@ -23,6 +26,7 @@ export default defineConfig({
     build: {
       // The command line runs on plain Node too.
       target: 'node20',
+      license: LICENSES,
       minify: true,
       sourcemap: true,
       rolldownOptions: {
@@ -54,6 +58,11 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, chunkSizeWarningLimit: 2000, rolldownOptions: { input: 'renderer/index.html' } },
+    build: {
+      license: LICENSES,
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
   },
 });

@@ -1,6 +1,6 @@
 // The commands. Each loads only what it needs, to start fast.
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../../app/errors';
+import { InputError, messageOf } from '../../app/errors';
 import { version } from '../../package.json';
 import { warn } from './terminal';
 import { declareComparing } from './usage/comparing';
@@ -23,10 +23,14 @@ for (const declare of [declareWindow, declareReporting, declareLive, declareComp
 // All is done and written by then, and Node would take its time to free the memory piece by piece.
 process.once('beforeExit', () => process.exit());
 
-program.parseAsync().catch((error: unknown) => {
+// Left to itself, commander misreads the arguments on the Node inside Electron.
+program.parseAsync(process.argv).catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
-  else if (error instanceof InputError) {
-    warn(error.message);
+  else {
+    // Node's own status for a fault is 1, which a script would take for a failed gate.
+    warn(
+      error instanceof InputError ? error.message : `A fault in Stallsight stopped this command: ${messageOf(error)}`,
+    );
     process.exitCode = BAD_INPUT;
-  } else throw error;
+  }
 });

@@ -31,21 +31,17 @@ export class OpenSource {
 
   async readFiles(work: Work): Promise<void> {
     this.source.storedBytes = this.files.reduce((sum, file) => sum + (file.storedBytes ?? 0), 0);
-    for (const file of this.files) {
-      this.reader.beginFile(file.name);
-      this.source.unreadLines += file.blankedUnreadLines ?? 0;
-      for await (const chunk of readExplained(file, work)) {
-        this.push(chunk);
-        if (this.bytesRead === CHUNK_BYTES) this.sizeTables();
-        file.recycle?.(chunk);
-        // Data that is already in memory would otherwise keep every query waiting.
-        await yieldToEvents();
-        work.signal.throwIfAborted();
+    let name = this.source.name;
+    try {
+      for (const file of this.files) {
+        name = file.name;
+        await this.readFile(file, work);
       }
-      if (file.damage)
-        this.source.problems.add(`${this.files.length > 1 ? `has a part, ${file.name}, that ` : ''}${file.damage}`);
+      this.end();
+    } catch (error) {
+      work.signal.throwIfAborted();
+      throw explain(error, name, 'read');
     }
-    this.end();
   }
 
   push(chunk: Uint8Array): void {
@@ -82,17 +78,24 @@ export class OpenSource {
     return closeAll(this.files);
   }
 
+  private async readFile(file: EvidenceFile, work: Work): Promise<void> {
+    this.reader.beginFile(file.name);
+    this.source.unreadLines += file.blankedUnreadLines ?? 0;
+    for await (const chunk of file.read(0, (bytes) => work.advance(bytes))) {
+      this.push(chunk);
+      if (this.bytesRead === CHUNK_BYTES) this.sizeTables();
+      file.recycle?.(chunk);
+      // Data that is already in memory would otherwise keep every query waiting.
+      await yieldToEvents();
+      work.signal.throwIfAborted();
+    }
+    if (file.damage)
+      this.source.problems.add(`${this.files.length > 1 ? `has a part, ${file.name}, that ` : ''}${file.damage}`);
+  }
+
   /** A long log mostly goes on as it began. */
   private sizeTables(): void {
     const factor = (HEADROOM * this.source.storedBytes) / this.bytesRead;
     for (const table of Object.values(this.source.datasets.at(-1)?.tables ?? {})) table.expectGrowth(factor);
-  }
-}
-
-async function* readExplained(file: EvidenceFile, work: Work): AsyncGenerator<Uint8Array> {
-  try {
-    yield* file.read(0, (bytes) => work.advance(bytes));
-  } catch (error) {
-    throw explain(error, file.name, 'read');
   }
 }

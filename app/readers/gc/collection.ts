@@ -49,6 +49,13 @@ export interface WorkerFigure {
   values: number[] | null;
 }
 
+const MAX_WORKERS = 4096;
+
+/** Whether a number can be a GC worker's. Charts have a lane for each up to the highest. */
+export function isWorker(number: number): boolean {
+  return Number.isInteger(number) && number < MAX_WORKERS;
+}
+
 export function workerFigureOf(values: number[]): WorkerFigure {
   const present = values.filter((value) => !Number.isNaN(value));
   const sum = present.reduce((a, b) => a + b, 0);

@@ -1,4 +1,4 @@
-import { workerFigureOf, type WorkerTimes } from '../gc/collection';
+import { isWorker, workerFigureOf, type WorkerTimes } from '../gc/collection';
 
 /** The title, two header lines and rule of the table, without decorators. */
 export const TERMINATION_HEADER =
@@ -7,7 +7,6 @@ export const TERMINATION_HEADER =
 // worker, elapsed ms, strong roots ms and %, termination ms and %, attempts; then G1 adds three of waste.
 const FIELD_COUNTS = [7, 10];
 const [WORKER, ELAPSED, TERMINATION, ATTEMPTS] = [0, 1, 4, 6];
-const MAX_WORKERS = 4096;
 
 /** `GC Termination Stats` of JDK 8 and 11. Its rows come in finishing order, with no total. */
 export class TerminationTable {
@@ -18,7 +17,7 @@ export class TerminationTable {
   /** Takes a line of numbers if it is a row of this table. */
   addRow(numbers: Float64Array, count: number): boolean {
     const worker = numbers[WORKER];
-    if (!FIELD_COUNTS.includes(count) || !Number.isInteger(worker) || worker >= MAX_WORKERS) return false;
+    if (!FIELD_COUNTS.includes(count) || !isWorker(worker)) return false;
     this.elapsed[worker] = numbers[ELAPSED];
     this.termination[worker] = numbers[TERMINATION];
     this.attempts[worker] = numbers[ATTEMPTS];

@@ -44,6 +44,8 @@ const SPACE = 32;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
 const MAX_MESSAGE_LENGTH = 16_384;
+/** No JVM pads this far, and the rules take quadratic time over blanks. */
+const OVERLONG_PADDING = ' '.repeat(256);
 
 /**
  * HotSpot's unified logging, JDK 9 and later. Every decorator is optional, so messages are told apart
@@ -52,7 +54,7 @@ const MAX_MESSAGE_LENGTH = 16_384;
 export class UnifiedReader implements TextReader {
   private readonly shapes: Shapes<Plan> = new Shapes(
     (sample) => this.planFor(sample),
-    (text) => (this.isTagged || text.startsWith('GC(') || this.anyLoose.test(text) ? undefined : NO_PLAN),
+    (text) => (this.mayBeOurs(text) ? undefined : NO_PLAN),
   );
   private readonly log: LogState;
   private readonly rules: Rule[];
@@ -193,7 +195,13 @@ export class UnifiedReader implements TextReader {
     if (log.gcId > this.highestGcId || log.gcId === 0) this.highestGcId = log.gcId;
   }
 
+  private mayBeOurs(message: string): boolean {
+    if (this.isTagged || message.startsWith('GC(')) return true;
+    return !message.includes(OVERLONG_PADDING) && this.anyLoose.test(message);
+  }
+
   private planFor(sample: Sample): Plan {
+    if (sample.text.includes(OVERLONG_PADDING)) return NO_PLAN;
     const hasGcId = /^GC\(\d+\)(?: |$)/.test(sample.text);
     for (const { pattern, plan } of this.rules) {
       const match = sample.match(pattern);

@@ -1,5 +1,6 @@
 import { NO_STRING } from '../../../model/strings';
 import type { QueueLayout } from '../../../model/tables';
+import { isWorker } from '../../gc/collection';
 import type { QueueRow } from '../../gc/recorder';
 import type { EventHead } from '../../timeline';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
@@ -90,6 +91,7 @@ export class TaskQueueTables {
     this.open.columns.forEach((name, index) => {
       if (name) row[name] = numbers[firstSlot + index];
     });
+    if (!isWorker(row.worker)) return false;
     // Where two files overlap inside a table, its rows come again.
     const repeated = this.open.head.gcId < 0 ? -1 : this.open.rows.findIndex(({ worker }) => worker === row.worker);
     this.open.rows[repeated < 0 ? this.open.rows.length : repeated] = row;
