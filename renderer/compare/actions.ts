@@ -3,7 +3,7 @@ import { overlap } from '../../app/model/time';
 import type { ComparisonPlan, Member, SideName, View } from '../../app/session/manifest';
 import { engine } from '../engine/connection';
 import { useAnswers } from '../state/answers';
-import { attempt, dismissError } from '../state/messages';
+import { attempt, dismissError, showToast } from '../state/messages';
 import { changeRunView, changeView, runView, shownMode, shownRun, useWorkbench } from '../state/workbench';
 
 const NO_PLAN: ComparisonPlan = { baseline: [], candidate: [], warmUpMs: null, margin: null, pickedBy: null };
@@ -62,6 +62,9 @@ export function markShown(side: SideName): void {
   const { selection } = runView();
   changeRunView({ selection: null });
   mark(side, { run: run.id, range: selection });
+  const other = otherSide(side);
+  if (useWorkbench.getState().session?.comparison?.[other].length) return;
+  showToast(`This is the ${side}. Now mark a range or a run as the ${other}.`);
 }
 
 export function swapSides(): void {

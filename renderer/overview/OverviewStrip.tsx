@@ -2,14 +2,14 @@ import './overview.css';
 import { Flag } from 'lucide-react';
 import { useEffect, useRef, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { SIDES } from '../../app/chart/sides';
+import { SIDE_STYLES, SIDES } from '../../app/chart/sides';
 import { reveal } from '../actions/navigation';
 import { PLOT_MARGIN } from '../chart/plot';
 import { markShown } from '../compare/actions';
 import { useAnswers } from '../state/answers';
 import { changeView, hasBothClocks, labelledAxis, runView, shownRun, useWorkbench } from '../state/workbench';
 import { formatLength, formatRange } from '../../app/time/labels';
-import { contains, fractionAt } from '../../app/time/ranges';
+import { clamp, contains, fractionAt } from '../../app/time/ranges';
 import { Segmented } from '../ui/choices';
 import { mountOverview } from './overview-plot';
 import { ZoomControls } from './ZoomControls';
@@ -34,6 +34,7 @@ export function OverviewStrip(): ReactElement {
           <div className="plot-surface" ref={surfaceRef} style={PLOT_MARGIN} data-testid="overview">
             <div className="guide visible-band" ref={bandRef} data-testid="visible-band" />
           </div>
+          <ComparedRanges />
           <NoteFlags />
         </div>
       </div>
@@ -77,6 +78,28 @@ function RangeBar(): ReactElement | null {
         ))}
       </ZoomControls>
     </header>
+  );
+}
+
+/** The parts of this run that stand on a side of the comparison. */
+function ComparedRanges(): ReactElement {
+  const span = useAnswers(({ overview }) => overview?.range);
+  const plan = useWorkbench(({ session }) => session?.comparison);
+  const runId = useWorkbench((state) => shownRun(state)?.id);
+  return (
+    <div className="compared-ranges" style={PLOT_MARGIN}>
+      {SIDES.map((side) => {
+        const range = plan?.[side].find(({ run }) => run === runId)?.range;
+        if (!range || !span) return null;
+        const [from, to] = [range.from, range.to].map((time) => 100 * clamp(fractionAt(span, time), 0, 1));
+        const { label, series } = SIDE_STYLES[side];
+        return (
+          <div key={side} style={{ left: `${from}%`, width: `${to - from}%`, borderColor: `var(--series-${series})` }}>
+            <span>{label}</span>
+          </div>
+        );
+      })}
+    </div>
   );
 }
 
