@@ -1,21 +1,27 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { USES } from '../../app/readers/jfr/used-events';
+import { CLI } from '../support/cli';
+import { median, timed } from './timing';
 
-const CLI = join(import.meta.dirname, '../../out/main/cli.js');
-const PROGRAMS = ['Record', 'ReadAll'].map((name) => join(import.meta.dirname, `jfr/${name}.java`));
-/** In the larger files, the start of either process matters little. */
-const LEAST_MEGABYTES = [50, 250];
-const ROUNDS = 3;
+const PROGRAMS = ['Record', 'Service', 'ReadAll'].map((name) => join(import.meta.dirname, `jfr/${name}.java`));
+const ROUNDS = 5;
 const USED_FIELDS = Object.entries(USES).map(([event, { fields }]) => `jdk.${event}=${fields.join()}`);
-export const TARGET_RATIO = 3;
+const TARGET_RATIO = 3;
 
-/** Small allocation buffers make a profile grow in seconds, and a large heap has many regions. */
-const FLAGS = {
-  profile: ['-Xmx256m', '-Xmn16m', '-XX:TLABSize=4k', '-XX:-ResizeTLAB'],
-  locks: ['-Xmx256m'],
-  regions: ['-Xms2g', '-Xmx2g', '-Xmn64m', '-XX:G1HeapRegionSize=1m'],
+/**
+ * Small allocation buffers and young generations make a recording grow in seconds, and a large heap has many regions.
+ * A service still takes a minute for 50 MB. In the larger files, the start of either process matters little.
+ */
+const STYLES = {
+  service: {
+    megabytes: [50],
+    flags: ['-Xmx512m', '-Xmn16m', '-XX:ParallelGCThreads=8', '-XX:-UseDynamicNumberOfGCThreads'],
+  },
+  sampled: { megabytes: [50], flags: ['-Xmx512m', '-Xmn32m', '-XX:TLABSize=16k', '-XX:-ResizeTLAB'] },
+  profile: { megabytes: [50, 250], flags: ['-Xmx256m', '-Xmn16m', '-XX:TLABSize=4k', '-XX:-ResizeTLAB'] },
+  locks: { megabytes: [50, 250], flags: ['-Xmx256m'] },
+  regions: { megabytes: [50, 250], flags: ['-Xms2g', '-Xmx2g', '-Xmn64m', '-XX:G1HeapRegionSize=1m'] },
 };
 
 /** Seconds are on the wall clock, the median of rounds in which the three readers take turns. */
@@ -34,17 +40,17 @@ export interface JfrSpeed {
 }
 
 /** Records files of each style and size into `folder`, unless they are there, and times the readers. Needs a build. */
-export function measureJfrSpeed(folder: string, cli = CLI): JfrSpeed[] {
-  execFileSync('javac', ['-d', folder, ...PROGRAMS]);
-  const java = (...args: string[]): string => execFileSync('java', ['-cp', folder, ...args], { encoding: 'utf8' });
-  return LEAST_MEGABYTES.flatMap((megabytes) =>
-    Object.entries(FLAGS).map(([style, flags]) => {
-      const file = join(folder, `${style}-${megabytes}.jfr`);
-      if (!existsSync(file)) java('-XX:+UseG1GC', ...flags, 'Record', style, `${megabytes * 1e6}`, file);
+export function measureJfrSpeed(folder: string): JfrSpeed[] {
+  timed('javac', ['-d', folder, ...PROGRAMS]);
+  const java = (...args: string[]): string => timed('java', ['-cp', folder, ...args]).stdout;
+  return Object.entries(STYLES).flatMap(([style, { megabytes, flags }]) =>
+    megabytes.map((size) => {
+      const file = join(folder, `${style}-${size}.jfr`);
+      if (!existsSync(file)) java('-XX:+UseG1GC', ...flags, 'Record', style, `${size * 1e6}`, file);
       const rounds = Array.from({ length: ROUNDS }, () => [
         Number(java('ReadAll', file)),
         Number(java('ReadAll', file, ...USED_FIELDS)),
-        timeReport(cli, file),
+        timed(process.execPath, [CLI, 'report', '--json', file]).seconds,
       ]);
       const [jdkSeconds, jdkFieldsSeconds, ourSeconds] = [0, 1, 2].map((reader) =>
         median(rounds.map((round) => round[reader])),
@@ -63,14 +69,4 @@ function describe({ style, bytes, jdkSeconds, jdkFieldsSeconds, ourSeconds, rati
     `bare RecordingFile loop ${jdkSeconds.toFixed(2)} s, ${ratio.toFixed(1)}x (target ${TARGET_RATIO}x); ` +
     `loop that reads our fields ${jdkFieldsSeconds.toFixed(2)} s, ${fieldsRatio.toFixed(1)}x`
   );
-}
-
-function timeReport(cli: string, file: string): number {
-  const start = performance.now();
-  execFileSync(process.execPath, [cli, 'report', '--json', file], { stdio: ['ignore', 'ignore', 'pipe'] });
-  return (performance.now() - start) / 1000;
-}
-
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1];
 }

@@ -24,7 +24,7 @@ const MAX_LATE_MS = 60_000;
 const MAX_DURATION_MS = 1000 * 24 * 3600_000;
 /** Two CPUs' clocks can differ enough to make a short duration negative. */
 const MIN_DURATION_MS = -1;
-const USUAL_EVENT_BYTES = 16;
+const SMALL_EVENT_BYTES = 12;
 
 /** A chunk as far as it was read. Its latest batch of events is all of a finished chunk, or what a live one gained. */
 export class Chunk {
@@ -91,7 +91,7 @@ export class Chunk {
     const walker = this.decoder.cursorAt(offset);
     const reader = this.decoder.cursorAt(offset);
     while (walker.at < size) {
-      events.reserve(MAX_BLOCK_RECORDS, Math.floor(size / USUAL_EVENT_BYTES));
+      events.reserve(MAX_BLOCK_RECORDS, Math.floor(size / SMALL_EVENT_BYTES));
       this.keepTimely(this.takeEvents(reader, findUsedRecords(walker, size, this.layoutNumbers)));
     }
   }
@@ -117,7 +117,7 @@ export class Chunk {
     const { startMs, startTicks, ticksPerMs, durationMs } = this.header;
     const latest = durationMs * 1.01 + MAX_LATE_MS;
     let kept = events.length;
-    let previousEnd = kept > 0 ? cells[(kept - 1) * CELLS + Cell.end] : -Infinity;
+    let previousEnd = kept > 0 ? cells[(kept - 1) * CELLS + Cell.end] : NaN;
     for (let index = kept; index < until; index++) {
       const duration = cells[index * CELLS + Cell.duration] / ticksPerMs;
       const sinceStart = (cells[index * CELLS + Cell.end] - startTicks) / ticksPerMs + duration;

@@ -1,7 +1,7 @@
 import { Cursor, Damage, openRecord } from './cursor';
 import { CHECKPOINT_TYPE_ID, type Encoding, type Field, type Metadata, type Type } from './metadata';
 import { skipField, skipValue } from './skip';
-import { keptFieldsOf, textFilterOf } from './used-events';
+import { fieldUsesOf, textFilterOf } from './used-events';
 import { asText, type Struct, type Value } from './value';
 
 /** The longest real chain is stack, method, class, symbol, string. */
@@ -68,11 +68,9 @@ export class Decoder {
 
   struct(cursor: Cursor, type: Type): Struct {
     const struct: Struct = {};
-    const kept = keptFieldsOf(type);
-    for (let index = 0; index < kept.length; index++) {
-      const field = type.fields[index];
-      if (kept[index]) struct[field.name] = this.field(cursor, field);
-      else skipField(cursor, field);
+    for (const { field, name } of fieldUsesOf(type)) {
+      if (name === undefined) skipField(cursor, field);
+      else struct[name] = this.field(cursor, field);
     }
     return struct;
   }

@@ -7,7 +7,7 @@ import type { Decoder } from './decoder';
 import { CHECKPOINT_TYPE_ID, type Encoding, type Field, type Type } from './metadata';
 import { writeMetadata } from './metadata-writer';
 import { skipField, skipValue } from './skip';
-import { keptFieldsOf, textFilterOf } from './used-events';
+import { fieldUsesOf, textFilterOf } from './used-events';
 import { asText } from './value';
 
 /** State 0 is finished, and the last flag says that integers are varints. */
@@ -58,10 +58,8 @@ class Copier {
   constructor(private readonly decoder: Decoder) {}
 
   value(cursor: Cursor, out: ByteWriter, type: Type, encoding: Encoding): void {
-    if (encoding === 'struct') {
-      const kept = keptFieldsOf(type);
-      return type.fields.forEach((field, index) => this.field(cursor, out, field, kept[index]));
-    }
+    if (encoding === 'struct')
+      return fieldUsesOf(type).forEach(({ field, isShared }) => this.field(cursor, out, field, isShared));
     const from = cursor.at;
     if (encoding === 'key') this.keepConstant(cursor, type);
     else if (encoding === 'string' && cursor.bytes[from] === StringTag.pooled) {

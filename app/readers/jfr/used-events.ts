@@ -10,7 +10,7 @@ export type Subject = 'wait' | 'region' | 'worker' | 'collection' | 'safepoint' 
 export interface Use {
   subject: Subject;
   /**
-   * What we show and share besides numbers. Any other text, constant or array is never decoded.
+   * What we decode and show. Any other text, constant or array is never shared.
    * Of waits, regions and workers, which come in floods, these four at most are all that is read, in this order.
    */
   fields: readonly string[];
@@ -93,6 +93,19 @@ const CONSTANT_FIELDS = new Map([
   ['StackFrame', ['method', 'type']],
 ]);
 
+/** The numbers, and the structs of numbers, that are decoded besides those. No line shows them. */
+const OTHER_NUMBERS = [
+  'heapSpace',
+  'committedSize',
+  'used',
+  'sumOfPauses',
+  'runningThreadCount',
+  'javaThreadId',
+  'lineNumber',
+];
+
+const EVENT_NAMES = Object.keys(USES);
+
 /** Texts of which only a part may be seen. Applying one twice changes nothing. */
 const TEXT_FILTERS = new Map<string, (text: string) => string>([
   ['jvmArguments', (text) => text.split(' ').filter(isTuningFlag).join(' ')],
@@ -100,9 +113,10 @@ const TEXT_FILTERS = new Map<string, (text: string) => string>([
   ['jvmVersion', (text) => /(\(\d[\w.+-]*\))(?:, built|$)/.exec(text)?.[1] ?? ''],
 ]);
 
-/** "ThreadPark" for the JDK's own event, and '' for any other type. */
+/** "ThreadPark" for the JDK's own event, and '' for a type that we do not use. */
 export function eventNameOf(type: Type): string {
-  return /^(?:com\.oracle\.)?jdk\.(\w+)$/.exec(type.name)?.[1] ?? '';
+  // Our own copy of the name compares by identity, which a slice of the file's does not.
+  return EVENT_NAMES[EVENT_NAMES.indexOf(/^(?:com\.oracle\.)?jdk\.(\w+)$/.exec(type.name)?.[1] ?? '')] ?? '';
 }
 
 export function eventNameOfId({ types }: Metadata, id: Value | undefined): string {
@@ -111,8 +125,7 @@ export function eventNameOfId({ types }: Metadata, id: Value | undefined): strin
 }
 
 export function useOf(type: Type): Use | undefined {
-  const name = eventNameOf(type);
-  return Object.hasOwn(USES, name) ? USES[name] : undefined;
+  return USES[eventNameOf(type)];
 }
 
 /** Whether such events are only ever read through their cells. */
@@ -124,19 +137,29 @@ export function simpleNameOf({ name }: Type): string {
   return name.slice(name.lastIndexOf('.') + 1);
 }
 
-const keptFields = new WeakMap<Type, boolean[]>();
+export interface FieldUse {
+  field: Field;
+  /** The name to decode it under, if it is decoded. */
+  name: string | undefined;
+  /** An inner struct decides for its own fields. */
+  isShared: boolean;
+}
 
-/** For each field of a type, whether it may be decoded and shared. An inner struct decides for its own fields. */
-export function keptFieldsOf(type: Type): boolean[] {
-  let kept = keptFields.get(type);
-  if (!kept) {
-    const named = useOf(type)?.fields ?? CONSTANT_FIELDS.get(simpleNameOf(type));
-    const isPlain = ({ encoding, isArray }: Field): boolean => !isArray && encoding !== 'key' && encoding !== 'string';
-    // Symbols and enumerations, such as a GC's cause, are types of one field.
-    kept = type.fields.map((field) => isPlain(field) || (named?.includes(field.name) ?? type.fields.length === 1));
-    keptFields.set(type, kept);
-  }
-  return kept;
+const fieldUses = new WeakMap<Type, FieldUse[]>();
+
+export function fieldUsesOf(type: Type): FieldUse[] {
+  let uses = fieldUses.get(type);
+  if (!uses) fieldUses.set(type, (uses = type.fields.map((field) => fieldUseOf(type, field))));
+  return uses;
+}
+
+function fieldUseOf(type: Type, field: Field): FieldUse {
+  // Symbols and enumerations, such as a GC's cause, are types of one field.
+  const named =
+    useOf(type)?.fields ?? CONSTANT_FIELDS.get(simpleNameOf(type)) ?? (type.fields.length === 1 ? [field.name] : []);
+  const isPlain = !field.isArray && field.encoding !== 'key' && field.encoding !== 'string';
+  const name = (isPlain ? [...named, ...OTHER_NUMBERS] : named).find((known) => known === field.name);
+  return { field, name, isShared: isPlain || name !== undefined };
 }
 
 export function textFilterOf(field: Field): ((text: string) => string) | undefined {

@@ -6,7 +6,7 @@ import java.util.concurrent.locks.StampedLock;
 import jdk.jfr.Configuration;
 import jdk.jfr.Recording;
 
-/** Makes a large recording quickly: `Record service|profile|locks|regions BYTES FILE`. */
+/** Makes a large recording quickly: `Record service|sampled|profile|locks|regions BYTES FILE`. */
 public class Record {
     static final int BURST = 20_000;
     static volatile Object garbage;
@@ -15,11 +15,12 @@ public class Record {
     public static void main(String[] args) throws Exception {
         Recording recording = new Recording(Configuration.getConfiguration("profile"));
         if (args[0].equals("service")) {
-            // The stock events, sampled so often that a minute fills as much as an hour would.
+            Service.start(Record::repeat);
+        } else if (args[0].equals("sampled")) {
+            // So often that a minute has as many samples as an hour would.
             recording.enable("jdk.ObjectAllocationSample").withStackTrace().with("throttle", "20000/s");
             recording.enable("jdk.ExecutionSample").withPeriod(Duration.ofMillis(1));
-            Runnable request = Service.start();
-            for (int i = 0; i < Service.CLIENTS; i++) repeat(request);
+            Service.start(Record::repeat);
         } else if (args[0].equals("profile")) {
             recording.enable("jdk.ObjectAllocationInNewTLAB").withStackTrace();
             recording.enable("jdk.ObjectAllocationOutsideTLAB").withStackTrace();

@@ -11,6 +11,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
@@ -30,15 +31,16 @@ class Service {
     static final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     static final ReentrantLock checking = new ReentrantLock();
 
-    /** Returns one request, for the clients to repeat. */
-    static Runnable start() throws IOException {
+    /** Gives `repeat` each client's request. */
+    static void start(Consumer<Runnable> repeat) throws IOException {
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
         server.setExecutor(Executors.newFixedThreadPool(2 * CLIENTS));
         server.createContext("/", Service::answer);
         server.start();
         HttpClient client = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.getAddress().getPort())).build();
-        return () -> client.sendAsync(request, HttpResponse.BodyHandlers.discarding()).join();
+        for (int i = 0; i < CLIENTS; i++)
+            repeat.accept(() -> client.sendAsync(request, HttpResponse.BodyHandlers.discarding()).join());
     }
 
     static void answer(HttpExchange exchange) throws IOException {
