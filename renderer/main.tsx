@@ -6,16 +6,22 @@ import { keepMenuCurrent, runDesktopCommand } from './actions/desktop-commands';
 import { listenForKeys } from './actions/keys';
 import { listenForPaste } from './actions/transfer';
 import { CHART_FONT } from './chart/palette';
+import { keepComparisonFresh } from './compare/answers';
 import { connect } from './engine/connection';
+import { keepFleetFresh } from './fleet/actions';
 import { App } from './shell/App';
 import { keepAnswersFresh } from './state/answers';
 import { openFindingsWhenFound } from './state/findings';
+import { alertWhenRecordingFails } from './state/recording-alerts';
 import { keepViewStored } from './state/view-storage';
 import { receiveState } from './state/workbench';
 
 keepAnswersFresh();
+keepComparisonFresh();
+keepFleetFresh();
 keepViewStored();
 keepMenuCurrent();
+alertWhenRecordingFails();
 openFindingsWhenFound();
 // A canvas does not redraw when its font arrives.
 await Promise.all([connect(receiveState, runDesktopCommand), document.fonts.load(CHART_FONT)]);

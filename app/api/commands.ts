@@ -27,6 +27,13 @@ export const commandGroups = {
     save: { title: 'Save the session to a file…', keys: ['Ctrl+S'], also: 'send share' },
     'close-session': { title: 'Close the session', keys: ['Ctrl+W'], also: 'home start' },
   },
+  Compare: {
+    compare: { title: 'Compare runs…', also: 'baseline candidate difference regression' },
+    'mark-baseline': { title: 'Use this run or range as baseline', keys: ['B'], also: 'mark' },
+    'mark-candidate': { title: 'Use this run or range as candidate', keys: ['C'], also: 'mark' },
+    'swap-sides': { title: 'Swap baseline and candidate' },
+    'open-fleet': { title: 'Open a fleet…', also: 'folder nodes cluster outlier' },
+  },
   Export: {
     'export-report': { title: 'Export an HTML report…', keys: ['Ctrl+E'], also: 'share' },
     'export-tables': { title: 'Export the events as CSV…', also: 'spreadsheet tables' },
@@ -50,6 +57,9 @@ export const commandGroups = {
     clear: { title: 'Clear the selection', keys: ['Esc'] },
   },
   View: {
+    'show-timeline': { title: 'Show the timeline', keys: ['Ctrl+1'], also: 'run' },
+    'show-comparison': { title: 'Show the comparison', keys: ['Ctrl+2'] },
+    'show-fleet': { title: 'Show the fleet', keys: ['Ctrl+3'], also: 'nodes' },
     'enlarge-locks': { title: 'Enlarge lock contention', keys: ['1'] },
     'enlarge-pauses': { title: 'Enlarge GC pauses', keys: ['2'] },
     'enlarge-queues': { title: 'Enlarge task queues', keys: ['3'] },

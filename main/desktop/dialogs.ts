@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { writeFile } from 'atomically';
 import { app, dialog, type BrowserWindow, type Rectangle } from 'electron';
 import type { SaveKind } from '../../app/api';
 import { SESSION_EXTENSION } from '../../app/session/layout';
+import { replaceFile } from '../sessions/replace-file';
 import { explain } from '../sources/system-errors';
 import type { Settings } from './settings';
 
@@ -65,7 +65,7 @@ export async function savePicture(
   });
   const path = await chooseSavePath(window, settings, 'png', name);
   if (path === null) return null;
-  await writeFile(path, picture.toPNG(), { timeout: 0 }).catch((error: unknown) => {
+  await replaceFile(path, [picture.toPNG()]).catch((error: unknown) => {
     throw explain(error, path, 'written');
   });
   return path;

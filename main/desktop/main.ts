@@ -44,6 +44,8 @@ function launchFromArguments(): Launch {
 }
 
 function run(): void {
+  // Windows shows notifications only of an app that gives the id of its shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId('org.stallsight.Stallsight');
   const appFolder = resolve(import.meta.dirname, '../..');
   const settings = new Settings(app.getPath('userData'));
   const engine = new EngineHost(appFolder, {

@@ -79,6 +79,7 @@ export class AppMenu {
         ],
       },
       { label: '&Go', submenu: [...this.itemsOf('Move'), SEPARATOR, ...this.itemsOf('Inspect')] },
+      { label: '&Compare', submenu: this.itemsOf('Compare') },
       { label: '&Help', submenu: [...this.itemsOf('Help'), ...exceptOnMac({ role: 'about' })] },
     ];
     if (isMac) template.unshift({ role: 'appMenu' });

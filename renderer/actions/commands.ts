@@ -1,9 +1,11 @@
 import type { CommandId } from '../../app/api/commands';
 import type { ViewName } from '../../app/session/manifest';
+import { markShown, showMode, startComparison, swapSides } from '../compare/actions';
+import { chooseFleet } from '../fleet/actions';
 import { showDialog } from '../state/dialogs';
 import { toggleFindings } from '../state/findings';
 import { focusLogSearch } from '../state/log';
-import { changeView, hasBothClocks, runView, shownRun, useWorkbench } from '../state/workbench';
+import { changeView, hasBothClocks, runView, shownAxis, shownMode, shownRun, useWorkbench } from '../state/workbench';
 import { clearPick, pickNeighbour, startNote } from './events';
 import { exportPicture, exportReport, exportTables, exportTrace, save } from './exports';
 import { backToLive, clearSelection, pan, showAll, zoom, zoomToSelection } from './navigation';
@@ -14,13 +16,15 @@ const PAN_STEP = 0.15;
 
 const always = (): boolean => true;
 const inSession = (): boolean => useWorkbench.getState().session !== null;
-const inRun = (): boolean => shownRun() !== null;
-const onAxis = (): boolean => Boolean(shownRun()?.axis);
-const whileLive = (): boolean => shownRun()?.live ?? false;
-const withSelection = (): boolean => runView().selection !== null;
+const inRun = (): boolean => shownMode() === 'run' && shownRun() !== null;
+const onAxis = (): boolean => shownAxis() !== null;
+const whileLive = (): boolean => inRun() && Boolean(shownRun()?.live);
+const withSelection = (): boolean => onAxis() && runView().selection !== null;
+const withComparison = (): boolean => Boolean(useWorkbench.getState().session?.comparison);
+const inViews = (): boolean => inRun() || onAxis();
 
 function withBothClocks(): boolean {
-  const axis = shownRun()?.axis;
+  const axis = inRun() && shownAxis();
   return axis ? hasBothClocks(axis) : false;
 }
 
@@ -35,14 +39,20 @@ const behaviours: Record<CommandId, [available: () => boolean, run: () => unknow
 
   'add-to-run': [inRun, () => chooseAndOpen(thisRun())],
   'add-run': [inSession, () => chooseAndOpen(anotherRun())],
-  note: [inRun, startNote],
+  note: [inSession, startNote],
   'stop-following': [whileLive, stopFollowing],
   save: [inSession, save],
   'close-session': [inSession, closeSession],
 
-  'export-report': [inRun, exportReport],
+  compare: [always, startComparison],
+  'mark-baseline': [inRun, () => markShown('baseline')],
+  'mark-candidate': [inRun, () => markShown('candidate')],
+  'swap-sides': [withComparison, swapSides],
+  'open-fleet': [always, chooseFleet],
+
+  'export-report': [() => inRun() || (shownMode() === 'compare' && withComparison()), exportReport],
   'export-tables': [inRun, exportTables],
-  'export-trace': [onAxis, exportTrace],
+  'export-trace': [() => inRun() && onAxis(), exportTrace],
   'export-picture': [inSession, () => exportPicture(document.body)],
 
   'zoom-in': [onAxis, () => zoom(1 / ZOOM_STEP)],
@@ -59,9 +69,12 @@ const behaviours: Record<CommandId, [available: () => boolean, run: () => unknow
   'search-log': [inRun, focusLogSearch],
   clear: [inSession, clearOneThing],
 
-  'enlarge-locks': [inRun, () => toggleEnlarged('locks')],
-  'enlarge-pauses': [inRun, () => toggleEnlarged('pauses')],
-  'enlarge-queues': [inRun, () => toggleEnlarged('queues')],
+  'show-timeline': [inSession, () => showMode('run')],
+  'show-comparison': [inSession, () => showMode('compare')],
+  'show-fleet': [inSession, () => showMode('fleet')],
+  'enlarge-locks': [inViews, () => toggleEnlarged('locks')],
+  'enlarge-pauses': [inViews, () => toggleEnlarged('pauses')],
+  'enlarge-queues': [inViews, () => toggleEnlarged('queues')],
   'toggle-layout': [inRun, toggleLayout],
   'toggle-clock': [withBothClocks, toggleClock],
   'theme-system': [always, () => window.desktop.setTheme('system')],

@@ -2,10 +2,8 @@ import type { DesktopCommand } from '../../app/api';
 import { commands } from '../../app/api/commands';
 import { showError } from '../state/messages';
 import { useWorkbench } from '../state/workbench';
-import { isAvailable, menuActions, runCommand } from './commands';
+import { isAvailable, runCommand } from './commands';
 import { openPaths } from './session';
-
-export { menuActions };
 
 export function runDesktopCommand(command: DesktopCommand): void {
   if (command.type === 'open-paths') openPaths(command.paths, 'new-session', command.follow);

@@ -4,7 +4,7 @@ import { engine } from '../engine/connection';
 import { figuresScope } from '../state/answers';
 import { attempt, showToast } from '../state/messages';
 import { flushView } from '../state/view-storage';
-import { shownRun, useWorkbench } from '../state/workbench';
+import { shownMode, shownRun, useWorkbench } from '../state/workbench';
 
 export type CsvTable = Omit<Requests['exportTable'], 'path'>;
 
@@ -53,7 +53,10 @@ function exportRange(
 }
 
 export function exportReport(): void {
-  exportRange('html', 'report', (request) => engine().exportReport(request));
+  if (shownMode() !== 'compare') return exportRange('html', 'report', (request) => engine().exportReport(request));
+  writeTo('html', suggestedName('comparison'), async (path) => {
+    return (await engine().exportComparison({ path })) && 'It covers the comparison.';
+  });
 }
 
 export function exportTables(): void {

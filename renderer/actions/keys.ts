@@ -3,8 +3,6 @@ import { dismissError, useMessages } from '../state/messages';
 import { keyName } from '../ui/shortcuts';
 import { isAvailable, runCommand } from './commands';
 
-export { toggleEnlarged, ZOOM_STEP } from './commands';
-
 function comesFrom(event: Event, selector: string): boolean {
   return event.target instanceof Element && event.target.closest(selector) !== null;
 }

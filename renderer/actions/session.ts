@@ -5,8 +5,6 @@ import { flushView } from '../state/view-storage';
 import { shownRun, useWorkbench } from '../state/workbench';
 import { backToLive } from './navigation';
 
-export { save } from './exports';
-
 /** For whatever may replace the session, whose view must be stored first. */
 async function afterStoringView(change: () => Promise<void>): Promise<void> {
   dismissError();

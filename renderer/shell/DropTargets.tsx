@@ -1,26 +1,52 @@
 import { useEffect, useState, type DragEvent, type ReactElement } from 'react';
-import type { Destination } from '../../app/api';
+import { SIDES } from '../../app/chart/sides';
 import { anotherRun, thisRun } from '../actions/session';
-import { openTransfer } from '../actions/transfer';
-import { useWorkbench } from '../state/workbench';
+import { openTransfer, pathsIn } from '../actions/transfer';
+import { openIntoSide } from '../compare/actions';
+import { shownMode, useWorkbench, type Workbench } from '../state/workbench';
 
 interface Target {
   title: string;
   hint: string;
-  into: () => Destination;
+  take: (transfer: DataTransfer) => void;
 }
 
-const OPEN: Target = { title: 'Drop to open', hint: 'Files dropped together make one run', into: () => 'new-session' };
-const ANOTHER_RUN: Target = { title: 'Add another run', hint: 'A different process or time', into: anotherRun };
-const IN_SESSION: Target[] = [
-  { title: 'Add to this run', hint: 'More evidence, on the same time axis', into: thisRun },
-  ANOTHER_RUN,
-  { title: 'Open as a new session', hint: 'Leaves this one', into: () => 'new-session' },
+/** It also takes what is dropped beside the targets. */
+const ANOTHER_RUN: Target = {
+  title: 'Add another run',
+  hint: 'A different process or time',
+  take: (transfer) => openTransfer(transfer, anotherRun()),
+};
+const ON_START_PAGE: Target[] = [
+  { ...ANOTHER_RUN, title: 'Drop to open', hint: 'Files dropped together make one run' },
 ];
+const IN_RUN: Target[] = [
+  {
+    title: 'Add to this run',
+    hint: 'More evidence, on the same time axis',
+    take: (transfer) => openTransfer(transfer, thisRun()),
+  },
+  ANOTHER_RUN,
+  {
+    title: 'Open as a new session',
+    hint: 'Leaves this one',
+    take: (transfer) => openTransfer(transfer, 'new-session'),
+  },
+];
+const IN_COMPARISON = SIDES.map((side): Target => ({
+  title: `Add to the ${side}`,
+  hint: 'Each file is one run',
+  take: (transfer) => openIntoSide(pathsIn(transfer), side),
+}));
+
+function targetsOf(state: Workbench): Target[] {
+  if (state.session ? shownMode(state) === 'compare' : state.choosingSides) return IN_COMPARISON;
+  return state.session ? IN_RUN : ON_START_PAGE;
+}
 
 /** Covers the window while something from outside is dragged over it. */
 export function DropTargets(): ReactElement | null {
-  const inSession = useWorkbench(({ session }) => session !== null);
+  const targets = useWorkbench(targetsOf);
   const [dragging, setDragging] = useState(false);
   const [pointed, setPointed] = useState<Target | null>(null);
 
@@ -29,7 +55,7 @@ export function DropTargets(): ReactElement | null {
     const options = { signal: listening.signal };
     function drop(event: globalThis.DragEvent): void {
       // A target that took the drop has prevented the default.
-      if (!event.defaultPrevented && event.dataTransfer) openTransfer(event.dataTransfer, anotherRun());
+      if (!event.defaultPrevented && event.dataTransfer) ANOTHER_RUN.take(event.dataTransfer);
       event.preventDefault();
       setDragging(false);
       setPointed(null);
@@ -44,14 +70,14 @@ export function DropTargets(): ReactElement | null {
   }, []);
 
   if (!dragging) return null;
-  const active = inSession ? (pointed ?? ANOTHER_RUN) : OPEN;
+  const active = pointed ?? targets.find(({ take }) => take === ANOTHER_RUN.take);
   function dropOn(event: DragEvent, target: Target): void {
     event.preventDefault();
-    openTransfer(event.dataTransfer, target.into());
+    target.take(event.dataTransfer);
   }
   return (
     <div className="drop-targets" onDragOver={() => setPointed(null)}>
-      {(inSession ? IN_SESSION : [OPEN]).map((target) => (
+      {targets.map((target) => (
         <div
           key={target.title}
           className={target === active ? 'drop-target active' : 'drop-target'}

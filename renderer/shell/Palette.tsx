@@ -5,10 +5,11 @@ import { flushSync } from 'react-dom';
 import { commands, type CommandInfo } from '../../app/api/commands';
 import { isAvailable, runCommand } from '../actions/commands';
 import { openExample, openPaths } from '../actions/session';
+import { showRun } from '../compare/actions';
 import { useAnswer } from '../engine/latest';
 import { fetchOffers, type Offers } from '../start/offers';
 import { closeDialog } from '../state/dialogs';
-import { changeView, useWorkbench } from '../state/workbench';
+import { useWorkbench } from '../state/workbench';
 import { Dialog } from '../ui/Dialog';
 import { Keys } from '../ui/Keys';
 
@@ -28,7 +29,7 @@ function entriesOf(offers: Offers | null): Entry[] {
       id,
       group: 'Runs',
       title: name,
-      run: () => changeView({ run: id }),
+      run: () => showRun(id),
     })),
     ...(offers?.library ?? []).map(({ path, name }) => ({
       id: path,

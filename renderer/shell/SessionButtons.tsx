@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import type { CommandId } from '../../app/api/commands';
 import { isAvailable, menuActions } from '../actions/commands';
 import { figuresScope } from '../state/answers';
-import { useWorkbench } from '../state/workbench';
+import { shownMode, useWorkbench } from '../state/workbench';
 import { IconButton } from '../ui/IconButton';
 import { shortcutText } from '../ui/shortcuts';
 
 const MENU_ID = 'export-menu';
 
 export function SessionButtons(): ReactElement {
-  const scope = useWorkbench(() => figuresScope().scope);
+  const scope = useWorkbench((state) => (shownMode(state) === 'compare' ? 'comparison' : figuresScope().scope));
   return (
     <>
       <button

@@ -1,27 +1,39 @@
 import './start.css';
-import { FolderOpen, History, Play, Radio, type LucideIcon } from 'lucide-react';
+import {
+  Boxes,
+  FolderOpen,
+  GitCompareArrows,
+  History,
+  Library,
+  Play,
+  Radio,
+  Search,
+  Server,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Example, LibraryEntry } from '../../app/api';
-import { formatCountOf } from '../../app/format';
+import { formatBytes, formatCountOf } from '../../app/format';
 import { FULL_LOGGING } from '../../app/logging-flags';
-import { menuActions } from '../actions/desktop-commands';
+import { menuActions } from '../actions/commands';
 import { openExample, openPaths } from '../actions/session';
 import { MachineList } from '../attach/MachineList';
-import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
+import { describeEntry, totalSize } from '../library/describe';
+import { useDialog } from '../state/dialogs';
 import { useWorkbench } from '../state/workbench';
-import { formatAge } from '../../app/time/labels';
 import { CopyableCommand } from '../ui/CopyableCommand';
+import { Keys } from '../ui/Keys';
+import { fetchOffers } from './offers';
 
-async function fetchOffers(): Promise<{ library: LibraryEntry[]; examples: Example[]; now: number }> {
-  const [library, examples] = await Promise.all([engine().library(), engine().examples()]);
-  return { library, examples, now: Date.now() };
-}
+/** One row of them. The library has the rest. */
+const RECENT_SESSIONS = 4;
 
 /** What shows while no session is open. */
 export function Start(): ReactElement {
   const engines = useWorkbench((state) => state.engines);
-  const offers = useAnswer(fetchOffers, null, engines);
+  const inLibrary = useDialog(({ open }) => open?.name === 'library');
+  const offers = useAnswer(fetchOffers, null, `${engines}/${inLibrary}`);
+  const library = offers?.library ?? [];
   return (
     <main className="start">
       <div className="start-page">
@@ -31,8 +43,21 @@ export function Start(): ReactElement {
             <rect x="15" y="2" width="10" height="36" rx="3" fill="var(--pauses)" />
             <rect x="28" y="13" width="10" height="25" rx="3" fill="var(--queues)" />
           </svg>
-          <h1>Stallsight</h1>
-          <p className="muted">Why did my service stall? Locks, GC pauses and task queues on one time axis.</p>
+          <div>
+            <h1>Stallsight</h1>
+            <p className="muted">Why did my service stall? Locks, GC pauses and task queues on one time axis.</p>
+          </div>
+          <button className="button pushed" onClick={menuActions.library}>
+            <Library /> Library
+            {library.length > 0 && (
+              <span className="muted">
+                {formatCountOf(library.length, 'session')} · {formatBytes(totalSize(library))}
+              </span>
+            )}
+          </button>
+          <button className="button" onClick={menuActions.palette}>
+            <Search /> Commands <Keys keys={['Ctrl+K']} />
+          </button>
         </header>
 
         <section className="drop-zone" aria-label="Open">
@@ -50,7 +75,7 @@ export function Start(): ReactElement {
             </button>
           </div>
           <p className="muted">
-            or paste log text with <kbd>Ctrl+V</kbd>
+            or paste log text with <Keys keys={['Ctrl+V']} />
           </p>
         </section>
 
@@ -59,22 +84,43 @@ export function Start(): ReactElement {
           <MachineList />
         </section>
 
+        <div className="ways">
+          <Offer
+            icon={Server}
+            title="Follow remotely…"
+            text="ssh, kubectl, docker, any command"
+            onClick={menuActions['follow-source']}
+          />
+          <Offer
+            icon={GitCompareArrows}
+            title="Compare runs…"
+            text="Did a change help or hurt?"
+            onClick={menuActions.compare}
+          />
+          <Offer
+            icon={Boxes}
+            title="Open a fleet…"
+            text="Which nodes differ, and in what?"
+            onClick={menuActions['open-fleet']}
+          />
+        </div>
+
         <section className="no-log" aria-label="No log yet">
           <h2 className="eyebrow">No log yet? Start your JVM with this flag</h2>
           <CopyableCommand command={FULL_LOGGING} />
         </section>
 
-        {offers && offers.library.length > 0 && (
+        {offers && library.length > 0 && (
           <section aria-label="Recent sessions">
             <h2 className="eyebrow">Recent sessions</h2>
-            <div className="offers recent">
-              {offers.library.map(({ name, path, savedAt, runs }) => (
+            <div className="offers">
+              {library.slice(0, RECENT_SESSIONS).map((entry) => (
                 <Offer
-                  key={path}
+                  key={entry.id}
                   icon={History}
-                  title={name}
-                  text={`${formatCountOf(runs, 'run')} · ${formatAge(offers.now - savedAt)}`}
-                  onClick={() => openPaths([path], 'new-session')}
+                  title={entry.name}
+                  text={describeEntry(entry, offers.now)}
+                  onClick={() => openPaths([entry.path], 'new-session')}
                 />
               ))}
             </div>

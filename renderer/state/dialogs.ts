@@ -7,7 +7,7 @@ export interface NodeOffer {
   hasHomeCookie: boolean;
 }
 
-type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach' | 'compare';
+type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach';
 
 export type OpenDialog =
   { name: PlainDialog } | { name: 'note'; run: string; time: number | null } | ({ name: 'node' } & NodeOffer);
@@ -16,10 +16,6 @@ export const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null
 
 export function showDialog(name: PlainDialog): void {
   useDialog.setState({ open: { name } });
-}
-
-export function showKeys(): void {
-  showDialog('keys');
 }
 
 export function closeDialog(): void {

@@ -15,6 +15,6 @@ export function shortcutText(shortcut: string, platform = window.desktop.platfor
   if (platform !== 'darwin') return shortcut;
   return shortcut
     .replace('Ctrl+Shift+', '⇧⌘')
-    .replace(/^Ctrl\+(?=[A-Z]$)/, '⌘')
+    .replace(/^Ctrl\+(?=\w$)/, '⌘')
     .replace(/^Shift\+(?![a-z])/, '⇧');
 }

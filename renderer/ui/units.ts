@@ -1,4 +1,4 @@
-import { formatBytes, formatDuration, formatShare } from '../../app/format';
+import { formatByteRate, formatBytes, formatDuration, formatShare } from '../../app/format';
 
 type Format = (value: number) => string;
 
@@ -9,9 +9,7 @@ const UNITS = new Map<Format, string>([
   [formatShare, 'share of 1'],
 ]);
 
-export function formatByteRate(bytesPerSecond: number): string {
-  return `${formatBytes(bytesPerSecond)}/s`;
-}
+export { formatByteRate };
 
 /** The unit of the numbers that a format takes. Empty for counts. */
 export function unitOf(format: Format): string {
