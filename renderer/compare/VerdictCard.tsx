@@ -11,9 +11,7 @@ import { memberName, sideName } from './members';
 
 /** The answer, before any of the evidence. */
 export function VerdictCard({ comparison }: { comparison: Comparison }): ReactElement {
-  const { verdict, headline, metrics, caveats, sides, outdated } = comparison;
-  const unsettled = metrics.filter(({ advice }) => advice !== null);
-  const advice = verdict === 'inconclusive' && (unsettled.find(({ gated }) => gated) ?? unsettled.at(0))?.advice;
+  const { verdict, headline, caveats, sides, outdated } = comparison;
   const side = (name: SideName): ReactElement => (
     <span className="row" data-testid={`${name}-side`} title={sides[name].map(memberName).join('\n')}>
       <SideMark side={name} /> <b className="truncated">{sideName(sides[name])}</b>
@@ -26,13 +24,8 @@ export function VerdictCard({ comparison }: { comparison: Comparison }): ReactEl
       </h1>
       <div className="answer-text">
         <p className="answer-headline" data-testid="comparison-headline">
-          {headline}
+          <Prose text={headline} />
         </p>
-        {advice && (
-          <p>
-            <Prose text={advice} />
-          </p>
-        )}
         {caveats.length > 0 && (
           <p className="muted">
             <Prose text={caveats[0]} />
