@@ -1,11 +1,9 @@
 import './shell.css';
 import { useEffect, type ReactElement } from 'react';
-import { keepComparisonFresh } from '../compare/answers';
 import { Compare } from '../compare/Compare';
 import { SideSetup } from '../compare/SideSetup';
 import { Drawer } from '../drawer/Drawer';
 import { Findings } from '../findings/Findings';
-import { keepFleetFresh } from '../fleet/actions';
 import { Fleet } from '../fleet/Fleet';
 import { OverviewStrip } from '../overview/OverviewStrip';
 import { Sidebar } from '../sidebar/Sidebar';
@@ -24,9 +22,6 @@ import { TopBar } from './TopBar';
 
 /** In a shorter window the rankings need the drawer's room. */
 const SHORT_WINDOW_PX = 800;
-
-keepComparisonFresh();
-keepFleetFresh();
 
 export function App(): ReactElement {
   const sessionName = useWorkbench(({ session }) => session?.name);

@@ -1,6 +1,5 @@
 import type { NamedDurations, PauseFigures, ReferenceRow } from '../../../app/api';
-import { formatByteRate } from '../../ui/units';
-import { formatBytes, formatCompact, formatCount, formatDuration } from '../../../app/format';
+import { formatByteRate, formatBytes, formatCompact, formatCount, formatDuration } from '../../../app/format';
 import { pickLongest } from '../../actions/events';
 import { factTable, tabulate, type Column, type TableData, type TableRow } from '../../ui/Table';
 import { REFERENCE_NAMES, shortKind } from '../../../app/chart/pause-names';
