@@ -34,7 +34,7 @@ export async function packageForLinux(folder: string): Promise<string[]> {
 async function buildArchive(folder: string): Promise<string> {
   const name = `stallsight-${version}-linux-${process.arch}`;
   const path = join('dist', `${name}.tar.gz`);
-  const flags = ['--owner=0', '--group=0', '--use-compress-program=gzip -3', `--transform=s/^[^/]*/${name}/S`];
+  const flags = ['--owner=0', '--group=0', '--use-compress-program=gzip -3', `--transform=s,^[^/]*,${name},S`];
   await run('tar', ['-cf', path, ...flags, '-C', dirname(folder), basename(folder)]);
   return path;
 }

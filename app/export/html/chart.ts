@@ -59,13 +59,14 @@ export function chart(options: ChartOptions, describe: (canvas: Canvas) => Drawi
     y: (value) => (1 - fractionOn(drawing.y, value)) * height,
   };
   const series = (drawing.series ?? []).filter(({ points }) => points.length > 0);
+  const items = drawing.legend ?? series;
   const painter = new SvgPainter();
   drawing.paint?.(painter, frame, (cells, top = 0) => paintCells(painter, cells, top, frame));
   const isCrowded = series.reduce((count, { points }) => count + points.length / 2, 0) > CROWD;
   const box = [-MARGIN.left, -MARGIN.top, width + MARGIN.left + MARGIN.right, height + MARGIN.top + MARGIN.bottom];
 
   return html`<figure class="${width < WIDE ? 'half' : 'wide'}">
-    <figcaption><b>${title}</b>${legend(drawing.legend ?? series)}</figcaption>
+    <figcaption><b>${title}</b>${(drawing.overTime || items.length > 1) && legend(items)}</figcaption>
     <svg viewBox="${box.join(' ')}" role="img" aria-label="${title}">
       ${axes(drawing, frame)}
       <svg x="-4" y="-4" width="${width + 8}" height="${height + 8}" viewBox="-4 -4 ${width + 8} ${height + 8}">

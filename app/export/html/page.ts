@@ -51,16 +51,9 @@ export function prose(text: string): Content {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 }
 
-/** Beyond so many characters, a table takes the page's whole width. */
-const NARROW_CHARACTERS = 62;
-
 export function table({ header, rows, textColumns, more }: TableBlock): Markup {
-  const width = header.reduce(
-    (sum, title, column) => sum + 2 + Math.max(title.length, ...rows.map((row) => row[column].length)),
-    0,
-  );
   const align = (column: number): string => (column < textColumns ? 'text' : '');
-  return html`<table class="${width > NARROW_CHARACTERS ? 'wide' : ''}">
+  return html`<table>
     <thead>
       <tr>
         ${header.map((title, column) => html`<th class="${align(column)}">${title}</th>`)}
@@ -85,21 +78,27 @@ export function table({ header, rows, textColumns, more }: TableBlock): Markup {
   </table>`;
 }
 
-/** The charts come after the opening lines. Tables that follow each other share their rows of the page. */
+/** Beyond so many characters, a table takes the page's whole width. */
+const NARROW_CHARACTERS = 72;
+
+function isNarrow({ header, rows }: TableBlock): boolean {
+  const widths = header.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column].length)));
+  return widths.reduce((sum, width) => sum + width + 2, 0) <= NARROW_CHARACTERS;
+}
+
+/** Text, then charts, then tables, each with the lines that follow it directly. Narrow ones flow in two columns. */
 export function blocks(all: readonly Block[], charts: Content): Content {
-  const isTable = (block: Block | undefined): block is TableBlock => typeof block === 'object' && 'rows' in block;
-  const opening = all.findIndex((block) => block === '' || isTable(block));
-  const laidOut = all.map((block, index): Content => {
-    if (typeof block === 'string') return block && html`<p>${block}</p>`;
-    if (!isTable(block)) return html`<pre>${block.command}</pre>`;
-    if (isTable(all[index - 1])) return null;
-    const end = all.findIndex((next, at) => at > index && !isTable(next));
-    return columns(
-      all
-        .slice(index, end < 0 ? undefined : end)
-        .filter(isTable)
-        .map(table),
-    );
-  });
-  return laidOut.toSpliced(opening < 0 ? all.length : opening, 0, charts);
+  const text: Markup[] = [];
+  const tables: { narrow: boolean; parts: Markup[] }[] = [];
+  let open = text;
+  for (const block of all) {
+    if (block === '') open = text;
+    else if (typeof block === 'string') open.push(html`<p>${block}</p>`);
+    else if ('command' in block) open.push(html`<pre>${block.command}</pre>`);
+    else tables.push({ narrow: isNarrow(block), parts: (open = [table(block)]) });
+  }
+  const flowing = tables.filter(({ narrow }) => narrow).length > 1;
+  const laidOut = (narrow: boolean): Content =>
+    tables.map((one) => (flowing && one.narrow) === narrow && html`<div class="ranking">${one.parts}</div>`);
+  return [text, charts, laidOut(false), flowing && html`<div class="flow">${laidOut(true)}</div>`];
 }

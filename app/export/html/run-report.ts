@@ -74,11 +74,11 @@ function tiles({ pauses, waiting, workers, schedulers }: RunReport): Content {
   ): Content => typeof value === 'number' && html`<div class="${view}"><b>${format(value)}</b>${meaning}</div>`;
   const all = [
     tile('locks', waiting?.waitMs, formatDuration, 'waited for locks'),
-    tile('pauses', pauses.stoppedShare, formatShare, 'of the time in GC pauses'),
+    tile('pauses', pauses.stoppedShare, formatShare, 'stopped for GC'),
     tile('pauses', pauses.count, formatCount, pauses.count === 1 ? 'pause' : 'pauses'),
     tile('pauses', pauses.p99Ms, formatDuration, '99th percentile'),
     tile('pauses', pauses.maxMs, formatDuration, 'longest pause'),
-    tile('queues', workers?.idleShare, formatShare, 'of GC worker time idle'),
+    tile('queues', workers?.idleShare, formatShare, 'GC workers idle'),
     tile('queues', schedulers?.utilisation, formatShare, 'schedulers busy'),
     tile('queues', schedulers?.meanQueueLength, formatCompact, 'in the run queues'),
   ];

@@ -37,6 +37,11 @@ h3 .badge { margin-left: 6px; }
 .columns > .wide { grid-column: 1 / -1; }
 .columns > div > * + * { margin-top: 10px; }
 section > .columns { margin-top: 18px; }
+.flow { column-count: 2; column-gap: 32px; margin-bottom: -18px; }
+.flow .ranking { padding-bottom: 18px; }
+section > .flow, section > .ranking { margin-top: 18px; }
+.ranking { break-inside: avoid; }
+.ranking p { margin-top: 4px; color: var(--muted); font-size: 12.5px; }
 .split { display: flex; gap: 2px; height: 12px; overflow: hidden; border-radius: 3px; background: var(--wash); }
 .split i { min-width: 2px; }
 .swatch { display: inline-block; width: 9px; height: 9px; margin-right: 7px; border-radius: 2px; }
@@ -56,7 +61,11 @@ figure > svg { display: block; width: 100%; overflow: visible; fill: var(--muted
 .line { fill: none; stroke-width: 1.3; stroke-linecap: round; stroke-linejoin: round; }
 .restart { stroke: var(--text); stroke-dasharray: 4 3; }
 .pin { fill: var(--text); } .pin path { stroke: var(--text); opacity: .35; } .pin text { fill: #fff; font-size: 10px; font-weight: 600; text-anchor: middle; }
-@media screen and (max-width: 720px) { .columns { grid-template-columns: minmax(0, 1fr); } section { padding: 14px; overflow-x: auto; } }
+@media screen and (max-width: 720px) { .columns { grid-template-columns: minmax(0, 1fr); } .flow { column-count: 1; } section { padding: 14px; overflow-x: auto; } }
+tr.topic th { padding-top: 16px; color: var(--text); }
+tr.minor td { color: var(--muted); } tr.minor td:first-child { padding-left: 14px; }
+tr.advised td { border: 0; } tr.advice td { padding-top: 0; color: var(--muted); font-size: 12px; }
+.headline { font-size: 17px; }
 @page { margin: 14mm; }
 @media print {
   body { background: none; zoom: .72; }

@@ -58,7 +58,7 @@ export function timeLine({ time }: RunReport, axis: Axis | null): string {
 export function whereabouts({ lostMs, range, place }: Finding, axis: Axis | null): string[] {
   return lineOf(
     lostMs !== null && `${formatDuration(lostMs)} lost`,
-    axis && range && `worst in ${formatRange(axis, range)}`,
+    axis && range && formatRange(axis, range),
     place && `${place.file}, line ${formatCount(place.line)}`,
   );
 }
