@@ -150,7 +150,8 @@ export class UnifiedReader implements TextReader {
 
   /** Where a service writes to the same stream, a message that no rule matched could end in its words. */
   shareable(line: Line): string {
-    if (this.skippedFrom < 0 || this.context.source.unreadLines === 0) return textOf(line);
+    const isDecorated = this.skippedFrom > line.start;
+    if (this.skippedFrom < 0 || (isDecorated && this.context.source.unreadLines === 0)) return textOf(line);
     const gcId = /^GC\(\d+\)/.exec(line.text.slice(this.skippedFrom, line.end))?.[0] ?? '';
     return line.text.slice(line.start, this.skippedFrom) + gcId;
   }
