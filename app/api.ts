@@ -24,6 +24,7 @@ export type * from './api/events';
 export type * from './api/figures';
 export type { Destination } from './api/arguments';
 export type * from './api/comparing';
+export type { Verdict } from './api/comparing';
 export * from './api/desktop';
 export type * from './api/library';
 export type * from './api/live';

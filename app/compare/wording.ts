@@ -35,3 +35,15 @@ export function formatInterval({ low, high }: ComparedMetric): string {
   if (high === null) return `${formatFactor(low)} or more`;
   return `${formatFactor(low)} to ${formatFactor(high)}`;
 }
+
+export function lowered(sentence: string): string {
+  return sentence.charAt(0).toLowerCase() + sentence.slice(1);
+}
+
+const LISTED = 3;
+
+/** "a, b and c", or "a, b, c and 4 more" */
+export function listOf(items: readonly string[]): string {
+  const listed = items.length > LISTED + 1 ? [...items.slice(0, LISTED), `${items.length - LISTED} more`] : items;
+  return listed.length < 2 ? listed.join() : `${listed.slice(0, -1).join(', ')} and ${listed[listed.length - 1]}`;
+}

@@ -86,13 +86,18 @@ export const comparisonPlanSchema = z.object({
   pickedBy: z.string().nullable().default(null),
 });
 
-const sourceSchema = z.object({ id: idSchema, name: nameSchema, offsetMs: z.number().nullable() });
+/** Names come from paths and commands, and a long one must not make a session unreadable. */
+const storedName = z.string().transform((name) => name.slice(0, 500));
+
+const sourceSchema = z.object({ id: idSchema, name: storedName, offsetMs: z.number().nullable() });
 
 const manifestSchema = z.object({
   version: z.literal(SESSION_VERSION),
-  name: nameSchema,
+  name: storedName,
   createdAt: z.iso.datetime(),
-  runs: z.array(z.object({ id: idSchema, name: nameSchema, sources: z.array(sourceSchema) })),
+  runs: z
+    .array(z.object({ id: idSchema, name: storedName, sources: z.array(sourceSchema) }))
+    .refine((runs) => areDistinct(runs) && areDistinct(runs.flatMap(({ sources }) => sources)), 'an id is used twice'),
   notes: z.array(noteSchema),
   comparison: comparisonPlanSchema.nullable(),
   /** Whether each run is a node of one fleet. */
@@ -117,7 +122,9 @@ type StoredManifest = z.infer<typeof storedManifestSchema>;
 /** A source's files, oldest first. It lies beside the evidence, so that recording never rewrites the manifest. */
 const fileListSchema = z.array(
   z.object({
-    name: nameSchema,
+    name: storedName,
+    /** Why the file is not whole, as the rest of a sentence about it. */
+    damage: z.string().max(1000).optional(),
     /** Unread lines that were blanked when the session was shared. */
     blankedUnreadLines: z.int().min(0),
   }),
@@ -152,6 +159,10 @@ export function parseManifest(json: string, where: string): Manifest {
 
 export function parseFileList(json: string, where: string): FileList {
   return check(fileListSchema, parseJson(json, where), where);
+}
+
+function areDistinct(items: readonly { id: string }[]): boolean {
+  return new Set(items.map(({ id }) => id)).size === items.length;
 }
 
 function parseJson(json: string, where: string): unknown {

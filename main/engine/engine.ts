@@ -8,7 +8,7 @@ import { figuresOf } from '../../app/queries/figures';
 import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
 import { callsOf } from '../../app/queries/functions';
 import { panelOf } from '../../app/queries/panels';
-import { exampleRuns, examples } from './examples';
+import { examples, openExample } from './examples';
 import { comparingHandlers } from './handlers/comparing';
 import type { Handlers } from './handlers/handlers';
 import { libraryHandlers } from './handlers/library';
@@ -52,10 +52,7 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<Eng
     open: ({ paths, follow, into }) =>
       follow ? workbench.follow(liveLogs(paths, runNameOf(paths)), into) : workbench.open(paths, into),
     paste: ({ text, into }) => workbench.paste(text, into),
-    openExample({ id }) {
-      const { title, runs } = exampleRuns(id, examplesFolder);
-      return workbench.openRuns(title, runs);
-    },
+    openExample: ({ id }) => openExample(workbench, id, examplesFolder),
     cancel: () => workbench.cancel(),
     closeSession: () => workbench.closeSession(),
     async removeRun({ run }) {

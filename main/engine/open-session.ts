@@ -130,7 +130,7 @@ export class OpenSession {
   /** Ends recording, and waits until all is stored. */
   async close(): Promise<void> {
     await Promise.all(this.runs.map((run) => run.stopFollowing()));
-    await this.stored();
+    await this.keeper?.close();
     await closeAll(this.runs);
   }
 }

@@ -1,0 +1,36 @@
+import { referenceTypes } from '../../model/tables';
+import { entryOf } from '../../queries/numbers';
+import { definitions } from '../metrics';
+import { quotient, type Subject } from './subject';
+
+/** Total count over total time, across all kinds of pause so that collectors compare, and by kind. */
+export const references: Subject = {
+  covers: ({ tables }) => tables.references.length > 0,
+  read(part, record) {
+    const byType = referenceTypes.map(() => new Map<number | null, { count: number; ms: number; most: number }>());
+    for (const { tables, from, to } of part.slices('references')) {
+      const { kind, type, count, ms } = tables.references.columns;
+      for (let row = from; row < to; row++) {
+        if (!(ms[row] >= 0)) continue;
+        for (const key of [null, kind[row]]) {
+          const sum = entryOf(byType[type[row]], key, () => ({ count: 0, ms: 0, most: 0 }));
+          sum.count += count[row];
+          sum.ms += ms[row];
+          sum.most = Math.max(sum.most, count[row]);
+        }
+      }
+    }
+    referenceTypes.forEach((type, index) => {
+      const base = `${type}-references-per-second` as const;
+      for (const [kind, { count, ms, most }] of byType[index]) {
+        if (count === 0) continue;
+        const isMain = type === 'weak' && kind === null;
+        record(base, kind === null ? null : part.strings.textOf(kind), {
+          ...quotient(count, ms / 1000),
+          events: most,
+          minor: !isMain && most < (definitions[base].needs?.events ?? 0),
+        });
+      }
+    });
+  },
+};

@@ -1,0 +1,72 @@
+import type { ComparedMetric, ComparedRun, Comparison, Sides, Verdict } from '../api/comparing';
+import { formatDuration } from '../format';
+import { overlap } from '../model/time';
+import type { ComparisonPlan } from '../session/manifest';
+import { LOAD_METRICS } from './differences';
+import { ADVISED_RUNS } from './judge';
+import { definitions } from './metrics';
+import { SIDES } from '../chart/sides';
+import { formatRatio, listOf, lowered } from './wording';
+
+function isOneRun({ baseline, candidate }: Sides<ComparedRun[]>): boolean {
+  return [...baseline, ...candidate].every(({ run, range }) => run === baseline[0].run && range !== null);
+}
+
+type Judged = Omit<Comparison, 'outdated' | 'headline' | 'caveats'>;
+
+/** `counts` are the runs of each side that count. */
+export function headlineOf({ verdict, metrics, margin, sides }: Judged, counts: Sides<number>): string {
+  const changes = (wanted: Verdict): string => {
+    const changed = metrics.filter(({ gated, verdict }) => gated && verdict === wanted);
+    const named = changed.some(({ main }) => main) ? changed.filter(({ main }) => main) : changed;
+    return listOf(named.map((metric) => `${lowered(metric.label)} (${formatRatio(metric)})`));
+  };
+  const alone = counts.baseline === 1 && counts.candidate === 1;
+  const pair = `these two ${isOneRun(sides) ? 'ranges' : 'runs'}`;
+  if (verdict === 'worse' || verdict === 'better') {
+    const gains = verdict === 'worse' && changes('better');
+    const subject = alone ? `Of ${pair}, the candidate` : 'The candidate';
+    return `${subject} is ${verdict} in ${changes(verdict)}${gains ? `, and better in ${gains}` : ''}.`;
+  }
+  if (verdict === 'equivalent')
+    return `${alone ? `T${pair.slice(1)}` : 'The sides'} are equivalent, to within ${Number((margin * 100).toFixed(1))}%.`;
+  const shared = metrics.filter(({ gated, baseline, candidate }) => gated && baseline !== null && candidate !== null);
+  if (shared.length === 0) return 'The two sides have no main figure in common.';
+  const open = shared.filter(({ verdict }) => verdict === 'inconclusive');
+  const distance = ({ ratio }: ComparedMetric): number => Math.abs(Math.log(ratio ?? Infinity));
+  const tested = open.filter(({ low }) => low !== null);
+  const [largest] = (tested.length > 0 ? tested : open).sort((a, b) => distance(b) - distance(a)) as [ComparedMetric?];
+  const detail = largest ? ` ${largest.label} (${formatRatio(largest)}) is open: ${lowered(largest.advice ?? '')}` : '';
+  return `No difference is proven.${detail}`;
+}
+
+export function caveatsOf(
+  { sides, warmUpMs, differences }: Judged,
+  counts: Sides<number>,
+  plan: ComparisonPlan,
+): string[] {
+  const caveats: string[] = [];
+  const [few, many] = SIDES.toSorted((a, b) => counts[a] - counts[b]);
+  const runs = [...sides.baseline, ...sides.candidate];
+  if (isOneRun(sides)) caveats.push('Verdicts speak of these two ranges alone.');
+  else if (counts[many] === 1)
+    caveats.push(
+      `Verdicts speak of these two runs alone: equal runs differ too. To judge a change, record ${ADVISED_RUNS} a side, taking turns.`,
+    );
+  else if (counts[few] === 1) caveats.push(`The ${few} is one run, and is taken to vary as the ${many}’s runs do.`);
+  if (SIDES.some((side) => counts[side] < sides[side].length))
+    caveats.push('Runs of one side that are copies of each other count once.');
+  const shares = (a: ComparedRun, b: ComparedRun): boolean =>
+    a.run === b.run && (!a.span || !b.span || overlap(a.span, b.span) > 0);
+  if (sides.baseline.some((a) => sides.candidate.some((b) => shares(a, b))))
+    caveats.push('Some events are on both sides.');
+  if (plan.pickedBy !== null)
+    caveats.push('These sides were picked for differing, so verdicts describe the groups and do not prove the split.');
+  if (warmUpMs > 0) caveats.push(`The first ${formatDuration(warmUpMs)} of each VM is left out as warm-up.`);
+  const unsettled = runs.filter(({ settles }) => !settles).map(({ name }) => name);
+  if (unsettled.length > 0)
+    caveats.push(`Pauses never settle in ${listOf(unsettled)}, so the figures depend on the length of the run.`);
+  const load = differences.find(({ label }) => LOAD_METRICS.some((name) => definitions[name].label === label));
+  if (load) caveats.push(`The load may differ (${lowered(load.label)}: ${load.baseline} against ${load.candidate}).`);
+  return caveats;
+}

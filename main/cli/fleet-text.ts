@@ -1,0 +1,53 @@
+import { median } from 'simple-statistics';
+import type { Fleet, FleetMetric } from '../../app/api';
+import { formatMetric } from '../../app/compare/wording';
+import { formatDuration, formatWallClock } from '../../app/format';
+import { differenceTable, sectionsText } from './compare-text';
+import { textTable } from './text/table';
+
+const LISTED_NODES = 12;
+
+export function fleetText({ headline, caveats, window, nodes, metrics }: Fleet): string {
+  const namesOf = (indices: readonly number[]): string => {
+    const names = indices.slice(0, LISTED_NODES).map((node) => nodes[node].name);
+    return names.join(', ') + (indices.length > LISTED_NODES ? ` and ${indices.length - LISTED_NODES} more` : '');
+  };
+  // Metrics that single out the same nodes are told together.
+  const findings = new Map<string, FleetMetric[]>();
+  for (const metric of metrics.filter(({ groups, outliers }) => groups !== null || outliers.length > 0)) {
+    const key = JSON.stringify(metric.groups?.toSorted((a, b) => a[0] - b[0]) ?? metric.outliers);
+    findings.set(key, [...(findings.get(key) ?? []), metric]);
+  }
+  const measured = window
+    ? [`Measured over the ${formatDuration(window.to - window.from)} from ${formatWallClock(window.from, 0)} UTC.`]
+    : [];
+
+  return sectionsText([
+    [headline, [...measured, ...caveats]],
+    ...[...findings.values()].map((alike): [string, string[]] => {
+      const [{ groups, outliers, differences, label }] = alike;
+      const table = differenceTable(differences, groups ? ['Better', 'Worse'] : ['The rest', 'Outliers']);
+      return [
+        groups ? `Groups by ${label}` : `Outliers in ${label}`,
+        [
+          ...(groups ? [`Better: ${namesOf(groups[0])}`, `Worse:  ${namesOf(groups[1])}`] : [namesOf(outliers)]),
+          '',
+          ...alike.map(({ label, summary }) => `${label}. ${summary}`),
+          '',
+          ...(table.length > 0 ? table : ['The logs show no difference in VM, flags or load.']),
+        ],
+      ];
+    }),
+    ['All metrics', textTable(['', 'Nodes', 'Lowest', 'Median', 'Highest', 'Groups'], metrics.map(spreadCells))],
+  ]);
+}
+
+function spreadCells({ label, unit, values, groups, outliers }: FleetMetric): string[] {
+  const known = values.filter((value) => value !== null);
+  const spread = [Math.min(...known), median(known), Math.max(...known)].map((value) => formatMetric(value, unit));
+  const sizes = [
+    ...(groups?.map(({ length }) => length) ?? [known.length - outliers.length]),
+    ...outliers.map(() => 1),
+  ];
+  return [label, String(known.length), ...spread, sizes.length > 1 ? sizes.join(' + ') : ''];
+}
