@@ -6,6 +6,11 @@ import type { Range } from '../model/time';
 export const PINNED = waitMechanisms.indexOf('pinned');
 export const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
+/** Starting, dumping or stopping a recording holds it, and what waits is the recorder's periodic thread. */
+export function isRecorderLock(className: string): boolean {
+  return className.startsWith('jdk.jfr.internal.PlatformRecord');
+}
+
 /** Calls `visit` for each lock wait, or each pinning, of a slice that touches the range. Times are on the axis. */
 export function visitWaits(
   slice: Slice,

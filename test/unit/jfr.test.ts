@@ -6,6 +6,9 @@ import { waitMechanisms, type EventTableName } from '../../app/model/tables';
 import { HeaderField, parseChunkHeader, setLongAt } from '../../app/readers/jfr/chunk-header';
 import { Cursor } from '../../app/readers/jfr/cursor';
 import { jfr } from '../../app/readers/jfr/format';
+import { RunMerger } from '../../app/readers/jfr/run-merger';
+import { recordedWindows } from '../../app/findings/locks/recorded-windows';
+import { fixturePath, withSession } from '../support/report';
 import { contentOf, isInOrder, print, read, redact, rowsOf, totalsOf, type Reading } from '../support/jfr';
 
 const SEED = 4;
@@ -211,3 +214,46 @@ test.each([
   const cursor = new Cursor(Uint8Array.from(bytes), 0, bytes.length);
   expect([cursor.varint(), cursor.at]).toEqual([value, bytes.length]);
 });
+
+test('skipping varints ends where reading them does', () => {
+  const varint = fc.tuple(fc.nat(8), fc.nat(255)).map(([more, last]) => {
+    // The ninth byte has no mark.
+    return [...Array(more).fill(last | 0x80), more === 8 ? last : last & 0x7f];
+  });
+  fc.assert(
+    fc.property(fc.array(varint, { maxLength: 60, size: 'max' }), fc.nat(60), (varints, count) => {
+      const skipped = varints.slice(0, count);
+      const bytes = Uint8Array.from(varints.flat());
+      const cursor = new Cursor(bytes, 0, bytes.length);
+      cursor.skipVarints(skipped.length);
+      expect(cursor.at).toBe(skipped.flat().length);
+    }),
+    { seed: SEED, numRuns: 1000 },
+  );
+});
+
+test('merging runs gives the order of a stable sort, wherever it is interrupted', () => {
+  const run = fc.array(fc.nat(30), { minLength: 1, maxLength: 20 }).map((keys) => keys.sort((a, b) => a - b));
+  fc.assert(
+    fc.property(fc.array(run, { minLength: 1 }), fc.integer({ min: 1, max: 50 }), (runs, step) => {
+      const keys = runs.flat();
+      const bounds = [0, ...runs.map((_, index) => runs.slice(0, index + 1).flat().length)];
+      const merger = new RunMerger(Float64Array.from(keys), 1, bounds);
+      const order = new Int32Array(keys.length);
+      for (let from = 0; from < keys.length; from += step) merger.take(order, from, Math.min(keys.length, from + step));
+      expect([...order]).toEqual([...keys.keys()].sort((a, b) => keys[a] - keys[b]));
+    }),
+    { seed: SEED, numRuns: 500 },
+  );
+});
+
+test("the recorder's own lock is marked, and never accused", () =>
+  withSession([fixturePath('jfr/jdk11-serial.jfr')], ({ runs: [open] }) => {
+    const marked = open.report(null).locks.filter(({ about }) => about);
+    expect(marked).toMatchObject([
+      { name: 'jdk.jfr.internal.PlatformRecorder', about: expect.stringContaining('recorder') },
+    ]);
+    const judged = recordedWindows(open.run, null).map(({ name }) => open.run.strings.textOf(name));
+    expect(judged).toContain('Locks$PriceCache');
+    expect(judged).not.toContain(marked[0].name);
+  }));

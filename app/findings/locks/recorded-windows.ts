@@ -3,7 +3,7 @@ import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import { hull, type Range } from '../../model/time';
 import { Buckets } from '../../queries/charts/buckets';
-import { ALL_TIME, PINNED, recordedSpans, StoppedTime } from '../../queries/waits';
+import { ALL_TIME, isRecorderLock, PINNED, recordedSpans, StoppedTime } from '../../queries/waits';
 import { WINDOW_MS, type LockWindow } from './windows';
 
 const MAX_WINDOWS = 20_000;
@@ -16,7 +16,7 @@ interface Windows {
   byClass: (Float64Array | undefined)[];
 }
 
-/** The worst window of each class of lock, without the time in which the whole VM was in a GC pause. */
+/** The worst window of each of the service's classes of lock, without the time in which the whole VM was in a GC pause. */
 export function recordedWindows(run: Run, range: Range | null): LockWindow[] {
   const recorded = hull(recordedSpans(run));
   if (!recorded) return [];
@@ -30,7 +30,7 @@ export function recordedWindows(run: Run, range: Range | null): LockWindow[] {
   const first = bounds.indexOf(span.from) + Number(span.from > bounds.range.from);
   const last = bounds.indexOf(span.to) - Number(span.to < bounds.range.to);
   return byClass.flatMap((waitedMs, name) => {
-    if (!waitedMs || first > last) return [];
+    if (!waitedMs || first > last || isRecorderLock(run.strings.textOf(name))) return [];
     let worst = first;
     for (let window = first; window <= last; window++) if (waitedMs[window] > waitedMs[worst]) worst = window;
     const [from, to] = [bounds.startOf(worst), bounds.startOf(worst + 1)];

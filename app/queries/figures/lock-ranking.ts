@@ -4,6 +4,7 @@ import { NO_STRING, type StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
 import { entryOf, known, plus } from '../numbers';
 import { lockWaitGroups, type WaitGroup } from '../wait-groups';
+import { isRecorderLock } from '../waits';
 
 /** The three kinds of evidence about locks, each cut to one range. */
 export interface LockSlices {
@@ -71,7 +72,9 @@ export function lockRanking(
       pausedMs: known(sums.pausedMs),
       samples: known(sums.samples),
       owner: text(sums.owner),
-      about: text(sums.about),
+      about: isRecorderLock(run.strings.textOf(sums.name))
+        ? 'the flight recorder’s own lock, not the service’s'
+        : text(sums.about),
       evidence: sums.evidence,
     }));
 }
