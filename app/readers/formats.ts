@@ -7,6 +7,7 @@ import { schedulerUtilization } from './beam/sched/utilization';
 import { beamSamples } from './beam/samples/format';
 import { hotspotLegacy } from './hotspot/legacy/format';
 import { hotspotUnified } from './hotspot/unified/format';
+import { attachedVm } from './jfr/attached-vm';
 import { jfr } from './jfr/format';
 import { openj9 } from './openj9/format';
 import { perfC2c, perfStat } from './perf/format';
@@ -28,6 +29,7 @@ export const textFormats: readonly TextFormat[] = [
   jsonThreadDump,
   perfStat,
   perfC2c,
+  attachedVm,
 ];
 
 /** Every format that is known by its first bytes. */
