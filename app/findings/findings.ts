@@ -8,18 +8,18 @@ import { rules } from './rules';
 /** What was found, incident by incident, then what could not be checked, then what is clear. */
 export function findingsOf(run: Run, range: Range | null): LinkedFinding[] {
   const judgements = rules.flatMap((rule) => {
-    const verdict = rule.check(run, range);
-    return verdict ? { rule, verdict } : [];
+    const ruling = rule.check(run, range);
+    return ruling ? { rule, ruling } : [];
   });
   const withStatus = (status: Finding['status']): Judgement[] =>
-    judgements.filter(({ verdict }) => verdict.status === status);
+    judgements.filter(({ ruling }) => ruling.status === status);
   return [
     ...foldIntoIncidents(withStatus('found')).flatMap((group, index) => group.map((one) => findingOf(one, index + 1))),
     ...[...withStatus('unchecked'), ...withStatus('clear')].map((one) => findingOf(one, null)),
   ];
 }
 
-function findingOf({ rule, verdict }: Judgement, incident: number | null): LinkedFinding {
+function findingOf({ rule, ruling }: Judgement, incident: number | null): LinkedFinding {
   const { status, title, evidence, advice, range, isSevere, lostMs = null, worst } = verdict;
   const severity = incident === null ? null : isSevere ? 'severe' : 'warning';
   const links = worst ? linksTo(worst) : { place: null, event: null };

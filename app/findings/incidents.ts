@@ -1,5 +1,5 @@
 import type { Range } from '../model/time';
-import type { Finding, Rule, Verdict } from './rule';
+import type { Finding, Rule, Ruling } from './rule';
 
 /** A cause and its effect are at most this far apart, in milliseconds. */
 const CLOSE_MS = 60_000;
@@ -8,7 +8,7 @@ const EXPLAINING_SHARE = 1 / 3;
 
 export interface Judgement {
   rule: Rule;
-  verdict: Verdict;
+  ruling: Ruling;
 }
 
 /** Groups what was found into chains of cause and effect, with the most time lost first. Each keeps the given order. */
@@ -22,11 +22,11 @@ export function foldIntoIncidents(found: readonly Judgement[]): Judgement[][] {
   return groups.sort((a, b) => weightOf(b) - weightOf(a));
 }
 
-function explains(cause: Judgement, { rule, verdict: { range, lostIn } }: Judgement): boolean {
-  if (!range || !cause.verdict.range) return false;
-  if (cause.rule.leadsTo?.includes(rule.name) && areClose(cause.verdict.range, range)) return true;
-  if (!rule.isSymptom || !lostIn || !cause.verdict.lostIn) return false;
-  return cause.verdict.lostIn(range) >= lostIn(range) * EXPLAINING_SHARE;
+function explains(cause: Judgement, { rule, ruling: { range, lostIn } }: Judgement): boolean {
+  if (!range || !cause.ruling.range) return false;
+  if (cause.rule.leadsTo?.includes(rule.name) && areClose(cause.ruling.range, range)) return true;
+  if (!rule.isSymptom || !lostIn || !cause.ruling.lostIn) return false;
+  return cause.ruling.lostIn(range) >= lostIn(range) * EXPLAINING_SHARE;
 }
 
 function areClose(a: Range, b: Range): boolean {
@@ -35,9 +35,9 @@ function areClose(a: Range, b: Range): boolean {
 
 /** What is severe and has no end, as a deadlock, outweighs any time. */
 function weightOf(group: readonly Judgement[]): number {
-  const times = group.flatMap(({ verdict }) => verdict.lostMs ?? []);
+  const times = group.flatMap(({ ruling }) => ruling.lostMs ?? []);
   if (times.length > 0) return Math.max(...times);
-  return group.some(({ verdict }) => verdict.isSevere) ? Number.MAX_VALUE : 0;
+  return group.some(({ ruling }) => ruling.isSevere) ? Number.MAX_VALUE : 0;
 }
 
 export interface Incident<Member extends Finding = Finding> {

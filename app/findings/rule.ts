@@ -30,7 +30,7 @@ export interface LinkedFinding extends Finding {
 }
 
 /** What a rule answers. */
-export interface Verdict extends Pick<Finding, 'status' | 'title' | 'evidence' | 'advice' | 'range'> {
+export interface Ruling extends Pick<Finding, 'status' | 'title' | 'evidence' | 'advice' | 'range'> {
   isSevere?: boolean;
   lostMs?: number;
   worst?: Found;
@@ -45,14 +45,14 @@ export interface Rule {
   /** It says that time was lost and not why, so it joins the findings that account for that time. */
   isSymptom?: boolean;
   /** A null range is the whole run. Null where the rule does not apply to this kind of run. */
-  check(run: Run, range: Range | null): Verdict | null;
+  check(run: Run, range: Range | null): Ruling | null;
 }
 
-export function clear(title: string, evidence: string): Verdict {
+export function clear(title: string, evidence: string): Ruling {
   return { status: 'clear', title, evidence, advice: '', range: null };
 }
 
-export function unchecked(title: string, evidence: string, advice: string): Verdict {
+export function unchecked(title: string, evidence: string, advice: string): Ruling {
   return { status: 'unchecked', title, evidence, advice, range: null };
 }
 

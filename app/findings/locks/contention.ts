@@ -8,7 +8,7 @@ import { countsWaits, lockEvidence } from '../../queries/figures/locks';
 import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
-import { unchecked, type Rule, type Verdict } from '../rule';
+import { unchecked, type Rule, type Ruling } from '../rule';
 import { beamAdvice, isEtsLock, jvmAdvice } from './advice';
 import { recordedWindows } from './recorded-windows';
 import { sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } from './windows';
@@ -66,7 +66,7 @@ function waitingIn(run: Run, window: LockWindow): string {
   );
 }
 
-function measured(run: Run, window: LockWindow): Verdict {
+function measured(run: Run, window: LockWindow): Ruling {
   const { range, samples } = window;
   const [name, id] = [run.strings.textOf(window.name), run.strings.textOf(window.id) || null];
   const rows = lockRanking(
@@ -91,7 +91,7 @@ function measured(run: Run, window: LockWindow): Verdict {
 }
 
 /** A VM that does not count locks can be suspected, and never cleared. */
-function suspected(run: Run, samples: readonly Slice[]): Verdict {
+function suspected(run: Run, samples: readonly Slice[]): Ruling {
   const blindSpots = run.facts.blindSpots?.locks ?? [];
   const remedy = blindSpots.find((spot) => spot.includes('lcnt:rt_mask')) ?? HOW_TO_MEASURE;
   // Findings set commands as code, and blind spots are plain text.
@@ -124,7 +124,7 @@ function suspected(run: Run, samples: readonly Slice[]): Verdict {
   };
 }
 
-function notFound(run: Run, range: Range | null, counted: readonly Slice[], worst: LockWindow | undefined): Verdict {
+function notFound(run: Run, range: Range | null, counted: readonly Slice[], worst: LockWindow | undefined): Ruling {
   if (lockEvidence(run) === 'derived') {
     return unchecked(
       'Lock waits were not measured',
