@@ -74,8 +74,8 @@ test('the menu entry starts a sandboxed window for an ordinary user, who keeps a
   const app = await _electron.launch({ executablePath: starter, env, cwd: home, chromiumSandbox: true });
   try {
     const page = await app.firstWindow();
-    await page.getByRole('button', { name: /tree/i }).first().click();
-    await expect(page.getByText('tree.log').first()).toBeVisible();
+    await page.getByRole('button', { name: /A stall in all three views/ }).click();
+    await expect(page.getByRole('region', { name: 'Lock contention', exact: true })).toContainText('db_tab');
 
     const [main, renderer] = await app.evaluate(({ BrowserWindow }) => [
       process.pid,

@@ -5,7 +5,7 @@ export const STYLE = `
   --danger: #bb2a2a; --warning: #8f5600; --good: #13773f; --hue: ${palette.text}; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 .locks { --hue: ${palette.locks}; } .pauses { --hue: ${palette.pauses}; } .queues { --hue: ${palette.queues}; }
 .severe, .worse { --hue: var(--danger); } .warning { --hue: var(--warning); } .better { --hue: var(--good); }
-.inconclusive { --hue: var(--muted); } .equivalent { --hue: #2458c9; }
+.inconclusive, .fact { --hue: var(--muted); } .equivalent { --hue: #2458c9; }
 * { box-sizing: border-box; margin: 0; }
 body { background: var(--wash); color: var(--text); font: 14px/1.5 Inter, system-ui, sans-serif; font-variant-ligatures: none; overflow-wrap: anywhere; }
 main, footer { max-width: 1080px; margin: 0 auto; padding: 24px 20px; }
@@ -52,7 +52,9 @@ th:first-child, td:first-child { padding-left: 0; }
 .text { text-align: left; white-space: normal; }
 td.text:not(:first-child) { overflow-wrap: break-word; }
 tfoot td { border: 0; color: var(--muted); font-size: 12px; }
-td svg { display: block; width: 150px; height: 19px; margin-left: auto; }
+.metrics svg { display: block; width: 140px; height: 19px; margin-left: auto; overflow: visible; fill: var(--muted); font-size: 11px; }
+.metrics .margin { stroke: var(--line); stroke-width: 19; } .metrics .interval { stroke: var(--hue); stroke-width: 2; }
+.metrics circle { fill: var(--hue); stroke: var(--hue); stroke-width: 1.5; } .metrics .beyond { fill: #fff; }
 figcaption { display: flex; flex-wrap: wrap; gap: 0 14px; align-items: baseline; margin-bottom: 4px; color: var(--muted); font-size: 12px; }
 figcaption b { margin-right: auto; color: var(--text); font-size: 13px; }
 figcaption svg { width: 9px; height: 9px; margin-right: 5px; }
@@ -63,9 +65,8 @@ figure > svg { display: block; width: 100%; overflow: visible; fill: var(--muted
 .pin { fill: var(--text); } .pin path { stroke: var(--text); opacity: .35; } .pin text { fill: #fff; font-size: 10px; font-weight: 600; text-anchor: middle; }
 @media screen and (max-width: 720px) { .columns { grid-template-columns: minmax(0, 1fr); } .flow { column-count: 1; } section { padding: 14px; overflow-x: auto; } }
 tr.topic th { padding-top: 16px; color: var(--text); }
-tr.minor td { color: var(--muted); } tr.minor td:first-child { padding-left: 14px; }
-tr.advised td { border: 0; } tr.advice td { padding-top: 0; color: var(--muted); font-size: 12px; }
-.headline { font-size: 17px; }
+.headline { color: var(--text); } .headline .badge { margin-right: 4px; font-size: 13px; vertical-align: 2px; }
+h3 .muted { font-weight: 400; }
 @page { margin: 14mm; }
 @media print {
   body { background: none; zoom: .72; }
@@ -73,5 +74,5 @@ tr.advised td { border: 0; } tr.advice td { padding-top: 0; color: var(--muted);
   section { padding: 14px 0 0; border-width: 1px 0 0; border-radius: 0; }
   footer { margin-top: 20px; }
   figure, article, tr, .columns > * { break-inside: avoid; }
-  h2, h3, h2 + p { break-after: avoid; }
+  h2, h3, h2 + p, tr.topic { break-after: avoid; }
 }`;
