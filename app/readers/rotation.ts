@@ -21,6 +21,11 @@ export function rotationStem(name: string): string {
   return name.replace(ROTATION_SUFFIX, '');
 }
 
+/** Whether a file of this name was rotated out of the log of that name. */
+export function isRotatedFrom(name: string, log: string): boolean {
+  return name.startsWith(log) && ROTATION_SUFFIX.exec(name.slice(log.length))?.index === 0;
+}
+
 /** JDK 8 marks the file that it is writing; later JDKs write to the name that they were given. */
 export function isLiveName(name: string): boolean {
   return name.endsWith('.current') || rotationStem(name) === name;

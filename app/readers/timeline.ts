@@ -1,6 +1,6 @@
 import { Dataset, type VmFacts } from '../model/dataset';
 import type { Source } from '../model/source';
-import type { StringId } from '../model/strings';
+import { NO_STRING, type StringId } from '../model/strings';
 import { firstAtLeast } from '../model/table';
 import type { EventTable, EventTableName, Tables } from '../model/tables';
 import type { Clock, Stamp } from '../model/time';
@@ -19,6 +19,9 @@ export interface EventHead {
 
 /** What `Timeline.add` returns for an event that it has seen before. */
 export const REPLAYED = -1;
+
+/** The name of an empty file that stands in a recording where lines may be missing. */
+export const LOST_LINES = '(lines may be missing)';
 
 /** Stamps of different threads cross by less than this. */
 const JITTER_MS = 1000;
@@ -45,6 +48,8 @@ export class Timeline {
   private lastUptime = NaN;
   /** The latest wall clock in the datasets before the current one. */
   private earlierUntil = -Infinity;
+  /** How many of the source's files have been checked for `LOST_LINES`. */
+  private checkedFiles = 0;
   private readonly replayCursors = new Map<EventTable, number>();
 
   constructor(
@@ -115,6 +120,7 @@ export class Timeline {
       if (table.length > 0) end = Math.max(end, table.columns.end[table.length - 1]);
       this.expectReplay = this.idsFell = false;
     }
+    if (this.checkedFiles !== this.source.files.length) this.noteLoss(name, head, end);
     if (this.nextFacts) {
       Object.assign(dataset.facts, this.nextFacts);
       this.nextFacts = null;
@@ -137,6 +143,26 @@ export class Timeline {
       dataset.uptimeZero = wall - uptime;
     }
     return row;
+  }
+
+  /** Adds a gap before the first event after lost lines, unless a restart or the GC ids show that none is missing. */
+  private noteLoss(name: EventTableName, { gcId, duration, line }: EventHead, end: number): void {
+    const { tables, to: since, clock } = this.dataset;
+    const lastIdOf = ({ columns, length }: EventTable): number => (length > 0 ? columns.gcId[length - 1] : -1);
+    const lastId = Math.max(lastIdOf(tables.pauses), lastIdOf(tables.concurrent));
+    if (lastId >= 0 && gcId < 0 && name !== 'gaps') return;
+    const isMarked = this.source.files.slice(this.checkedFiles).some((file) => file.name === LOST_LINES);
+    this.checkedFiles = this.source.files.length;
+    const start = clock === 'order' ? end : end - duration;
+    if (!isMarked || name === 'gaps' || !(start > since && since > -Infinity)) return;
+    if (lastId >= 0 && gcId <= lastId + 1) return;
+    const row = tables.gaps.add();
+    const { columns } = tables.gaps;
+    columns.end[row] = start;
+    columns.duration[row] = start - since;
+    columns.kind[row] = NO_STRING;
+    columns.gcId[row] = -1;
+    columns.line[row] = line;
   }
 
   private isReplay(name: EventTableName, head: EventHead, fingerprint: number): boolean {

@@ -1,11 +1,18 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FeedStatus } from '../../app/api';
 import { InputError } from '../../app/errors';
-import { follow } from '../engine/follow';
+import type { RunReport } from '../../app/queries/report';
+import { follow, resume } from '../engine/follow';
+import { findOrigins } from '../engine/follow-origins';
+import type { LiveSource } from '../engine/live';
+import { loadSession } from '../engine/load';
 import type { OpenRun } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { stallsightHome } from '../sessions/home';
 import { Library } from '../sessions/library';
+import { openPaths } from '../sources/paths';
+import { ifExists } from '../sources/system-errors';
 import { checkSavePath, printReport, saveSession } from './output';
 import { liveSourcesOf, type TargetOptions } from './targets';
 import { print, warn, withProgress } from './terminal';
@@ -13,12 +20,15 @@ import { statusLine } from './text/report';
 import { parseDuration } from './times';
 
 export interface WatchOptions extends TargetOptions {
+  resume?: string;
   for?: string;
   json?: boolean;
   save?: string;
 }
 
 const TICK_MS = 1000;
+/** How soon the end of the input, or Ctrl-C, is noticed. */
+const STEP_MS = 100;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function watch(paths: string[], options: WatchOptions): Promise<void> {
@@ -36,12 +46,16 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
     .catch(() => {});
 
   const sources = await liveSourcesOf(paths, options);
-  const session = new OpenSession(sources[0].label, () => {});
-  const run = session.addRun(session.name);
+  if (options.resume !== undefined && sources.length > 0)
+    throw new InputError('--resume', 'goes on with what the session followed, and takes nothing else to follow');
+  if (options.resume === undefined && sources.length === 0)
+    throw new InputError('watch', 'needs a log, --command, --ssh, --kubectl, --docker, --journal, --jvm or --beam');
+
+  const session = new OpenSession(sources.at(0)?.label ?? '', () => {});
   const library = new Library(stallsightHome());
   try {
-    for (const live of sources)
-      await withProgress(`Reading ${live.label}`, (work) => follow(session, run, live, library, work), stop.signal);
+    if (options.resume === undefined) await begin(session, sources, options.separate === true, library, stop.signal);
+    else await goOn(session, options.resume, library, stop.signal);
   } catch (error) {
     await session.close();
     if (stop.signal.aborted) return;
@@ -49,40 +63,99 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
   }
 
   const endAt = performance.now() + durationMs;
-  const show = ticker(session, run, options.json === true);
+  const show = ticker(session, options.json === true);
   try {
     const { storageProblem } = session.state();
     if (storageProblem) throw new InputError('The recording', `cannot be kept: ${storageProblem.replace(/\.$/, '')}`);
     warn(`Recording in ${session.folder?.path}${options.for === undefined ? '. Ctrl-C ends it' : ''}.`);
-    while (run.live && !stop.signal.aborted && performance.now() < endAt) {
+    while (session.live && !stop.signal.aborted && performance.now() < endAt) {
       show('tick');
-      await sleep(Math.min(TICK_MS, endAt - performance.now()), null, { signal: stop.signal }).catch(() => {});
+      const tickAt = Math.min(performance.now() + TICK_MS, endAt);
+      while (session.live && !stop.signal.aborted && performance.now() < tickAt) await sleep(STEP_MS);
     }
-    await run.stopFollowing();
-    const failed = run.followers.some((follower) => follower.failed);
+    await Promise.all(session.runs.map((run) => run.stopFollowing()));
     show('final');
     if (options.save !== undefined) await saveSession(session, options.save);
-    // A log that stayed empty is a quiet service; one that is full of something else is the wrong log.
-    const isForeign =
-      run.sources.every(({ source }) => source.datasets.length === 0) &&
-      run.sources.some(({ source }) => source.unreadLines > 0);
-    if (failed || isForeign)
-      throw new InputError(session.name, failed ? 'could not be followed to the end' : 'held nothing readable');
+    for (const run of session.runs) checkOutcome(run);
   } finally {
     await session.close();
   }
 }
 
-/** Prints the run as it stands, and each warning once. */
-function ticker(session: OpenSession, run: OpenRun, json: boolean): (moment: 'tick' | 'final') => void {
+async function begin(
+  session: OpenSession,
+  sources: readonly LiveSource[],
+  separate: boolean,
+  library: Library,
+  signal: AbortSignal,
+): Promise<void> {
+  for (const live of sources) {
+    const run = separate || session.runs.length === 0 ? session.addRun(live.label) : session.runs[0];
+    await withProgress(`Reading ${live.label}`, (work) => follow(session, run, live, library, work), signal);
+  }
+}
+
+async function goOn(session: OpenSession, path: string, library: Library, signal: AbortSignal): Promise<void> {
+  if (!(await ifExists(library.sessionAt(path))))
+    throw new InputError(path, 'is not a session of the library. "stallsight sessions" lists those');
+  const opened = await openPaths([path], false);
+  await withProgress(`Reading ${path}`, (work) => loadSession(session, opened, library, work), signal);
+  if (!session.folder) throw new InputError(path, 'is open in another Stallsight. Close it there first');
+  await findOrigins(session);
+  const runs = session.runs.filter((run) => run.resumableOrigins.length > 0);
+  if (runs.length === 0) throw new InputError(path, 'has no log or command to resume');
+  for (const run of runs) {
+    for (const target of run.state(false).resumable) warn(`Resuming ${target}`);
+    await withProgress(`Catching up with ${run.name}`, (work) => resume(session, run, work), signal);
+  }
+}
+
+function checkOutcome({ name, followers, sources }: OpenRun): void {
+  if (followers.some((follower) => follower.failed)) throw new InputError(name, 'could not be followed to the end');
+  if (sources.some(({ source }) => source.datasets.length > 0)) return;
+  // A log that stayed empty is a quiet service; one that is full of something else is the wrong log.
+  const [problem] = followers.flatMap((follower) => follower.statuses).flatMap((status) => troubleOf(status) ?? []);
+  if (problem) throw new InputError(name, `gave nothing to read: ${problem}`);
+  if (sources.some(({ source }) => source.unreadLines > 0)) throw new InputError(name, 'held nothing readable');
+}
+
+function troubleOf({ name, state, cause }: FeedStatus): string | null {
+  if (state === 'following') return null;
+  return state === 'waiting' ? `${name} does not exist` : `${name} ${cause}`;
+}
+
+/** Prints the runs as they stand, each warning once, and each change in what can be read. */
+function ticker(session: OpenSession, json: boolean): (moment: 'tick' | 'final') => void {
   const warned = new Set<string>();
-  let lastStatus = '';
+  const lastLines = new Map<OpenRun, string>();
+  const reports = new Map<OpenRun, { revision: number; report: RunReport }>();
+  let troubles = new Set<string>();
   return (moment) => {
-    const report = run.report(null);
-    for (const warning of report.warnings) if (!warned.has(warning) && warned.add(warning)) warn(warning);
-    if (json || moment === 'final') return printReport(session, [report], json ? 'json-line' : 'text');
-    const status = statusLine(report);
-    if (status !== lastStatus) print(`${new Date().toTimeString().slice(0, 8)}  ${status}`);
-    lastStatus = status;
+    const runs = session.runs.map((run) => {
+      // A quiet log costs nothing, however long it has been recorded.
+      const { revision } = run.run;
+      const known = reports.get(run);
+      const report = known?.revision === revision ? known.report : run.report(null);
+      reports.set(run, { revision, report });
+      const feeds = run.followers.flatMap((follower) => follower.statuses);
+      return { ...report, warnings: run.problems(), feeds };
+    });
+    for (const warning of runs.flatMap(({ warnings }) => warnings))
+      if (!warned.has(warning) && warned.add(warning)) warn(warning);
+    const before = troubles;
+    troubles = new Set(runs.flatMap(({ feeds }) => feeds).flatMap((status) => noticeOf(status) ?? []));
+    if (moment === 'tick') for (const notice of troubles) if (!before.has(notice)) warn(notice);
+
+    if (json || moment === 'final') return printReport(session, runs, json ? 'json-line' : 'text');
+    session.runs.forEach((run, index) => {
+      const line = `${runs.length > 1 ? `${run.name}: ` : ''}${statusLine(runs[index])}`;
+      if (line !== lastLines.get(run)) print(`${new Date().toTimeString().slice(0, 8)}  ${line}`);
+      lastLines.set(run, line);
+    });
   };
+}
+
+function noticeOf(status: FeedStatus): string | null {
+  const trouble = troubleOf(status);
+  return trouble && `${trouble}. ${status.state === 'waiting' ? 'Waiting for it' : 'Trying again'}.`;
 }

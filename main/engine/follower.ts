@@ -1,45 +1,78 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FeedStatus } from '../../app/api';
 import { messageOf } from '../../app/errors';
-import type { SessionFolder } from '../sessions/library';
-import type { RecordedFile } from '../sessions/recorded-file';
-import type { Feed, FeedGroup, FeedSink } from '../sources/feed';
-import { explain } from '../sources/system-errors';
-import type { OpenSource } from './open-source';
+import { FOLLOWING, WAITING, type Feed, type FeedGroup } from '../sources/feed';
+import type { Origin } from './follow-origins';
+import type { Recording } from './follow-recording';
 import type { Work } from './work';
 
 /** A quiet log is polled less often, which keeps following it nearly free. */
-const POLL_MS = { busy: 40, quiet: 140 };
+const POLL_MS = { busy: 40, quiet: 120, forNewFiles: 500 };
 const QUIET_AFTER_MS = 3000;
+/** A folder can hold the logs of hundreds of ended VMs. All but the latest few share the cost of that many. */
+const WATCHED_CLOSELY = 4;
+const DORMANT_AFTER_MS = 10 * 60_000;
+
+/** What a follower needs of its run and its session. */
+export interface FollowerHost {
+  /** Null for what cannot be resumed. */
+  readonly origin: Origin | null;
+  /** Gives a feed that has appeared a source of its own. */
+  add(feed: Feed): Promise<Recording>;
+  report(cause: string): void;
+  statusChanged(): void;
+  /** Called once, when nothing more will be recorded. */
+  finished(): Promise<void>;
+}
 
 /** Follows a group of feeds, each into its source, until it is stopped or none is left. */
 export class Follower {
   active = true;
   /** Whether a feed or the recording broke, as against the evidence coming to an end. */
   failed = false;
-  private readonly recordings: Recording[];
-  private stopping = false;
+  private readonly stopping = new AbortController();
+  private readonly broken = new Set<Recording>();
+  private readonly loops: Promise<void>[] = [];
+  private readonly reported = new Set<string>();
   private done: Promise<void> | null = null;
 
   constructor(
     private readonly group: FeedGroup,
-    sources: readonly OpenSource[],
-    folder: SessionFolder,
-    private readonly report: (cause: string) => void,
+    private readonly recordings: Recording[],
+    private readonly host: FollowerHost,
   ) {
-    this.recordings = group.feeds.map((feed, index) => new Recording(feed, sources[index], folder));
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  get origin(): Origin | null {
+    return this.host.origin;
   }
 
   get grewAt(): number {
-    return Math.max(0, ...this.recordings.map((recording) => recording.grewAt));
+    return this.recordings.reduce((latest, { grewAt }) => Math.max(latest, grewAt), 0);
   }
 
   get warnings(): readonly string[] {
-    return this.group.warnings ?? [];
+    return [...(this.group.warnings ?? []), ...this.recordings.flatMap(({ feed }) => [...(feed.warnings ?? [])])];
+  }
+
+  /** As they last stood, also after the end. */
+  get statuses(): FeedStatus[] {
+    // The logs of a folder or a pattern come and go, so one that has gone is not waited for.
+    const isAwaited = ({ feed, open }: Recording): boolean =>
+      feed.status?.state !== 'waiting' || open.bytesRead === 0 || this.recordings.length === 1;
+    return [
+      ...this.recordings
+        .filter((recording) => !this.broken.has(recording) && isAwaited(recording))
+        .map(({ feed }) => ({ name: feed.name, ...(feed.status ?? FOLLOWING) })),
+      ...(this.group.awaited ?? []).map((name) => ({ name, ...WAITING })),
+    ];
   }
 
   /** Reads what the feeds already hold. */
   async catchUp(work: Work): Promise<void> {
-    for (const { feed } of this.recordings) work.expect(await feed.backlogBytes());
+    for (const { feed, open } of this.recordings) work.expect(Math.max(0, (await feed.backlogBytes()) - open.bytesRead));
     for (const recording of this.recordings) await recording.poll(work.signal, (bytes) => work.advance(bytes));
   }
 
@@ -47,36 +80,80 @@ export class Follower {
     // What was there before is not growth.
     for (const recording of this.recordings) recording.grewAt = 0;
     void this.group.ended?.then((reason) => {
-      if (!this.stopping) this.report(reason);
-      this.stopping = true;
+      if (reason && !this.stopping.signal.aborted) this.host.report(reason);
+      this.stopping.abort();
     });
-    this.done = Promise.all(this.recordings.map((recording) => this.follow(recording))).then((sound) =>
-      this.finish(this.recordings.filter((_, index) => sound[index])),
-    );
+    this.loops.push(...this.recordings.map((recording) => this.follow(recording)), this.discover());
+    this.done = (async () => {
+      // Loops that are added meanwhile are awaited too.
+      for (const loop of this.loops) await loop;
+      await this.finish(this.recordings.filter((recording) => !this.broken.has(recording)));
+    })();
   }
 
   /** Reads what is left, undoes what following changed, and closes the recordings. */
   async stop(): Promise<void> {
-    this.stopping = true;
+    this.stopping.abort();
     await (this.done ??= this.finish([]));
   }
 
-  /** False if the feed failed. */
-  private async follow(recording: Recording): Promise<boolean> {
-    while (!this.stopping) {
-      await sleep(Date.now() - recording.grewAt < QUIET_AFTER_MS ? POLL_MS.busy : POLL_MS.quiet);
-      if (!(await this.attempt(() => recording.poll()))) return false;
+  private async follow(recording: Recording): Promise<void> {
+    while (await this.rest(this.intervalOf(recording))) {
+      const { status } = recording.feed;
+      const isSound = await this.attempt(() => recording.poll());
+      if (recording.feed.status !== status) this.host.statusChanged();
+      if (isSound) continue;
+      this.broken.add(recording);
+      // Without a library nothing can be kept, so a watched VM is put back.
+      if (recording.isBroken) this.stopping.abort();
+      return;
     }
-    return true;
+  }
+
+  private async discover(): Promise<void> {
+    const { group } = this;
+    // It looks once more when it is stopped, for a file that has only just appeared.
+    for (let goesOn = true; goesOn && group.discover;) {
+      goesOn = await this.rest(POLL_MS.forNewFiles);
+      const before = [group.awaited, group.warnings].join();
+      const isSound = await this.attempt(async () => {
+        for (const feed of (await group.discover?.()) ?? []) {
+          const recording = await this.host.add(feed);
+          this.recordings.push(recording);
+          this.loops.push(this.follow(recording));
+        }
+      });
+      if (!isSound) return this.stopping.abort();
+      if ([group.awaited, group.warnings].join() !== before) this.host.statusChanged();
+    }
+  }
+
+  private intervalOf(recording: Recording): number {
+    const quietMs = Date.now() - recording.grewAt;
+    if (quietMs < QUIET_AFTER_MS) return POLL_MS.busy;
+    const isDormant = quietMs > DORMANT_AFTER_MS && !this.recordings.slice(-WATCHED_CLOSELY).includes(recording);
+    return POLL_MS.quiet * (isDormant ? this.recordings.length / WATCHED_CLOSELY : 1);
+  }
+
+  /** False once it is time to stop. */
+  private rest(ms: number): Promise<boolean> {
+    return sleep(ms, true, { signal: this.stopping.signal }).catch(() => false);
   }
 
   private async finish(withMore: readonly Recording[]): Promise<void> {
     await this.attempt(async () => this.group.detach?.());
-    for (const recording of withMore) await this.attempt(() => recording.poll());
+    for (const recording of withMore) {
+      await this.attempt(async () => {
+        await recording.feed.finish?.();
+        await recording.poll();
+      });
+    }
     for (const recording of this.recordings) await this.attempt(() => recording.close());
     await this.attempt(async () => this.group.cleanUp?.());
+    await this.attempt(() => this.host.finished());
     this.active = false;
     for (const { open } of this.recordings) open.end();
+    this.host.statusChanged();
   }
 
   private async attempt(step: () => Promise<void>): Promise<boolean> {
@@ -85,63 +162,10 @@ export class Follower {
       return true;
     } catch (error) {
       this.failed = true;
-      this.report(`is no longer followed in full: ${messageOf(error).replace(/\.$/, '')}`);
+      const cause = `is no longer followed in full: ${messageOf(error).replace(/\.$/, '')}`;
+      if (!this.reported.has(cause)) this.host.report(cause);
+      this.reported.add(cause);
       return false;
-    }
-  }
-}
-
-/** One feed on its way into a source. Each byte is in the library before it is shown. */
-class Recording implements FeedSink {
-  grewAt = 0;
-  private file: RecordedFile | null = null;
-
-  constructor(
-    readonly feed: Feed,
-    readonly open: OpenSource,
-    private readonly folder: SessionFolder,
-  ) {
-    open.inLibrary = true;
-  }
-
-  async poll(signal = new AbortController().signal, onProgress?: (bytes: number) => void): Promise<void> {
-    try {
-      await this.feed.poll(this, signal, onProgress);
-    } catch (error) {
-      signal.throwIfAborted();
-      throw explain(error, this.feed.name, 'read');
-    }
-  }
-
-  async beginFile(name: string): Promise<void> {
-    const { files, source, reader } = this.open;
-    const file = this.folder.createFile(source.id, files.length, name);
-    await this.record(async () => {
-      await this.file?.close();
-      await this.folder.writeFileList(source.id, [...files, file]);
-    });
-    this.file = file;
-    files.push(file);
-    reader.beginFile(name);
-    this.open.changed();
-  }
-
-  async push(chunk: Uint8Array): Promise<void> {
-    await this.record(async () => this.file?.append(chunk));
-    this.grewAt = Date.now();
-    this.open.push(chunk);
-  }
-
-  async close(): Promise<void> {
-    await this.feed.close();
-    await this.record(async () => this.file?.close());
-  }
-
-  private async record(write: () => Promise<void>): Promise<void> {
-    try {
-      await write();
-    } catch (error) {
-      throw explain(error, `The recording in ${this.folder.path}`, 'written');
     }
   }
 }

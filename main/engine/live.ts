@@ -1,17 +1,50 @@
-import type { Requests } from '../../app/api';
+import { resolve, sep } from 'node:path';
+import type { LiveCommand, Requests } from '../../app/api';
 import { InputError } from '../../app/errors';
+import { commandName } from '../../app/live/commands';
+import type { CommandOptions } from '../sources/command/command-feed';
 import type { FeedGroup } from '../sources/feed';
+import type { Target } from './follow-origins';
 
 // The ways to go live. Each loads its code when it is first used, which keeps start-up short.
 
 export interface LiveSource {
   /** For the progress line. */
   label: string;
+  /** Set for what can be resumed. */
+  target?: Target;
   connect(signal: AbortSignal): Promise<FeedGroup & { name?: string }>;
 }
 
-export function liveLogs(paths: readonly string[], name: string): LiveSource {
-  return { label: name, connect: async () => (await import('../sources/live-paths')).tailsOf(paths) };
+export function liveLogs(paths: readonly string[], name: string, earlierLogs?: readonly string[]): LiveSource {
+  return {
+    label: name,
+    // A closing slash tells a folder that does not exist yet from a file.
+    target: { paths: paths.map((path) => resolve(path) + (/.[\\/]$/.test(path) ? sep : '')) },
+    connect: async () => (await import('../sources/live-paths')).tailsOf(paths, earlierLogs),
+  };
+}
+
+export function liveCommand(command: LiveCommand, options: CommandOptions): LiveSource {
+  return {
+    label: commandName(command),
+    target: { command, folder: options.folder },
+    async connect() {
+      const { CommandFeed } = await import('../sources/command/command-feed');
+      return { feeds: [new CommandFeed(command, options)] };
+    },
+  };
+}
+
+export function liveInput(): LiveSource {
+  const label = 'standard input';
+  return { label, connect: async () => (await import('../sources/stream-feed')).streamFeeds(label, process.stdin) };
+}
+
+/** `keys` are those of the feeds that the run already holds. */
+export function resumed(target: Target, keys: readonly string[]): LiveSource {
+  if ('paths' in target) return liveLogs(target.paths, '', keys);
+  return liveCommand(target.command, { folder: target.folder, givesUpOn: 'none' });
 }
 
 export function liveJvm(pid: number): LiveSource {

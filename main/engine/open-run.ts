@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { LiveState, RunState } from '../../app/api';
+import type { RunState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
 import { Run } from '../../app/model/run';
@@ -9,6 +9,7 @@ import { reportOf, type RunReport } from '../../app/queries/report';
 import type { Range } from '../../app/model/time';
 import { closeAll, type EvidenceFile } from '../sources/evidence';
 import type { RotatedSet } from '../sources/rotated-sets';
+import type { Origin, Origins } from './follow-origins';
 import type { Follower } from './follower';
 import { newId } from './ids';
 import { OpenSource } from './open-source';
@@ -21,6 +22,8 @@ export class OpenRun {
   readonly run = new Run();
   readonly sources: OpenSource[] = [];
   readonly followers: Follower[] = [];
+  /** What it has followed, if it is in our library. */
+  origins: Origins | null = null;
   /** The paths that it was opened from, if following them would give this run again. */
   followablePaths: string[] | null = null;
   /** Sources that are still being opened, and so are not yet part of what is saved. */
@@ -35,6 +38,11 @@ export class OpenRun {
 
   get live(): boolean {
     return this.followers.some((follower) => follower.active);
+  }
+
+  get resumableOrigins(): Origin[] {
+    const isFollowed = (origin: Origin): boolean => this.followers.some((one) => one.active && one.origin === origin);
+    return this.origins?.all.filter((origin) => !isFollowed(origin)) ?? [];
   }
 
   get settledSources(): OpenSource[] {
@@ -54,6 +62,22 @@ export class OpenRun {
     this.run.sources.push(open.source);
     this.run.touch();
     return open;
+  }
+
+  /** Puts a source that was read again in the place of its earlier self. */
+  replaceSource(open: OpenSource): void {
+    const index = this.sources.indexOf(this.sourceById(open.source.id));
+    open.source.offsetMs = this.sources[index].source.offsetMs;
+    this.sources[index] = open;
+    this.run.sources[index] = open.source;
+    open.changed();
+  }
+
+  /** Adds a follower, in place of an ended one of the same origin. */
+  replaceFollower(follower: Follower): void {
+    const ended = this.followers.findIndex(({ origin }) => origin === follower.origin);
+    if (ended >= 0) this.followers.splice(ended, 1);
+    this.followers.push(follower);
   }
 
   sourceById(id: string): OpenSource {
@@ -94,7 +118,7 @@ export class OpenRun {
     await Promise.all(this.followers.map((follower) => follower.stop()));
   }
 
-  state(canFollow: boolean): RunState & LiveState {
+  state(canFollow: boolean): RunState {
     const { run } = this;
     const grewAt = Math.max(0, ...this.followers.map((follower) => follower.grewAt));
     return {
@@ -103,8 +127,8 @@ export class OpenRun {
       revision: run.revision,
       live: this.live,
       canFollow: canFollow && this.followablePaths !== null,
-      feeds: [],
-      resumable: [],
+      feeds: this.followers.flatMap((follower) => (follower.active ? follower.statuses : [])),
+      resumable: this.origins?.describe(this.resumableOrigins) ?? [],
       grewAt: grewAt || null,
       description: describeVm(run.facts),
       facts: run.facts,
@@ -124,7 +148,7 @@ export class OpenRun {
     await closeAll(this.sources);
   }
 
-  private problems(): string[] {
+  problems(): string[] {
     // A followed log is given time to fill, unless what it holds is already foreign.
     const foreign = this.settledSources.filter(({ source }) => source.unreadLines > 0 && source.problems.size === 0);
     return [

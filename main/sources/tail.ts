@@ -1,38 +1,29 @@
-import type { Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { isLiveName, rotationStem } from '../../app/readers/rotation';
-import { DiskFile, HEAD_BYTES } from './disk-file';
-import { closeAll, headOf, type EvidenceFile } from './evidence';
-import type { Feed, FeedSink } from './feed';
-import { unpacked } from './gzip-file';
-import { oldestFirst } from './rotated-sets';
-import { ifExists } from './system-errors';
+import { constants } from 'node:fs';
+import { InputError } from '../../app/errors';
+import { DiskFile } from './disk-file';
+import { CHUNK_BYTES, closeAll } from './evidence';
+import { FOLLOWING, WAITING, type Feed, type LogSink } from './feed';
+import { codeOf, explain } from './system-errors';
+import { LogFiles } from './tailing/log-files';
+import { Member } from './tailing/member';
+import { Succession, type Plan } from './tailing/succession';
+import { beginAlike, NEWLINE, type Trace } from './tailing/trace';
 
 /** Where one poll's bytes go, and who waits for it. */
 interface Poll {
-  sink: FeedSink;
+  sink: LogSink;
   signal: AbortSignal;
   onProgress?: (storedBytes: number) => void;
 }
 
-interface Candidate {
-  disk: DiskFile;
-  content: EvidenceFile;
-  head: Buffer;
-}
-
-/** The file being followed, and what tells that it is still the same. */
-interface Followed {
-  disk: DiskFile;
-  offset: number;
-  head: Buffer;
-  lastBytes: Buffer;
-  modifiedAt: number;
-}
-
-/** Reaches back past the last stamp, which tells a file that was truncated and has grown back. */
-const LAST_BYTES = 256;
+/** Opening a named pipe would wait for its writer. */
+const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
+/** A handle keeps a deleted file's space in use. */
+const KEEP_DELETED_MS = 10 * 60_000;
+/** Without a whole line, fewer bytes than these cannot tell a file from its successor. */
+const TELLING_BYTES = 256;
+/** A stamp or a banner. */
+const LINE_START = /^(?:\[\d+[.,]\d{3}s *\]|\[?\d{4}-\d\d-\d\d[T ]|\d+[.,]\d{3}: |Using |OpenJDK |Java HotSpot|<\?xml)/;
 
 /**
  * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
@@ -40,177 +31,163 @@ const LAST_BYTES = 256;
  */
 export class Tail implements Feed {
   readonly name: string;
-  private readonly folder: string;
-  private readonly rotates: boolean;
-  private followed: Followed | null = null;
-  /** Files are known by how they begin: names are reused, and so are the inodes of deleted files. */
-  private readonly finishedHeads = new Set<string>();
-  private lastListing = '';
+  readonly resumption: Feed['resumption'];
+  readonly warnings = new Set<string>();
+  status: Feed['status'] = FOLLOWING;
+  private readonly files: LogFiles;
+  private readonly succession: Succession;
+  /** The file that the latest trace is of, for as long as it holds those bytes. */
+  private followed: Member | null = null;
+  private lastListing: string | null = null;
+  private moment: 'first' | 'later' | 'last' = 'first';
 
-  constructor(
-    path: string,
-    private readonly openFile = (file: string): Promise<DiskFile> => DiskFile.open(file),
-  ) {
-    this.folder = dirname(path);
-    this.rotates = isLiveName(basename(path));
-    this.name = followedName(path);
+  constructor(path: string, openFile = (file: string): Promise<DiskFile> => DiskFile.open(file, WITHOUT_WAITING)) {
+    this.files = new LogFiles(path, openFile);
+    this.name = this.files.name;
+    this.succession = new Succession(this.files, (warning) => this.warnings.add(warning));
+    this.resumption = { key: path, memory: this.succession };
   }
 
   async backlogBytes(): Promise<number> {
-    return (await this.memberStats()).reduce((bytes, stats) => bytes + (stats?.size ?? 0), 0);
+    return (await this.files.list()).reduce((bytes, { size }) => bytes + size, 0);
   }
 
   /** Passes on all that is new, the first time with the files already rotated out. */
-  async poll(sink: FeedSink, signal: AbortSignal, onProgress?: Poll['onProgress']): Promise<void> {
-    const poll = { sink, signal, onProgress };
-    const { followed } = this;
-    const intact = followed !== null && (await this.drain(followed, poll));
-    if (intact) {
-      const atPath = await ifExists(stat(followed.disk.path));
-      // A `.current` file stays behind when its JVM ends, and the next JVM writes to another.
-      if (followed.disk.name === this.name && atPath && followed.disk.isSameFileAs(atPath)) return;
-    }
-
-    const listing = (await this.memberStats())
-      .map((stats) =>
-        stats && intact && followed.disk.isSameFileAs(stats)
-          ? 'followed'
-          : `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`,
-      )
-      .join();
-    if (listing === this.lastListing) return;
-    this.lastListing = listing;
-
-    const candidates = await this.openMembers();
+  async poll(sink: LogSink, signal: AbortSignal, onProgress?: Poll['onProgress']): Promise<void> {
     try {
-      await this.moveOn(candidates, poll);
-    } finally {
-      await closeAll(candidates.map(({ disk }) => disk).filter((disk) => disk !== this.followed?.disk));
+      await this.look({ sink, signal, onProgress });
+    } catch (error) {
+      // A file can be unreadable for a moment after rotation, and a network mount for an hour.
+      const code = codeOf(error);
+      if (signal.aborted || !code || code === 'ELOOP' || this.moment === 'first') throw error;
+      const cause = explain(error, this.name, 'read').message.slice(this.name.length + 1, -1);
+      this.status = { state: 'retrying', cause, retryAt: null };
+      this.lastListing = null;
+      if (code === 'ESTALE' || code === 'EIO') await this.close().catch(() => {});
     }
+    if (this.moment === 'first') this.moment = 'later';
+  }
+
+  finish(): Promise<void> {
+    this.moment = 'last';
+    this.lastListing = null;
+    return Promise.resolve();
   }
 
   async close(): Promise<void> {
-    await this.followed?.disk.close();
-    this.followed = null;
-  }
-
-  private async moveOn(candidates: Candidate[], poll: Poll): Promise<void> {
     const { followed } = this;
-    // Its successors exist by now, so this reads the followed file to its very end.
-    const intact = followed !== null && (await this.drain(followed, poll));
-    const isFollowed = ({ disk, head }: Candidate): boolean =>
-      followed !== null &&
-      ((intact && followed.disk.isSameFileAs(disk.stats)) ||
-        (startsWith(head, followed.head) && !isLiveName(disk.name)));
-
-    if (followed && !intact) {
-      // After copy-truncate, what we had not yet read is in the copy.
-      const copy = candidates.find(isFollowed);
-      for await (const chunk of copy?.content.read(followed.offset) ?? []) await poll.sink.push(chunk);
-      if (copy) this.finishedHeads.add(copy.head.toString('latin1'));
-    }
-
-    const isNew = ({ disk, content, head }: Candidate): boolean =>
-      (disk.name === this.name && disk === content) ||
-      (head.length > 0 && !this.finishedHeads.has(head.toString('latin1')));
-    const fresh = await oldestFirst(
-      candidates.filter((candidate) => !isFollowed(candidate) && isNew(candidate)),
-      ({ content }) => content,
-    );
-    const live = fresh
-      .filter(({ disk }) => this.isLive(disk))
-      .sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt)
-      .pop();
-    for (const next of [...fresh.filter((candidate) => candidate !== live), ...(live ? [live] : [])]) {
-      poll.signal.throwIfAborted();
-      await this.begin(next, poll);
-    }
+    this.followed = null;
+    await followed?.disk.close();
   }
 
-  private async begin({ disk, content, head }: Candidate, poll: Poll): Promise<void> {
-    if (this.followed) this.finishedHeads.add(this.followed.head.toString('latin1'));
-    await this.close();
-    // An empty file is not followed yet: nothing would tell that it had filled and been truncated meanwhile.
-    if (head.length === 0) return;
-    await poll.sink.beginFile(disk.name);
-    if (content === disk) {
-      this.followed = { disk, offset: 0, head: Buffer.alloc(0), lastBytes: Buffer.alloc(0), modifiedAt: NaN };
-      await this.drain(this.followed, poll);
+  private async look(poll: Poll): Promise<void> {
+    await this.drain(poll);
+    const disk = this.followed?.disk;
+    // A `.current` file stays behind when its JVM ends, and the next JVM writes to another.
+    if (disk?.name === this.name && (await this.files.isAtPath(disk))) {
+      this.status = FOLLOWING;
       return;
     }
-    this.finishedHeads.add(head.toString('latin1'));
-    for await (const chunk of content.read(0, poll.onProgress)) {
-      poll.signal.throwIfAborted();
-      await poll.sink.push(chunk);
+
+    const listed = await this.files.list();
+    const listing = listed
+      .map((file) => `${file.path} ${disk?.isSameFileAs(file) ? '' : [file.ino, file.size, file.ctimeMs].join()}`)
+      .join();
+    if (listing === this.lastListing) return;
+
+    const disks = await this.files.open();
+    try {
+      // Its successors exist by now, so this reads the followed file to its very end.
+      await this.drain(poll);
+      const plan = await this.plan(disks);
+      this.lastListing = plan && (await this.carryOut(plan, poll)) ? listing : null;
+      this.status = listed.length > 0 ? FOLLOWING : WAITING;
+    } finally {
+      await closeAll(disks.filter((opened) => opened !== this.followed?.disk));
     }
   }
 
-  /** Passes on the file's new bytes. False if it was truncated, even if it has since grown back. */
-  private async drain(followed: Followed, poll: Poll): Promise<boolean> {
-    const { disk, lastBytes } = followed;
-    const { size, mtimeMs } = await disk.handle.stat();
-    if (size === followed.offset && mtimeMs === followed.modifiedAt) return true;
-    if (!lastBytes.equals(await disk.bytesAt(followed.offset - lastBytes.length, lastBytes.length))) return false;
-
-    for await (const chunk of disk.chunks(followed.offset, size)) {
-      poll.signal.throwIfAborted();
-      await poll.sink.push(chunk);
-      poll.onProgress?.(chunk.length);
-      followed.offset += chunk.length;
-      if (followed.head.length < HEAD_BYTES)
-        followed.head = Buffer.concat([followed.head, chunk.subarray(0, HEAD_BYTES - followed.head.length)]);
-      followed.lastBytes = Buffer.concat([followed.lastBytes, chunk.subarray(-LAST_BYTES)]).subarray(-LAST_BYTES);
+  /** Null if a file was overwritten meanwhile. */
+  private async plan(disks: readonly DiskFile[]): Promise<Plan | null> {
+    try {
+      const members: Member[] = [];
+      for (const disk of disks) members.push(await Member.of(disk));
+      return await this.succession.plan(members, this.followed);
+    } catch (error) {
+      if (error instanceof InputError && (await Promise.all(disks.map(hasChanged))).some(Boolean)) return null;
+      throw error;
     }
-    followed.modifiedAt = mtimeMs;
+  }
+
+  /** False if a file was overwritten meanwhile. */
+  private async carryOut({ rest, fresh, mayHaveLost }: Plan, poll: Poll): Promise<boolean> {
+    if (rest && !(await this.readOn(rest, poll))) return false;
+    for (const [index, member] of fresh.entries()) {
+      const { disk, head } = member;
+      const isTelling = head.includes(NEWLINE) || head.length >= TELLING_BYTES;
+      if (!isTelling && index === fresh.length - 1 && this.moment !== 'last') break;
+      if (!member.isPacked && !head.equals(await disk.bytesAt(member.start, head.length))) return false;
+
+      const followsLoss = index === 0 && mayHaveLost;
+      if (followsLoss) await poll.sink.markLoss();
+      if (!followsLoss && finishesLine(member, this.succession.latest)) await poll.sink.joinFile();
+      else await poll.sink.beginFile(disk.name);
+      this.succession.beginFile();
+      if (!(await this.readOn(member, poll))) return false;
+    }
     return true;
   }
 
-  private isLive(disk: DiskFile): boolean {
-    return !this.rotates || isLiveName(disk.name);
-  }
-
-  private async memberPaths(): Promise<string[]> {
-    const names = this.rotates
-      ? ((await ifExists(readdir(this.folder))) ?? []).filter((name) => rotationStem(name) === this.name)
-      : [this.name];
-    return names.map((name) => join(this.folder, name));
-  }
-
-  private async memberStats(): Promise<(Stats | null)[]> {
-    return Promise.all((await this.memberPaths()).map((path) => ifExists(stat(path))));
-  }
-
-  /** Opens every file of the log at one moment: a rotation meanwhile could hide one, so then it starts over. */
-  private async openMembers(): Promise<Candidate[]> {
-    for (;;) {
-      const paths = await this.memberPaths();
-      const disks = (await Promise.all(paths.map((path) => ifExists(this.openFile(path))))).filter(
-        (disk) => disk !== null,
-      );
-      const stayed = await Promise.all(
-        disks.map(async (disk) => ifExists(stat(disk.path)).then((now) => now !== null && disk.isSameFileAs(now))),
-      );
-      if (stayed.every(Boolean) && (await this.memberPaths()).join() === paths.join()) {
-        const files = disks.filter((disk) => disk.stats.isFile());
-        await closeAll(disks.filter((disk) => !files.includes(disk)));
-        return Promise.all(files.map(candidateOf));
-      }
-      await closeAll(disks);
+  /** Reads a file from where the latest trace ends, and follows it. False if it was overwritten. */
+  private async readOn(member: Member, poll: Poll): Promise<boolean> {
+    await this.close();
+    if (!member.isPacked) {
+      this.followed = member;
+      return this.drain(poll);
     }
+    for await (const chunk of member.content.read(member.start + this.succession.offset, poll.onProgress))
+      await this.pass(chunk, poll);
+    if (member.content.damage) this.warnings.add(`${member.disk.name} ${member.content.damage}.`);
+    return true;
+  }
+
+  /** Passes on the followed file's new bytes. False, and it is let go, if it was truncated, even if it has grown back. */
+  private async drain(poll: Poll): Promise<boolean> {
+    if (!this.followed) return false;
+    const { disk, start, head } = this.followed;
+    const { size, nlink, ctimeMs } = await disk.handle.stat();
+    for (let more = true; more;) {
+      const offset = start + this.succession.offset;
+      const known = offset > start ? (this.succession.latest?.lastBytes ?? head) : head.subarray(0, 0);
+      const wanted = Math.max(0, Math.min(CHUNK_BYTES, size - offset));
+      // One read takes the old bytes with the new, so no truncation can come between them.
+      const bytes = await disk.bytesAt(offset - known.length, known.length + wanted);
+      if (bytes.length < known.length || !beginAlike(bytes, offset > start ? known : head)) {
+        await this.close();
+        return false;
+      }
+      const chunk = bytes.subarray(known.length);
+      if (chunk.length > 0) await this.pass(chunk, poll);
+      poll.onProgress?.(chunk.length);
+      more = chunk.length === CHUNK_BYTES;
+    }
+    if (nlink === 0 && Date.now() - ctimeMs > KEEP_DELETED_MS) await this.close();
+    return true;
+  }
+
+  private async pass(chunk: Uint8Array, { sink, signal }: Poll): Promise<void> {
+    signal.throwIfAborted();
+    await sink.push(chunk);
+    this.succession.push(chunk);
   }
 }
 
-/** The log's name without rotation suffixes. Naming one rotated file asks for that file alone. */
-function followedName(path: string): string {
-  const name = basename(path);
-  return isLiveName(name) ? rotationStem(name) : name;
+/** Copy-truncate can fall between two writes of one line. So can a VM's death, but the next begins a line of its own. */
+function finishesLine({ head }: Member, before: Trace | null): boolean {
+  return before?.endsInLine === true && !head.includes(0) && !LINE_START.test(head.toString('latin1', 0, 64));
 }
 
-async function candidateOf(disk: DiskFile): Promise<Candidate> {
-  const content = await unpacked(disk);
-  return { disk, content, head: await headOf(content, HEAD_BYTES) };
-}
-
-function startsWith(bytes: Buffer, prefix: Buffer): boolean {
-  return prefix.equals(bytes.subarray(0, prefix.length));
+async function hasChanged({ handle, stats }: DiskFile): Promise<boolean> {
+  const { size, mtimeMs } = await handle.stat();
+  return size !== stats.size || mtimeMs !== stats.mtimeMs;
 }

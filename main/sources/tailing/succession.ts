@@ -1,0 +1,123 @@
+import type { FeedMemory } from '../feed';
+import { oldestFirst } from '../rotated-sets';
+import type { LogFiles } from './log-files';
+import type { Member } from './member';
+import { beginAlike, Trace } from './trace';
+
+/** What to read next. */
+export interface Plan {
+  /** Where the file that was being read goes on, if that is no longer in the open handle. */
+  rest: Member | null;
+  /** The files that are yet to be read, oldest first. */
+  fresh: Member[];
+  /** Whether bytes between the two may be gone. */
+  mayHaveLost: boolean;
+}
+
+/** More than any scheme of rotation keeps. */
+const REMEMBERED_FILES = 2000;
+
+/** Remembers the files of a log that have been read, and tells which come next. */
+export class Succession implements FeedMemory {
+  /** Of the file that was read last. */
+  latest: Trace | null = null;
+  private readonly finished: Trace[] = [];
+  private atFileStart = true;
+  /** The versions of files that hold nothing new, which spares unpacking them again. */
+  private settled = new Set<string>();
+
+  constructor(
+    private readonly files: LogFiles,
+    private readonly warn: (sentence: string) => void,
+  ) {}
+
+  /** How much of the current file has been read. */
+  get offset(): number {
+    return this.atFileStart ? 0 : (this.latest?.length ?? 0);
+  }
+
+  beginFile(): void {
+    this.atFileStart = true;
+  }
+
+  push(chunk: Uint8Array): void {
+    if (chunk.length === 0) return;
+    if (this.atFileStart || !this.latest) {
+      if (this.latest && this.finished.push(this.latest) > REMEMBERED_FILES) this.finished.shift();
+      this.latest = new Trace();
+      this.atFileStart = false;
+    }
+    this.latest.add(chunk);
+  }
+
+  /** `followed` is the open file of the latest trace, if it is intact. It has been read to its end. */
+  async plan(members: readonly Member[], followed: Member | null): Promise<Plan> {
+    this.atFileStart = false;
+    const held = members.find(({ disk }) => followed?.disk.isSameFileAs(disk.stats));
+    const unfinished = await this.withoutFinished(members.filter((member) => member !== held && member.head.length > 0));
+    const fresh: Member[] = [];
+    let rest: Member | null = null;
+    let isCopied = false;
+    for (const member of await this.inOrder(await this.withoutCopies(unfinished))) {
+      const relation = this.latest ? await member.relationTo(this.latest) : 'other';
+      const holdsAll = relation === 'all' || relation === 'more';
+      if (holdsAll && !held && !rest) rest = member;
+      else if (relation !== 'other' && relation !== 'more' && !this.isLive(member)) isCopied = true;
+      // A copy of the open file that was opened as it grew.
+      else if (relation !== 'more' || this.isLive(member) || this.latest?.isShort) fresh.push(member);
+    }
+
+    const current = held ?? rest;
+    // While the file is still the one that is written, no rotated file is its successor.
+    if (current && this.isLive(current) && !fresh.some((member) => this.isLive(member))) fresh.length = 0;
+    // Rotation drops the oldest file first, so nothing after a file that is still there has been dropped.
+    const isGone = this.latest !== null && !current && !isCopied;
+    return { rest, fresh, mayHaveLost: isGone && (!followed || fresh.some((member) => !this.isLive(member))) };
+  }
+
+  private isLive({ disk }: Member): boolean {
+    return this.files.isLive(disk);
+  }
+
+  private async withoutFinished(members: readonly Member[]): Promise<Member[]> {
+    const settled = new Set<string>();
+    for (const member of members) {
+      if (this.settled.has(member.version) || (await this.isFinished(member))) settled.add(member.version);
+    }
+    this.settled = settled;
+    return members.filter(({ version }) => !settled.has(version));
+  }
+
+  private async isFinished(member: Member): Promise<boolean> {
+    let hasGrown = false;
+    for (const trace of this.finished.filter(({ head }) => beginAlike(head, member.head))) {
+      const relation = await member.relationTo(trace);
+      if (relation === 'all' || (relation === 'less' && !this.isLive(member))) return true;
+      hasGrown ||= relation === 'more' && !trace.isShort;
+    }
+    if (!hasGrown || (this.latest && (await member.relationTo(this.latest)) !== 'other')) return false;
+    this.warn(`${member.disk.name} grew after the next file had begun, and those lines are left out. Open it by itself.`);
+    return true;
+  }
+
+  /** While a file is being copied or compressed, its bytes are there twice. */
+  private async withoutCopies(members: readonly Member[]): Promise<Member[]> {
+    const rank = (member: Member): number => 2 * Number(this.isLive(member)) + Number(!member.isPacked);
+    const kept: Member[] = [];
+    for (const member of members.toSorted((a, b) => rank(b) - rank(a) || b.disk.storedBytes - a.disk.storedBytes)) {
+      let isCopy = false;
+      for (const original of this.isLive(member) ? [] : kept) isCopy ||= await original.holdsAllOf(member);
+      if (!isCopy) kept.push(member);
+    }
+    return kept;
+  }
+
+  private async inOrder(members: readonly Member[]): Promise<Member[]> {
+    const ordered = await oldestFirst(members, ({ content }) => content);
+    const [written] = ordered
+      .filter((member) => this.isLive(member))
+      .reverse()
+      .sort((a, b) => b.disk.modifiedAt - a.disk.modifiedAt);
+    return written ? [...ordered.filter((member) => member !== written), written] : ordered;
+  }
+}
