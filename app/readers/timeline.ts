@@ -17,7 +17,7 @@ export interface EventHead {
   detail?: number;
 }
 
-/** What `Timeline.add` returns for an event that it has seen before. */
+/** What `Timeline.add` returns for an event that it has seen before, or that cannot be. */
 export const REPLAYED = -1;
 
 /** The name of an empty file that stands in a recording where lines may be missing. */
@@ -76,7 +76,7 @@ export class Timeline {
 
   /** The log says that a VM starts here. */
   beginVm(stamp: Stamp): void {
-    this.vmStart = { ...stamp };
+    if (isPossible(stamp, 0)) this.vmStart = { ...stamp };
   }
 
   /** GC ids went back: the next event is a replay, or else of another VM. */
@@ -96,6 +96,10 @@ export class Timeline {
 
   /** Adds a row to `tables[name]`, fills the shared columns and returns its index, or `REPLAYED`. */
   add(name: EventTableName, head: EventHead): number {
+    if (!isPossible(head.stamp, head.duration)) {
+      this.source.problems.add('has events with impossible times, which were left out');
+      return REPLAYED;
+    }
     const fingerprint = fingerprintOf(head);
     let dataset = this.dataset;
     if (dataset.clock === 'uptime' && head.stamp.wall > 0 && head.stamp.uptime >= this.lastUptime && !this.vmStart) {
@@ -254,6 +258,11 @@ export class Timeline {
     this.source.datasets.push(this.current);
     return this.current;
   }
+}
+
+/** Up to the year 9892, 300 years of uptime and a three-year event. What is unknown is possible. */
+function isPossible({ wall, uptime }: Stamp, duration: number): boolean {
+  return !(wall < 0 || wall > 2.5e14 || uptime < -1e13 || uptime > 1e13 || duration > 1e11);
 }
 
 function clockOf(stamp: Stamp): Clock {

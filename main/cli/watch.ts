@@ -4,7 +4,6 @@ import type { FeedStatus } from '../../app/api';
 import { InputError } from '../../app/errors';
 import type { RunReport } from '../../app/queries/report';
 import { follow, resume } from '../engine/follow';
-import { findOrigins } from '../engine/follow-origins';
 import type { LiveSource } from '../engine/live';
 import { loadSession } from '../engine/load';
 import type { OpenRun } from '../engine/open-run';
@@ -101,7 +100,6 @@ async function goOn(session: OpenSession, path: string, library: Library, signal
   const opened = await openPaths([path], false);
   await withProgress(`Reading ${path}`, (work) => loadSession(session, opened, library, work), signal);
   if (!session.folder) throw new InputError(path, 'is open in another Stallsight. Close it there first');
-  await findOrigins(session);
   const runs = session.runs.filter((run) => run.resumableOrigins.length > 0);
   if (runs.length === 0) throw new InputError(path, 'has no log or command to resume');
   for (const run of runs) {

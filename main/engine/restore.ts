@@ -7,6 +7,7 @@ import type { StoredSession } from '../sessions/stored-session';
 import type { SessionLocation } from '../sources/paths';
 import { explain } from '../sources/system-errors';
 import { UnpackBudget } from '../sources/unpack-budget';
+import { findOrigins } from './follow-origins';
 import type { OpenSession } from './open-session';
 import type { Work } from './work';
 
@@ -39,6 +40,7 @@ export async function restoreSession(
     for (const file of held ? sources.flatMap(({ files }) => files) : [])
       // On a full disk they stay plain, and as good.
       if (file instanceof RecordedFile) await file.compressLeftovers().catch(() => {});
+    await findOrigins(session);
   } catch (error) {
     if (!session.folder) await own?.release();
     work.signal.throwIfAborted();

@@ -1,160 +1,224 @@
-import { appendFileSync, copyFileSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { DiskFile } from '../../main/sources/disk-file';
 import { Tail } from '../../main/sources/tail';
-import { pauseLine } from '../support/jvm-logs';
-import { scratchFolder } from '../support/vms';
+import { cliReport } from '../support/cli';
+import { startEngine } from '../support/engine';
+import { pauseLine, pauseLines, pausesIn, ROTATING_JVM } from '../support/jvm-logs';
+import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 
-/** Writes a log and rotates it as its namesake does. */
-abstract class Writer {
-  readonly folder = scratchFolder();
-  written = '';
-  private pending = '';
-  private lines = 0;
-  protected turn = 0;
-  protected abstract get live(): string;
-  protected abstract turnOver(): void;
+const PATIENTLY = { timeout: 20_000, interval: 25 };
 
-  get path(): string {
-    return join(this.folder, 'gc.log');
-  }
+/** A made-up pause as JDK 8 logs it, with no id to tell that another is missing. */
+const oldPause = (second: number) =>
+  `${second}.000: [GC (Allocation Failure)  9000K->1000K(96000K), 0.0015000 secs]\n`;
 
-  /** Leaves the last line torn after `tornAt` characters. */
-  write(lines: number, tornAt = Infinity): void {
-    let text = this.pending;
-    while (lines-- > 0) text += pauseLine(this.lines++);
-    const cut = Math.min(text.length, text.lastIndexOf('\n', text.length - 2) + 1 + tornAt);
-    appendFileSync(this.live, text.slice(0, cut));
-    this.written += text.slice(0, cut);
-    this.pending = text.slice(cut);
-  }
-
-  rotate(): void {
-    this.write(1);
-    this.turnOver();
-    this.turn++;
-    writeFileSync(this.live, '');
-  }
-}
-
-const KEPT_FILES = 5;
-
-class UnifiedWriter extends Writer {
-  protected get live() {
-    return this.path;
-  }
-  protected turnOver() {
-    rmSync(`${this.path}.${this.turn % KEPT_FILES}`, { force: true });
-    renameSync(this.path, `${this.path}.${this.turn % KEPT_FILES}`);
-  }
-}
-
-class Jdk8Writer extends Writer {
-  protected get live() {
-    return `${this.path}.${this.turn % KEPT_FILES}.current`;
-  }
-  protected turnOver() {
-    renameSync(this.live, `${this.path}.${this.turn % KEPT_FILES}`);
-    rmSync(`${this.path}.${(this.turn + 1) % KEPT_FILES}`, { force: true });
-  }
-}
-
-class CopyTruncateWriter extends Writer {
-  protected get live() {
-    return this.path;
-  }
-  protected turnOver() {
-    rmSync(`${this.path}.${this.turn % KEPT_FILES}`, { force: true });
-    copyFileSync(this.path, `${this.path}.${this.turn % KEPT_FILES}`);
-    truncateSync(this.path);
-  }
-}
-
-function follow(path: string) {
-  const tail = new Tail(path);
-  const follower = {
-    read: '',
-    tail,
-    poll: () =>
-      tail.poll(
-        { beginFile: async () => {}, push: async (chunk) => void (follower.read += Buffer.from(chunk).toString()) },
-        new AbortController().signal,
-      ),
+function watching(home?: string) {
+  const started = startEngine(home);
+  const { engine, run, figures } = started;
+  return {
+    ...started,
+    follow: (...paths: string[]) => engine.open({ paths, follow: true, into: 'new-session' }),
+    pauses: (count: number) => expect.poll(async () => (await figures()).pauses.count, PATIENTLY).toBe(count),
+    gaps: async () => (await run()).axis!.gaps,
+    async reopen() {
+      await engine.closeSession();
+      const [{ path }] = await engine.library({ search: '' });
+      await started.open(path);
+      return path;
+    },
+    resume: async () => engine.resume({ run: (await run()).id }),
   };
-  return follower;
 }
 
-const write = fc.record({ lines: fc.integer({ min: 1, max: 80 }), tornAt: fc.option(fc.nat(60), { nil: undefined }) });
-const betweenPolls = fc.array(fc.oneof(write, fc.constant('rotate' as const)), { maxLength: KEPT_FILES - 2 });
-
-test.each([
-  ['renaming', UnifiedWriter],
-  ['JDK 8’s .current files', Jdk8Writer],
-  ['copy-truncate', CopyTruncateWriter],
-] as const)('every byte comes once and in order through %s', async (_name, Kind) => {
-  await fc.assert(
-    fc.asyncProperty(fc.array(betweenPolls, { minLength: 1, maxLength: 10 }), async (rounds) => {
-      const writer = new Kind();
-      writer.write(1);
-      const follower = follow(writer.path);
-      for (const steps of rounds) {
-        for (const step of steps) {
-          if (step === 'rotate') writer.rotate();
-          else writer.write(step.lines, step.tornAt);
-        }
-        await follower.poll();
-        expect(follower.read).toBe(writer.written);
-      }
-      await follower.tail.close();
-      rmSync(writer.folder, { recursive: true });
-    }),
-    { seed: 2027, numRuns: 60 },
-  );
-});
+function tailOf(path: string, openFile?: (file: string) => Promise<DiskFile>) {
+  const tail = new Tail(path, openFile);
+  const nothing = async () => {};
+  const push = async (chunk: Uint8Array) => void (result.read += Buffer.from(chunk).toString());
+  const sink = { beginFile: nothing, joinFile: nothing, markLoss: nothing, push };
+  const result = { tail, read: '', poll: () => tail.poll(sink, new AbortController().signal) };
+  return result;
+}
 
 test('a poll reads the new bytes, and no more than a glance at the old', async () => {
-  const writer = new UnifiedWriter();
-  writer.write(50_000);
-  const follower = follow(writer.path);
+  const log = join(scratchFolder(), 'gc.log');
+  writeFileSync(log, pauseLines(50_000));
+  const follower = tailOf(log);
   await follower.poll();
 
   const reads = vi.spyOn(DiskFile.prototype, 'bytesAt');
-  await follower.poll();
-  reads.mockClear();
-  writer.write(1);
+  appendFileSync(log, pauseLine(50_000));
   await follower.poll();
   expect(reads.mock.calls.reduce((bytes, [, length]) => bytes + length, 0)).toBeLessThan(400);
-  expect(follower.read).toBe(writer.written);
+  expect(follower.read).toBe(pauseLines(50_001));
   reads.mockRestore();
   await follower.tail.close();
 });
 
-test('a log that is deleted and comes back is followed again', async () => {
-  const writer = new UnifiedWriter();
-  writer.write(3);
-  const follower = follow(writer.path);
+test('a log that is replaced by a longer copy of itself, as rsync does, goes on where it was', async () => {
+  const log = join(scratchFolder(), 'gc.log');
+  writeFileSync(log, pauseLines(3));
+  const follower = tailOf(log);
   await follower.poll();
-  rmSync(writer.path);
+  writeFileSync(`${log}~`, pauseLines(9));
+  renameSync(`${log}~`, log);
   await follower.poll();
-  writer.write(2);
-  await follower.poll();
-  expect(follower.read.match(/GC\(/g)).toHaveLength(5);
+  expect(follower.read).toBe(pauseLines(9));
   await follower.tail.close();
 });
 
-test('a JDK 8 that restarts is followed into its new file, and the old one is not read again', async () => {
-  const writer = new Jdk8Writer();
-  writer.rotate();
-  writer.write(2);
-  const follower = follow(writer.path);
+test('a file that cannot be opened for a while is tried again, with the cause', async () => {
+  const log = join(scratchFolder(), 'gc.log');
+  let isDenied = false;
+  const denial = Object.assign(new Error(), { code: 'EACCES' });
+  const follower = tailOf(log, (file) => (isDenied ? Promise.reject(denial) : DiskFile.open(file)));
   await follower.poll();
-  for (const text of ['[0.004s][info][gc] Using G1\n', pauseLine(0)]) {
-    appendFileSync(`${writer.path}.0.current`, text);
-    writer.written += text;
-    await follower.poll();
-    expect(follower.read).toBe(writer.written);
-  }
+  writeFileSync(log, pauseLines(2));
+  isDenied = true;
+  await follower.poll();
+  expect(follower.tail.status).toMatchObject({ state: 'retrying', cause: 'cannot be read: permission denied' });
+  isDenied = false;
+  await follower.poll();
+  expect([follower.read, follower.tail.status?.state]).toEqual([pauseLines(2), 'following']);
   await follower.tail.close();
 });
+
+test('a file that does not exist yet is waited for, and so is its folder', async () => {
+  const folder = join(scratchFolder(), 'logs');
+  const { follow, run, pauses } = watching();
+  await follow(join(folder, 'gc.log'));
+  expect((await run()).feeds).toMatchObject([{ name: 'gc.log', state: 'waiting' }]);
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'gc.log'), pauseLines(3));
+  await pauses(3);
+  await expect.poll(async () => (await run()).feeds).toMatchObject([{ state: 'following' }]);
+});
+
+test.each(['gc-%p-%t.log', 'gc-*.log', '**/gc-*.log', '.'])('the files of %s come and go', async (pattern) => {
+  const folder = scratchFolder();
+  const [first, second] = ['gc-41-2027-01-02_10-00-00.log', 'gc-pid77-2027-01-02_11-00-00.log'];
+  const { follow, run, pauses, reopen, resume } = watching();
+  await follow(join(folder, pattern));
+  expect((await run()).feeds).toMatchObject([{ state: 'waiting' }]);
+  writeFileSync(join(folder, 'java_pid41.hprof'), 'JAVA PROFILE 1.0.2\0\0\0\0');
+  writeFileSync(join(folder, first), pauseLines(3));
+  await pauses(3);
+  renameSync(join(folder, first), join(folder, `${first}.0`));
+  writeFileSync(join(folder, first), pauseLine(3));
+  await pauses(4);
+
+  await reopen();
+  for (const name of [first, `${first}.0`]) rmSync(join(folder, name));
+  writeFileSync(join(folder, `${second}.0.current`), oldPause(1) + oldPause(2));
+  await resume();
+  await pauses(6);
+  expect((await run()).sources.map(({ name }) => name)).toEqual([first, second]);
+  expect((await run()).feeds).toMatchObject([{ name: second, state: 'following' }]);
+});
+
+test('several runs are live at once, and stop one by one', async () => {
+  const logs = ['a.log', 'b.log'].map((name) => join(scratchFolder(), name));
+  const { engine, follow, session } = watching();
+  for (const log of logs) await follow(log);
+  const [a, b] = (await session()).runs.map(({ id }) => id);
+  await engine.stopFollowing({ run: a });
+  for (const log of logs) writeFileSync(log, pauseLines(2));
+  await expect.poll(async () => (await engine.figures({ run: b, range: null })).pauses.count, PATIENTLY).toBe(2);
+  expect((await session()).runs).toMatchObject([
+    { live: false, resumable: [logs[0]], axis: null },
+    { live: true, resumable: [] },
+  ]);
+});
+
+test('a reopened session reads nothing until it is resumed, and then catches up from the rotated files', async () => {
+  const folder = scratchFolder();
+  const log = join(folder, 'gc.log');
+  const text = pauseLines(12);
+  // Each cut is within a line.
+  const [a, b, c, d] = [2, 4, 6, 9].map((lines) => pauseLines(lines).length + 30);
+  const { engine, follow, run, pauses, gaps, reopen, resume } = watching();
+  writeFileSync(log, text.slice(0, a));
+  await follow(log);
+  writeFileSync(`${log}.1`, text.slice(0, a));
+  writeFileSync(log, text.slice(a, b));
+  await pauses(4);
+  await engine.addNote({ run: (await run()).id, time: null, text: 'before the weekend' });
+
+  await engine.closeSession();
+  renameSync(`${log}.1`, `${log}.3`);
+  writeFileSync(`${log}.2`, text.slice(a, c));
+  writeFileSync(`${log}.1`, text.slice(c, d));
+  writeFileSync(log, text.slice(d));
+  await reopen();
+  expect(await run()).toMatchObject({ live: false, resumable: [log] });
+  await pauses(4);
+  await resume();
+  expect(await run()).toMatchObject({ live: true, resumable: [], sources: [{ lines: 12, unreadLines: 0 }] });
+  appendFileSync(log, pauseLine(12));
+  await pauses(13);
+  expect(await gaps()).toEqual([]);
+
+  const { pauses: reported, sources } = cliReport([await reopen()]);
+  expect([reported.count, sources[0].lines]).toEqual([13, 13]);
+});
+
+test.each([
+  ['without GC ids', oldPause, { from: 2001.5, to: 9000 }],
+  ['with GC ids', (second: number) => pauseLine(second - 1), { from: 2000, to: 9000 }],
+])('a gap is drawn where a log %s was rotated away, also in a saved file', async (_name, line, gap) => {
+  const folder = scratchFolder();
+  const [log, saved] = [join(folder, 'gc.log'), join(folder, 'run.stallsight')];
+  const { engine, follow, open, run, pauses, gaps, reopen, resume } = watching();
+  writeFileSync(log, line(1) + line(2));
+  await follow(log);
+  await reopen();
+  writeFileSync(`${log}.0`, line(9));
+  writeFileSync(log, line(10));
+  await resume();
+  await pauses(4);
+  expect(await gaps()).toMatchObject([{ ...gap, reason: expect.stringContaining('rotated') }]);
+
+  await engine.saveAs({ path: saved });
+  await engine.closeSession();
+  await open(saved);
+  expect(await gaps()).toMatchObject([gap]);
+  expect((await run()).resumable).toEqual([]);
+  await expect(resume()).rejects.toThrow('has no log or command to resume');
+});
+
+test('no gap is drawn where a truncation lost nothing, or was a restart', async () => {
+  const log = join(scratchFolder(), 'gc.log');
+  const { follow, run, pauses, gaps } = watching();
+  writeFileSync(log, pauseLines(100));
+  await follow(log);
+  writeFileSync(log, pauseLine(100));
+  await pauses(101);
+  writeFileSync(log, `[0.004s][info][gc] Using G1\n${pauseLine(0).replace('1.500', '2.500')}`);
+  await pauses(102);
+  expect([await gaps(), (await run()).axis!.lives.length]).toEqual([[], 2]);
+});
+
+test.skipIf(lacksJdk)('two lives of a real JVM count exactly, through rotation and an absence', async () => {
+  const folder = scratchFolder();
+  const flags = ROTATING_JVM.map((flag) => flag.replace('filecount=8,filesize=200k', 'filecount=200,filesize=30k'))
+    .map((flag) => flag.replace('whole.log', 'whole-%p.txt'));
+  const { engine, follow, run, figures, gaps, reopen, resume } = watching();
+  await follow(join(folder, 'gc.log'));
+  const first = startJvm(flags, 'Churn', ['tree:1500'], folder);
+  await expect.poll(async () => (await figures()).pauses.count, PATIENTLY).toBeGreaterThan(0);
+  await reopen();
+  await exited(first);
+  const second = startJvm(flags, 'Churn', ['tree:1500'], folder);
+  await resume();
+  await exited(second);
+  await engine.stopFollowing({ run: (await run()).id });
+
+  const names = readdirSync(folder);
+  const logged = names.filter((name) => name.startsWith('whole')).flatMap((name) => pausesIn(join(folder, name)));
+  const logs = names.filter((name) => name.startsWith('gc.log'));
+  const lines = logs.map((name) => readFileSync(join(folder, name), 'utf8')).join('').split('\n').length - 1;
+  expect(logs.length).toBeGreaterThan(3);
+  expect((await figures()).pauses.count).toBe(logged.length);
+  expect([(await run()).sources[0].lines, await gaps(), (await run()).axis!.lives.length]).toEqual([lines, [], 2]);
+}, 120_000);

@@ -11,7 +11,7 @@ import { WorkFolder } from './work-folder';
 
 export { attachChanges } from './changes';
 
-export interface AttachedJvm extends Required<FeedGroup> {
+export interface AttachedJvm extends Required<Omit<FeedGroup, 'awaited' | 'discover'>> {
   readonly name: string;
 }
 
