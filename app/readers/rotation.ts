@@ -113,8 +113,20 @@ function misfit(earlier: FileExtent, file: FileExtent): number {
   return (ids === 0 || ids === 1 ? 0 : 1e15) + (gap < 0 ? 1e12 : 0) + Math.abs(gap);
 }
 
+/** Whether the files' dates order them so that each begins a VM or takes up the last one's GC ids. */
+function isChain(byAge: readonly FileExtent[]): boolean {
+  const hasLiveEnd = byAge.slice(-1).every(({ name }) => isLiveName(name));
+  return byAge.slice(1).every((file, index) => {
+    const earlier = byAge[index];
+    // Copying a folder dates its files by name, which shows when the one being written is not the last.
+    if (earlier.modifiedAt === file.modifiedAt || (isLiveName(earlier.name) && !hasLiveEnd)) return false;
+    return file.first?.startsVm === true || misfit(earlier, file) < 1e12;
+  });
+}
+
 /** Uptimes repeat in each life of a VM, so each file joins the life that it continues best. */
 function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
+  if (isChain(files)) return [...files];
   const lives: File[][] = [];
   const byStart = (a: File, b: File): number =>
     progressOf(a.first) - progressOf(b.first) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0);

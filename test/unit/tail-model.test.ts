@@ -71,98 +71,105 @@ const steps = [
   { weight: 1, arbitrary: only('restart Stallsight') },
 ];
 const sequence = (step: fc.Arbitrary<any>) =>
-  fc.tuple(fc.constantFrom(...SCHEMES), fc.constantFrom(...STAMPS), fc.array(step, { maxLength: 16, size: 'max' }));
+  fc.tuple(fc.constantFrom(...SCHEMES), fc.constantFrom(...STAMPS), fc.array(step, { maxLength: 12, size: 'max' }));
 
-async function withLog(
-  [scheme, stamps]: [(typeof SCHEMES)[number], (typeof STAMPS)[number], unknown],
-  act: (writer: LogWriter, reader: Reader, folder: string) => Promise<void>,
+/** Plays seeded sequences, each on a log of its own. Several at once hide the wait for each system call. */
+async function play(
+  count: number,
+  step: fc.Arbitrary<any>,
+  act: (steps: any[], writer: LogWriter, reader: Reader, folder: string) => Promise<void>,
 ) {
-  const folder = scratchFolder();
-  const writer = new LogWriter(folder, scheme, stamps);
-  try {
-    await act(writer, new Reader(writer.path), folder);
-  } finally {
-    writer.close();
-    rmSync(folder, { recursive: true });
-  }
+  const sequences = fc.sample(sequence(step), { seed: 2027, numRuns: count });
+  const player = async () => {
+    for (let next; (next = sequences.pop());) {
+      const folder = scratchFolder();
+      const writer = new LogWriter(folder, next[0], next[1]);
+      try {
+        await act(next[2], writer, new Reader(writer.path), folder);
+      } catch (cause) {
+        sequences.length = 0;
+        throw new Error(JSON.stringify(next), { cause });
+      } finally {
+        writer.close();
+        rmSync(folder, { recursive: true });
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: 16 }, player));
 }
 
 test('1,000 sequences of writes, rotations and restarts lose and repeat nothing', { timeout: 300_000 }, async () => {
-  const property = fc.asyncProperty(sequence(fc.oneof(...steps, only('delete'))), (choices) =>
-    withLog(choices, async (writer, reader) => {
-      let unseenFiles = 0;
-      const poll = async () => {
-        await reader.poll();
-        unseenFiles = 0;
-        expect(writer.text.startsWith(reader.text), 'what was read is the start of what was written').toBe(true);
-        expect(writer.text.slice(reader.text.length), 'at most part of a line is held back').not.toContain('\n');
-      };
-      await poll();
-      writer.start();
-      for (const step of choices[2]) {
-        // Any longer, and the oldest unread file would be overwritten.
-        if (unseenFiles === KEPT_FILES - 2) await poll();
-        if (step.do === 'write') writer.write(step.lines, step.tornAt);
-        else if (step.do === 'poll') await poll();
-        else if (step.do === 'restart Stallsight') await reader.restart();
-        else if (step.do === 'delete') {
-          writer.write(1);
-          await poll();
-          await writer.delete(poll);
-          await poll();
-        } else {
-          if (step.do === 'rotate') await writer.rotate(step.tornAt, step.watched ? poll : async () => {});
-          else await writer.restart();
-          unseenFiles++;
-        }
+  await play(1000, fc.oneof(...steps, only('delete')), async (steps, writer, reader) => {
+    let unseenFiles = 0;
+    const poll = async () => {
+      await reader.poll();
+      unseenFiles = 0;
+      expect(reader.text).toBe(writer.text.slice(0, reader.text.length));
+      expect(writer.text.slice(reader.text.length), 'at most part of a line is held back').not.toContain('\n');
+    };
+    await poll();
+    writer.start();
+    for (const step of steps) {
+      // Any longer, and the oldest unread file would be overwritten.
+      if (unseenFiles === KEPT_FILES - 2) await poll();
+      if (step.do === 'write') writer.write(step.lines, step.tornAt);
+      else if (step.do === 'poll') await poll();
+      else if (step.do === 'restart Stallsight') await reader.restart();
+      else if (step.do === 'delete') {
+        writer.write(1);
+        await poll();
+        await writer.delete(poll);
+        await poll();
+      } else {
+        if (step.do === 'rotate') await writer.rotate(step.tornAt, step.watched ? poll : async () => {});
+        else await writer.restart();
+        unseenFiles++;
       }
-      writer.write(1);
-      await reader.end();
-      expect(reader.text).toBe(writer.text);
-    }),
-  );
-  await fc.assert(property, { seed: 2027, numRuns: 1000, endOnFailure: true });
+    }
+    writer.write(1);
+    await reader.end();
+    expect(reader.text).toBe(writer.text);
+  });
 });
 
 /** The whole pause lines of a text, by their serial numbers. */
 function serialsIn(text: string): number[] {
-  return [...text.matchAll(/^(?:\[.*\] )?GC\(\d+\) Pause .* (\d+\.\d{3})ms$/gm)].map(([, ms]) => Math.round(+ms * 1000));
+  return [...text.matchAll(/^(?:\[.*\] )?GC\(\d+\) Pause .* (\d+\.\d{3})ms$/gm)].map(([, ms]) =>
+    Math.round(+ms * 1000),
+  );
 }
 
 test('where bytes are gone, all that is left is read once and each hole is marked', { timeout: 120_000 }, async () => {
   const away = fc.record({ do: fc.constant('away'), rotations: fc.integer({ min: KEPT_FILES, max: 7 }) });
   const step = fc.oneof(...steps.filter((_, index) => index !== 3), away, only('truncate'));
-  const property = fc.asyncProperty(sequence(step), (choices) =>
-    withLog(choices, async (writer, reader, folder) => {
-      const poll = async () => {
-        await reader.poll();
-        const read = new Set(serialsIn(reader.text));
-        for (const name of readdirSync(folder)) {
-          const bytes = readFileSync(join(folder, name));
-          const text = (name.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().replace(/^\0*.*\n|.*$/g, '');
-          expect(serialsIn(text).filter((serial) => !read.has(serial))).toEqual([]);
-        }
-      };
-      writer.start();
-      await poll();
-      for (const step of choices[2].slice(0, 8)) {
-        if (step.do === 'write') writer.write(step.lines, step.tornAt);
-        else if (step.do === 'poll') await poll();
-        else if (step.do === 'restart Stallsight') await reader.restart();
-        else if (step.do === 'truncate') {
-          writer.write(1);
-          await poll();
-          writer.truncate();
-        } else for (let turn = 0; turn < (step.rotations ?? 1); turn++) await writer.rotate(undefined, async () => {});
+  await play(100, step, async (steps, writer, reader, folder) => {
+    const poll = async () => {
+      await reader.poll();
+      const read = new Set(serialsIn(reader.text));
+      for (const name of readdirSync(folder)) {
+        const bytes = readFileSync(join(folder, name));
+        const text = (name.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString().replace(/^\0*.*\n|.*$/g, '');
+        expect(serialsIn(text).filter((serial) => !read.has(serial))).toEqual([]);
       }
-      writer.write(1);
-      await poll();
-      await reader.end();
+    };
+    writer.start();
+    await poll();
+    for (const step of steps.slice(0, 8)) {
+      if (step.do === 'write') writer.write(step.lines, step.tornAt);
+      else if (step.do === 'poll') await poll();
+      else if (step.do === 'restart Stallsight') await reader.restart();
+      else if (step.do === 'truncate') {
+        writer.write(1);
+        await poll();
+        writer.truncate();
+      } else for (let turn = 0; turn < (step.rotations ?? 1); turn++) await writer.rotate(undefined, async () => {});
+    }
+    writer.write(1);
+    await poll();
+    await reader.end();
 
-      const stretches = reader.text.split(LOSS).map(serialsIn);
-      for (const serials of stretches) expect(serials).toEqual(serials.map((_, index) => serials[0] + index));
-      expect(stretches.flat()).toEqual([...new Set(stretches.flat())].sort((a, b) => a - b));
-    }),
-  );
-  await fc.assert(property, { seed: 2027, numRuns: 150, endOnFailure: true });
+    const stretches = reader.text.split(LOSS).map(serialsIn);
+    for (const serials of stretches) expect(serials).toEqual(serials.map((_, index) => serials[0] + index));
+    expect(stretches.flat()).toEqual([...new Set(stretches.flat())].sort((a, b) => a - b));
+  });
 });

@@ -2,7 +2,7 @@ import type { FeedMemory } from '../feed';
 import { oldestFirst } from '../rotated-sets';
 import type { LogFiles } from './log-files';
 import type { Member } from './member';
-import { beginAlike, Trace } from './trace';
+import { beginAlike, DATE, Trace } from './trace';
 
 /** What to read next. */
 export interface Plan {
@@ -54,7 +54,9 @@ export class Succession implements FeedMemory {
   async plan(members: readonly Member[], followed: Member | null): Promise<Plan> {
     this.atFileStart = false;
     const held = members.find(({ disk }) => followed?.disk.isSameFileAs(disk.stats));
-    const unfinished = await this.withoutFinished(members.filter((member) => member !== held && member.head.length > 0));
+    const unfinished = await this.withoutFinished(
+      members.filter((member) => member !== held && member.head.length > 0),
+    );
     const fresh: Member[] = [];
     let rest: Member | null = null;
     let isCopied = false;
@@ -96,7 +98,9 @@ export class Succession implements FeedMemory {
       hasGrown ||= relation === 'more' && !trace.isShort;
     }
     if (!hasGrown || (this.latest && (await member.relationTo(this.latest)) !== 'other')) return false;
-    this.warn(`${member.disk.name} grew after the next file had begun, and those lines are left out. Open it by itself.`);
+    this.warn(
+      `${member.disk.name} grew after the next file had begun, and those lines are left out. Open it by itself.`,
+    );
     return true;
   }
 
@@ -114,6 +118,9 @@ export class Succession implements FeedMemory {
 
   private async inOrder(members: readonly Member[]): Promise<Member[]> {
     const ordered = await oldestFirst(members, ({ content }) => content);
+    // Without a wall clock, content cannot tell which life of a VM a file is of. These were written in place, so their dates can.
+    if (this.latest && !members.every(({ head }) => DATE.test(head.toString('latin1'))))
+      ordered.sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt);
     const [written] = ordered
       .filter((member) => this.isLive(member))
       .reverse()
