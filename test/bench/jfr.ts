@@ -11,7 +11,7 @@ const TARGET_RATIO = 3;
 
 /**
  * Small allocation buffers and young generations make a recording grow in seconds, and a large heap has many regions.
- * A service still takes a minute for 50 MB. In the larger files, the start of either process matters little.
+ * A service still takes minutes for 50 MB. In the larger files, the start of either process matters little.
  */
 const STYLES = {
   service: {

@@ -67,7 +67,7 @@ export class Chunk {
   /** A cursor on the fields of an event of the batch, which ends with them. */
   cursorIn(index: number): Cursor {
     const cursor = this.decoder.cursorAt(this.events.offsets[index]);
-    cursor.enterRecord(this.header.size);
+    cursor.enterRecord(cursor.end);
     return cursor;
   }
 

@@ -22,6 +22,8 @@ const SAME_STOP_MS = 10;
 /** Gathers events by GC id, and turns each finished collection into the rows that a GC log would give. */
 export class Collections {
   private readonly open = new Map<number, GcEvents>();
+  /** Of the open ones. The next event is nearly always its too. */
+  private latest: GcEvents | null = null;
 
   constructor(private readonly context: ReaderContext) {}
 
@@ -66,13 +68,15 @@ export class Collections {
   }
 
   private withId(gcId: number): GcEvents {
+    if (this.latest?.gcId === gcId) return this.latest;
     let gc = this.open.get(gcId);
     if (!gc) this.open.set(gcId, (gc = new GcEvents(gcId)));
-    return gc;
+    return (this.latest = gc);
   }
 
   private takeFinished(isFinal: boolean): GcEvents[] {
     const finished: GcEvents[] = [];
+    this.latest = null;
     for (const gc of this.open.values()) {
       if (gc.summary || gc.hasWaited || (isFinal && gc.pauses.length > 0)) finished.push(gc);
       gc.hasWaited = gc.pauses.length > 0;

@@ -138,6 +138,10 @@ export class Cursor {
   }
 }
 
+// V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
+const LONGEST_VARINT = new Uint8Array(MAX_VARINT_BYTES).fill(0xc0);
+for (let round = 0; round < 16; round++) new Cursor(LONGEST_VARINT, 0, MAX_VARINT_BYTES).varint();
+
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {
   const cursor = new Cursor(bytes, offset | 0, chunkSize | 0);

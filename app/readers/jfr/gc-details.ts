@@ -4,7 +4,7 @@ import type { HeapChange, Phase, ReferenceCount } from '../gc/collection';
 import { contains, type GcEvents } from './gc-events';
 import { asNumber, asText, fieldOf, type Event, type Struct } from './value';
 
-type Moment = 'Before GC' | 'After GC';
+type Moment = keyof GcEvents['summaries'];
 
 /** By the event's text, such as "Weak reference". */
 const REFERENCE_NAMES = new Map(
@@ -15,7 +15,7 @@ const REFERENCE_NAMES = new Map(
 );
 
 function summaryOf(gc: GcEvents, name: string, when: Moment): Struct {
-  return gc.details.find((event) => event.name === name && event.fields.when === when)?.fields ?? {};
+  return gc.summaries[when].get(name) ?? {};
 }
 
 export function heapUsed(gc: GcEvents, when: Moment): number {

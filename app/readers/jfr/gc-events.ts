@@ -1,5 +1,5 @@
 import { workerFigureOf, type WorkerTimes } from '../gc/collection';
-import { asText, type Event } from './value';
+import { asText, type Event, type Struct } from './value';
 
 const MAX_WORKERS = 4096;
 
@@ -11,9 +11,16 @@ export class GcEvents {
   readonly concurrent: Event[] = [];
   readonly phases: Event[] = [];
   readonly details: Event[] = [];
+  /** The fields of the heap's summaries, by the name of their event. */
+  readonly summaries = { 'Before GC': new Map<string, Struct>(), 'After GC': new Map<string, Struct>() };
   /** Whether it has had pauses and no summary at the end of a batch. */
   hasWaited = false;
-  private readonly workers: ({ start: number; end: number; copyMs: number; idleMs: number } | undefined)[] = [];
+  /** By worker, with NaN for one that took no part. */
+  private readonly workerStarts: number[] = [];
+  private readonly totalMs: number[] = [];
+  private readonly copyMs: number[] = [];
+  private readonly idleMs: number[] = [];
+  private hasWork = false;
 
   constructor(readonly gcId: number) {}
 
@@ -30,17 +37,27 @@ export class GcEvents {
     if (event.name === 'GarbageCollection') this.summary = event;
     else if (event.name === 'GCPhasePause') this.pauses.push(event);
     else if (event.name === 'GCPhaseConcurrent') this.concurrent.push(event);
-    else if (event.name.startsWith('GCPhasePauseLevel')) this.phases.push(event);
+    else if (event.fields.when === 'Before GC' || event.fields.when === 'After GC') {
+      const summaries = this.summaries[event.fields.when];
+      if (!summaries.has(event.name)) summaries.set(event.name, event.fields);
+    } else if (event.name.startsWith('GCPhasePauseLevel')) this.phases.push(event);
     else this.details.push(event);
   }
 
   /** A worker goes through a phase several times in one pause. */
   addWorkerPhase(worker: number, phase: string, end: number, duration: number): void {
     if (!(worker >= 0 && worker < MAX_WORKERS)) return;
-    const times = (this.workers[worker] ??= { start: end - duration, end, copyMs: 0, idleMs: 0 });
-    times.end = end;
-    if (phase === 'ObjCopy') times.copyMs += duration;
-    if (phase === 'Termination') times.idleMs += duration;
+    const { workerStarts, totalMs, copyMs, idleMs } = this;
+    while (workerStarts.length <= worker) for (const times of [workerStarts, totalMs, copyMs, idleMs]) times.push(NaN);
+    if (Number.isNaN(workerStarts[worker])) {
+      workerStarts[worker] = end - duration;
+      copyMs[worker] = idleMs[worker] = 0;
+    }
+    totalMs[worker] = end - workerStarts[worker];
+    if (phase === 'ObjCopy') copyMs[worker] += duration;
+    else if (phase === 'Termination') idleMs[worker] += duration;
+    else return;
+    this.hasWork ||= duration > 0;
   }
 
   detailsNamed(name: string): Event[] {
@@ -49,12 +66,11 @@ export class GcEvents {
 
   /** A worker's total runs from its scan of the roots to its last termination, as in a GC log. */
   workerTimes(): WorkerTimes | null {
-    const workers = Array.from(this.workers);
-    if (!workers.some((times) => times && times.copyMs + times.idleMs > 0)) return null;
+    if (!this.hasWork) return null;
     return {
-      work: workerFigureOf(workers.map((times) => times?.copyMs ?? NaN)),
-      idle: workerFigureOf(workers.map((times) => times?.idleMs ?? NaN)),
-      total: workerFigureOf(workers.map((times) => (times ? times.end - times.start : NaN))),
+      work: workerFigureOf(this.copyMs),
+      idle: workerFigureOf(this.idleMs),
+      total: workerFigureOf(this.totalMs),
     };
   }
 }
