@@ -20,7 +20,7 @@ export function findingsOf(run: Run, range: Range | null): LinkedFinding[] {
 }
 
 function findingOf({ rule, ruling }: Judgement, incident: number | null): LinkedFinding {
-  const { status, title, evidence, advice, range, isSevere, lostMs = null, worst } = verdict;
+  const { status, title, evidence, advice, range, isSevere, lostMs = null, worst } = ruling;
   const severity = incident === null ? null : isSevere ? 'severe' : 'warning';
   const links = worst ? linksTo(worst) : { place: null, event: null };
   return { rule: rule.name, status, title, evidence, advice, range, severity, lostMs, incident, ...links };

@@ -40,7 +40,7 @@ function gapsOf(run: Run): Axis['gaps'] {
       return {
         from: end[row] - duration[row] + shift,
         to: end[row] + shift,
-        reason: count + run.strings.textOf(kind[row]),
+        reason: count + (run.strings.textOf(kind[row]) || 'the log was cut or rotated away before it could be read'),
       };
     });
   });
