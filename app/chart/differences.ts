@@ -17,13 +17,18 @@ const TOPICS: Record<Metric['topic'], string> = {
 
 const FIRST_ROWS = 8;
 
+function changesFirst(metrics: ComparedMetric[]): ComparedMetric[] {
+  const rank = ({ verdict }: ComparedMetric): number => (verdict === 'worse' ? 0 : verdict === 'better' ? 1 : 2);
+  return metrics.toSorted((a, b) => rank(a) - rank(b));
+}
+
 /** The metrics that decide the verdict, and then the rest by topic. */
 export function metricSections(metrics: ComparedMetric[]): { title: string; rows: ComparedMetric[] }[] {
   return [
-    { title: 'Decide the verdict', rows: metrics.filter(({ gated }) => gated) },
+    { title: 'Decide the verdict', rows: changesFirst(metrics.filter(({ gated }) => gated)) },
     ...Object.entries(TOPICS).map(([name, title]) => ({
       title,
-      rows: metrics.filter(({ gated, topic }) => !gated && topic === name),
+      rows: changesFirst(metrics.filter(({ gated, topic }) => !gated && topic === name)),
     })),
   ].filter(({ rows }) => rows.length > 0);
 }
@@ -38,8 +43,10 @@ const REACHES = [1.5, 2, 4, 10];
 
 /** Logarithmic and centred on 1, so that half and double lie equally far out. */
 export function ratioScale(metrics: ComparedMetric[], margin: number): Scale {
-  const factors = metrics.flatMap(({ ratio, main, verdict }) => (main && verdict && ratio ? [ratio, 1 / ratio] : []));
-  const widest = Math.max(1 + margin, ...factors) * 1.2;
+  const factors = metrics
+    .flatMap(({ ratio, low, high, gated }) => (gated ? [ratio, low, high] : []))
+    .flatMap((factor) => (factor ? [factor, 1 / factor] : []));
+  const widest = Math.max(1 + 2 * margin, ...factors);
   const reach = REACHES.find((factor) => factor >= widest) ?? Math.max(...REACHES);
   const ticks = [1 / reach, 1, reach].map((value) => ({
     value,

@@ -60,9 +60,12 @@ export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, h
 function valueScale(values: number[], unit: MetricUnit, width: number): Scale {
   const format = (value: number): string =>
     formatMetric(value, unit)
-      .replace(/\.0+%$/, '%')
+      .replace(/(\.\d*?)0+%$/, '$1%')
+      .replace('.%', '%')
       .replace(' threads', '');
   const [from, to] = [Math.min(...values), Math.max(...values)];
   const scale = from > 0 ? logScale({ from, to }, width, format, LABEL_PX) : linearScale(to, width / 3, format);
-  return { ...scale, gridLines: true };
+  // A label at the very edge would be cut off.
+  const ticks = scale.ticks.filter(({ value }) => (1 - fractionOn(scale, value)) * width > LABEL_PX / 4);
+  return { ...scale, ticks, gridLines: true };
 }

@@ -8,6 +8,7 @@ import { ChartControls, PairedViews } from './PairedViews';
 import { Distributions } from './Distributions';
 import { MetricTable } from './MetricTable';
 import { Settings } from './Settings';
+import { SideFindings } from './SideFindings';
 import { SideSetup } from './SideSetup';
 import { VerdictCard } from './VerdictCard';
 import { Caveats, WhatDiffers } from './WhatDiffers';
@@ -42,6 +43,7 @@ export function Compare(): ReactElement {
               <h2>What differs</h2>
               <WhatDiffers differences={comparison.differences} headings={HEADINGS} />
             </section>
+            <SideFindings comparison={comparison} view={view} />
             <Caveats caveats={comparison.caveats.slice(1)} />
           </div>
         </div>

@@ -1,5 +1,6 @@
 import { useCallback, useState, type ReactElement } from 'react';
-import type { ComparedMetric, Comparison, Metric } from '../../app/api';
+import type { ComparedMetric, Comparison } from '../../app/api';
+import { isProminent, metricSections, ratioScale } from '../../app/chart/differences';
 import type { Canvas } from '../../app/chart/drawing';
 import type { Scale } from '../../app/chart/scales';
 import { SIDE_STYLES, SIDES } from '../../app/chart/sides';
@@ -14,39 +15,23 @@ import { Prose } from '../ui/Sentences';
 import { showRun } from './actions';
 import { SideMark, VerdictMark } from './marks';
 import { memberName } from './members';
-import { RatioBar, ratioScale } from './RatioBar';
+import { RatioBar } from './RatioBar';
 import { formatMargin } from './Settings';
 
-const TOPICS: Record<Metric['topic'], string> = {
-  pauses: 'Pauses',
-  phases: 'Phases',
-  references: 'References',
-  locks: 'Locks',
-  queues: 'Task queues',
-  counters: 'Counters',
-  load: 'Load',
-};
-
-const FIRST_ROWS = 8;
 const COLUMNS = 6;
 
 interface Shared {
   comparison: Comparison;
-  /** The name of the metric that is opened. */
+  /** The name of the metric that is opened, or empty for none. */
   chosen: string | null;
 }
 
-/** The metrics that decide the verdict, and then the rest by topic. */
-export function MetricTable({ comparison, chosen }: Shared): ReactElement {
+/** With several runs, the leading row is open until the user chooses. */
+export function MetricTable({ comparison, chosen: wanted }: Shared): ReactElement {
   const { metrics, margin } = comparison;
   const scale = ratioScale(metrics, margin);
-  const sections = [
-    { title: 'Decide the verdict', rows: metrics.filter(({ gated }) => gated) },
-    ...Object.entries(TOPICS).map(([name, title]) => ({
-      title,
-      rows: metrics.filter(({ gated, topic }) => !gated && topic === name),
-    })),
-  ].filter(({ rows }) => rows.length > 0);
+  const sections = metricSections(metrics);
+  const chosen = wanted ?? (comparison.repeated ? (sections.at(0)?.rows[0].name ?? null) : null);
   return (
     <section className="card metrics" aria-label="Differences">
       <table className="table" aria-label="Differences">
@@ -95,11 +80,7 @@ function Section({
   ...shared
 }: Shared & { title: string; rows: ComparedMetric[]; scale: Scale }): ReactElement {
   const [whole, setWhole] = useState(false);
-  // A clear change is never folded away.
-  const shown = rows.filter(
-    ({ name, gated, verdict }, index) =>
-      whole || gated || index < FIRST_ROWS || name === shared.chosen || verdict === 'worse' || verdict === 'better',
-  );
+  const shown = rows.filter((metric, index) => whole || metric.name === shared.chosen || isProminent(metric, index));
   return (
     <tbody>
       <tr className="metric-section">
@@ -137,12 +118,10 @@ function MetricRow({
         className={gated ? 'gated' : undefined}
         data-metric={name}
         aria-current={open}
-        onClick={() => changeComparisonView({ metric: open ? null : name })}
+        onClick={() => changeComparisonView({ metric: open ? '' : name })}
       >
-        <th scope="row" title={label}>
-          <button className="truncated" aria-expanded={open}>
-            {label}
-          </button>
+        <th scope="row">
+          <button aria-expanded={open}>{label}</button>
         </th>
         {SIDES.map((side) => (
           <td key={side}>{formatMetric(metric[side], unit)}</td>

@@ -12,7 +12,7 @@ export function WhatDiffers({
   headings: Sides<string>;
 }): ReactElement {
   if (differences.length === 0)
-    return <p className="muted">Nothing that the logs tell of the VM, its flags or the load.</p>;
+    return <p className="muted">Nothing, as far as the logs tell the VM, flags and load.</p>;
   return (
     <table className="differences" aria-label="What differs">
       <thead>

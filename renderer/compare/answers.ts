@@ -60,7 +60,7 @@ export function keepComparisonFresh(): void {
       const { range, scope } = figuresScope();
       const requests = shownSides()?.map(({ member, placing }) => ({
         run: member.run,
-        range: range && placing ? within(shifted(range, placing.origin), placing.span) : member.range,
+        range: range && placing && shownAxis() ? within(shifted(range, placing.origin), placing.span) : member.range,
       }));
       return { requests, scope };
     },
@@ -77,11 +77,10 @@ function within({ from, to }: Range, bounds: Range): Range {
   return { from: clamp(from, bounds.from, bounds.to), to: clamp(to, bounds.from, bounds.to) };
 }
 
-/** Null while the charts are out of sight. */
 function shownSides(): { member: ComparedRun; placing: Placing | null }[] | null {
   const { comparison } = useAnswers.getState();
   const view = useWorkbench.getState().session?.view.comparison;
-  if (!comparison || view?.tab !== 'charts') return null;
+  if (!comparison || !view) return null;
   return SIDES.map((side) => {
     const member = shownMember(comparison, view, side);
     const { run, span, warmUp } = member;

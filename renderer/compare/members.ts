@@ -13,7 +13,11 @@ export function memberName(member: Member): string {
   return [runOf(member.run)?.name, rangeOfMember(member)].filter(Boolean).join(', ');
 }
 
-/** One run by its name; several by their number. */
+/** One run by its name; several by their number, and the name that they share but for a number. */
 export function sideName(members: Member[]): string {
-  return members.length === 1 ? memberName(members[0]) : formatCountOf(members.length, 'run');
+  if (members.length === 1) return memberName(members[0]);
+  const stems = new Set(members.map(({ run }) => runOf(run)?.name.replace(/[\W_]*\d+(\.\w+)*$/, '')));
+  const [stem] = stems;
+  const count = formatCountOf(members.length, 'run');
+  return stems.size === 1 && stem && stem.length > 1 ? `${stem}, ${count}` : count;
 }

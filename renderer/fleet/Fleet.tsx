@@ -7,6 +7,7 @@ import { describeSwarm } from '../../app/chart/swarm';
 import { formatCount, formatCountOf } from '../../app/format';
 import type { CsvTable } from '../actions/exports';
 import { Chart, withoutTime } from '../chart/Chart';
+import { Legend } from '../chart/Legend';
 import { showRun } from '../compare/actions';
 import { Caveats } from '../compare/WhatDiffers';
 import { useAnswers } from '../state/answers';
@@ -14,7 +15,7 @@ import { changeView, useWorkbench } from '../state/workbench';
 import { CsvButton } from '../ui/CsvButton';
 import { PictureButton } from '../ui/PictureButton';
 import { chooseFleet, retestFleet, viewAsFleet } from './actions';
-import { metricNamed, nodeGroups, standsOut } from './groups';
+import { dotGroups, metricNamed, nodeGroups, standsOut } from './groups';
 import { MetricGroups } from './MetricGroups';
 
 /** Each strip is a chart of its own, and a fleet can have a metric for every lock. */
@@ -31,6 +32,8 @@ export function Fleet(): ReactElement {
 
   const { metrics, nodes, headline, caveats, outdated } = fleet;
   const chosen = metricNamed(fleet, chosenName);
+  const leading = metrics.slice(0, 1).filter(standsOut).flatMap(nodeGroups);
+  const legend = leading.map(({ name, symbol, series }) => ({ name, symbol, colour: `var(--series-${series})` }));
   const shown = metrics.filter((metric, index) => index < strips || metric === chosen);
   return (
     <section className="page" aria-label="Fleet">
@@ -40,7 +43,10 @@ export function Fleet(): ReactElement {
           <p className="answer-headline" data-testid="fleet-headline">
             {headline}
           </p>
-          <p className="muted">Each dot is a node. Click one to open it.</p>
+          <p className="row muted">
+            Each dot is a node: click one to open it.
+            <Legend items={legend} />
+          </p>
         </div>
         {outdated && (
           <button className="button" title="A live node has grown since this was measured" onClick={retestFleet}>
@@ -84,7 +90,7 @@ const Strip = memo(function Strip({ metric, chosen }: { metric: FleetMetric; cho
   const describe = useCallback(
     (fleet: FleetAnswer, canvas: Canvas) => {
       const shown = metricNamed(fleet, name);
-      const swarms = (shown ? nodeGroups(shown) : []).map((group) => ({
+      const swarms = (shown ? dotGroups(shown, fleet) : []).map((group) => ({
         name: group.name,
         symbol: group.symbol,
         colour: canvas.palette.series(group.series),

@@ -1,5 +1,6 @@
 import type { Fleet, FleetMetric } from '../../app/api';
 import type { SymbolName } from '../../app/chart/drawing';
+import { lowered } from '../../app/compare/wording';
 
 export interface NodeGroup {
   name: string;
@@ -25,7 +26,7 @@ export function nodeGroups(metric: FleetMetric): NodeGroup[] {
   const rest = values.flatMap((value, node) => (value === null || grouped.has(node) ? [] : [node]));
   const all: NodeGroup[] = [
     { name: first, series: 1, symbol: 'diamond', nodes: groups?.[0] ?? [], centre: centres?.[0] ?? null },
-    { name: second, series: 2, symbol: 'square', nodes: groups?.[1] ?? [], centre: centres?.[1] ?? null },
+    { name: second, series: 2, symbol: 'circle', nodes: groups?.[1] ?? [], centre: centres?.[1] ?? null },
     {
       name: outliers.length === 1 ? 'Outlier' : 'Outliers',
       series: 0,
@@ -36,6 +37,17 @@ export function nodeGroups(metric: FleetMetric): NodeGroup[] {
     { name: grouped.size > 0 ? 'The rest' : 'All nodes', series: 5, symbol: 'circle', nodes: rest, centre: null },
   ];
   return all.filter(({ nodes }) => nodes.length > 0);
+}
+
+/** How a strip tells its dots apart: by its own groups or, without any, by those that the fleet leads with. */
+export function dotGroups(metric: FleetMetric, { metrics: [leading] }: Fleet): NodeGroup[] {
+  if (standsOut(metric) || !standsOut(leading)) return nodeGroups(metric);
+  const values = metric.values;
+  return nodeGroups({ ...leading, values }).map((group) => ({
+    ...group,
+    name: `${group.name} in ${lowered(leading.label)}`,
+    nodes: group.nodes.filter((node) => values[node] !== null),
+  }));
 }
 
 export function standsOut({ groups, outliers }: FleetMetric): boolean {
