@@ -46,9 +46,9 @@ export async function checkReportPath(path: string): Promise<void> {
   await checkOutput(path, anyReport, '--html');
 }
 
-export async function saveRunReport(session: OpenSession, ranges: (Range | null)[], path: string): Promise<void> {
+export async function saveSessionReport(session: OpenSession, ranges: (Range | null)[], path: string): Promise<void> {
   const excerpts = session.runs.map((run, index) => excerptOf(session, run, ranges[index]));
-  await (await import('../exports/html')).writeRunReport(path, session, excerpts);
+  await (await import('../exports/html')).writeSessionReport(path, session, excerpts);
   warn(`Wrote ${path}.`);
 }
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../../app/errors';
-import { checkReportPath, printReport, saveRunReport, saveSession } from './output';
+import { checkReportPath, printReport, saveSessionReport, saveSession } from './output';
 import { withRuns, type RangeOptions } from './runs';
 import { warn } from './terminal';
 
@@ -19,7 +19,7 @@ export async function report(paths: string[], options: ReportOptions): Promise<v
     const reports = session.runs.map((run, index) => run.report(ranges[index]));
     for (const warning of reports.flatMap(({ warnings }) => warnings)) warn(warning);
     printReport(session, reports, json ? 'json' : 'text');
-    if (html !== undefined) await saveRunReport(session, ranges, html);
+    if (html !== undefined) await saveSessionReport(session, ranges, html);
 
     if (save === undefined) return;
     session.runs.forEach(({ id }, index) => {

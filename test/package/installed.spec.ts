@@ -93,7 +93,7 @@ test('the menu entry starts a sandboxed window for an ordinary user, who keeps a
     asUser('/usr/bin/stallsight', session);
     await expect(page.getByRole('region', { name: 'GC pauses', exact: true })).toContainText(`${PAUSES} pauses`);
 
-    await page.keyboard.press('n');
+    await page.keyboard.press('m');
     await page.getByRole('dialog').getByRole('textbox').fill('Seen in the installed app');
     await page.keyboard.press('Enter');
     await expect

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runReportHtml } from '../../app/export/html/run-report';
+import { page } from '../../app/export/html/page';
+import { runReport } from '../../app/export/html/run-report';
 import { exportTables } from '../../app/export/tables';
 import { traceOf } from '../../app/export/trace';
 import { axisOf } from '../../app/queries/describe';
@@ -187,18 +188,27 @@ describe('HTML report', () => {
       log,
       read(SERIAL).replace(/([\d.]+)ms$/gm, (_, ms) => `${(ms * 2).toFixed(3)}ms`),
     );
-    expect(cli(['compare', '--baseline', SERIAL, '--candidate', log, '--html', path]).status).toBe(0);
+    const saved = join(folder, 'saved.stallsight');
+    expect(cli(['compare', '--baseline', SERIAL, '--candidate', log, '--html', path, '--save', saved]).status).toBe(0);
     const report = read(path);
     expect(report.replace(/<[^>]*>/g, ' ')).toMatch(/Median pause\s[^×]*2\.00×/);
     expect(report).toContain('aria-label="Pauses · Baseline: jdk17-serial.log"');
     expect(report).toContain('aria-label="Pauses · Candidate: &lt;i&gt;slow.log"');
+
+    // A report on the session has the comparison, and then each run.
+    expect(cli(['report', saved, '--html', path]).status).toBe(0);
+    expect(read(path).match(/(?<=class="eyebrow">)(?:Comparison|Stall report)/g)).toEqual([
+      'Comparison',
+      'Stall report',
+      'Stall report',
+    ]);
   });
 
   test('its size does not follow the log’s', () => {
     const sizeOf = (pauses: number) => {
       const line = (id: number) =>
         `[${id + 1}.000s][info][gc] GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 90M->${10 + (id % 7)}M(128M) ${(1 + ((id * 7919) % 5000) / 100).toFixed(3)}ms\n`;
-      return runReportHtml('run', [excerptOf(Array.from({ length: pauses }, (_, id) => line(id)).join(''))]).length;
+      return page('run', runReport(excerptOf(Array.from({ length: pauses }, (_, id) => line(id)).join('')))).length;
     };
     expect(sizeOf(100_000)).toBeLessThan(Math.min(200_000, sizeOf(10_000) * 1.5));
   });
@@ -206,7 +216,7 @@ describe('HTML report', () => {
 
 test.each(samples.filter((path) => !/\.(?:jfr|lcnt|gz)$/.test(path)))('%s exports in every form', (path) => {
   const excerpt = excerptOf(read(join(fixtures, path)));
-  expect(runReportHtml('run', [excerpt])).not.toMatch(/NaN|Infinity|\[object|>(?:undefined|null|false)</);
+  expect(page('run', runReport(excerpt))).not.toMatch(/NaN|Infinity|\[object|>(?:undefined|null|false)</);
   for (const table of exportTables) {
     const isSound = (cell) => cell === null || typeof cell === 'string' || Number.isFinite(cell);
     expect([...table.rows(excerpt)].filter((row) => row.length !== table.header.length || !row.every(isSound))).toEqual(

@@ -25,7 +25,7 @@ import { chart, HALF, palette } from './chart';
 import { metricTable } from './differences';
 import { incidents, stalledTime } from './findings';
 import { html, type Content, type Markup } from './markup';
-import { blocks, columns, heading, page, prose, section, table } from './page';
+import { blocks, columns, heading, prose, section, table } from './page';
 import { chartsForReport, laneHeight, noteSection, type ShownNote } from './run-report';
 
 export interface ComparisonExcerpt {
@@ -39,7 +39,7 @@ export interface ComparisonExcerpt {
 
 const MOST_DISTRIBUTIONS = 3;
 
-export function comparisonReportHtml(excerpt: ComparisonExcerpt): string {
+export function comparisonReport(excerpt: ComparisonExcerpt): Content {
   const { name, comparison, runOf, view } = excerpt;
   const { sides, verdict, headline, caveats, differences, distributions } = comparison;
   const shown = bySide((side) => sides[side].find(({ run }) => run === view.shown[side]) ?? sides[side][0]);
@@ -52,7 +52,7 @@ export function comparisonReportHtml(excerpt: ComparisonExcerpt): string {
   const overlaid = distributions.slice(0, MOST_DISTRIBUTIONS).map(distributionCharts);
   const differing = differences.map(({ label, baseline, candidate }) => [label, baseline, candidate]);
 
-  return page(name, [
+  return [
     heading('Comparison', name, []),
     html`<section>
       <article class="${verdict}">
@@ -76,7 +76,7 @@ export function comparisonReportHtml(excerpt: ComparisonExcerpt): string {
       ofOneRun,
       paired((side) => incidents(figures[side].findings, axisOf(runOf(shown[side].run)))),
     ]),
-  ]);
+  ];
 }
 
 function sideHeading(side: SideName, detail: string): Markup {

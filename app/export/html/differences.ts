@@ -86,7 +86,7 @@ function ratioBar(metric: ComparedMetric, scale: Scale, margin: number): Markup 
 function advice(metrics: readonly ComparedMetric[]): Content {
   const labels = new Map<string, string[]>();
   for (const { gated, advice, label } of metrics) if (gated && advice) entryOf(labels, advice, () => []).push(label);
-  const items = [...labels].map(([advice, names]) => html`<li><b>${names.join(' · ')}.</b> ${prose(advice)}</li>`);
+  const items = [...labels].map(([advice, names]) => html`<li><b>${names.join('; ')}.</b> ${prose(advice)}</li>`);
   return (
     items.length > 0 &&
     html`<div class="small">

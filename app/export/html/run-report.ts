@@ -11,7 +11,7 @@ import { Buckets } from '../../queries/charts/buckets';
 import { pauseChart } from '../../queries/charts/pauses';
 import { axisOf, describeVm, problemsOf } from '../../queries/describe';
 import { reportOf, type RunReport } from '../../queries/report';
-import type { Note, PauseChartName, ViewName } from '../../session/manifest';
+import type { PauseChartName, ViewName } from '../../session/manifest';
 import { formatMoment } from '../../time/labels';
 import { clamp, contains, lengthOf } from '../../time/ranges';
 import { lineOf } from '../outline/blocks';
@@ -20,19 +20,14 @@ import type { Excerpt } from '../rows';
 import { chart, HALF, type ChartOptions } from './chart';
 import { incidents, otherChecks, stalledTime } from './findings';
 import { html, type Content, type Markup } from './markup';
-import { blocks, columns, heading, page, section } from './page';
+import { blocks, columns, heading, section } from './page';
 
 /** The size of a report depends on these, and not on the length of its run. */
 const BUCKETS = 460;
 const MOST_CELLS = 3000;
 const LEAST_BUCKETS = 30;
 
-/** Several runs follow each other on one page. */
-export function runReportHtml(title: string, excerpts: readonly Excerpt[], notes: readonly Note[] = []): string {
-  return page(title, [excerpts.map(runReport), noteSection(notes.map(({ text }) => ({ label: '', text })))]);
-}
-
-function runReport({ name, run, range, notes }: Excerpt): Content {
+export function runReport({ name, run, range, notes }: Excerpt): Content {
   const report = reportOf(run, name, range, []);
   const axis = axisOf(run);
   const shown = notes

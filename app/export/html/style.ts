@@ -11,6 +11,7 @@ body { background: var(--wash); color: var(--text); font: 14px/1.5 Inter, system
 main, footer { max-width: 1080px; margin: 0 auto; padding: 24px 20px; }
 footer { padding-top: 0; color: var(--muted); font-size: 12px; }
 header { margin: 8px 0 20px; }
+section + header { margin-top: 56px; }
 h1 { font-size: 26px; line-height: 1.25; letter-spacing: -.01em; }
 h2 { color: var(--hue); font-size: 17px; }
 h3 { font-size: 14px; }
@@ -34,7 +35,7 @@ h3 .badge { margin-left: 6px; }
 .number { display: inline-block; width: 18px; margin-right: 6px; border-radius: 9px; background: var(--text); color: #fff; font: 600 11px/18px Inter, system-ui, sans-serif; text-align: center; }
 .note { white-space: pre-wrap; }
 .columns { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 18px 32px; align-items: start; }
-.columns > .wide { grid-column: 1 / -1; }
+.columns > .wide, .columns > :only-child { grid-column: 1 / -1; }
 .columns > div > * + * { margin-top: 10px; }
 section > .columns { margin-top: 18px; }
 .flow { column-count: 2; column-gap: 32px; margin-bottom: -18px; }
@@ -42,7 +43,7 @@ section > .columns { margin-top: 18px; }
 section > .flow, section > .ranking { margin-top: 18px; }
 .ranking { break-inside: avoid; }
 .ranking p { margin-top: 4px; color: var(--muted); font-size: 12.5px; }
-.split { display: flex; gap: 2px; height: 12px; overflow: hidden; border-radius: 3px; background: var(--wash); }
+.split { display: flex; margin: 8px 0; gap: 2px; height: 12px; overflow: hidden; border-radius: 3px; background: var(--wash); }
 .split i { min-width: 2px; }
 .swatch { display: inline-block; width: 9px; height: 9px; margin-right: 7px; border-radius: 2px; }
 table { width: 100%; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
@@ -72,6 +73,7 @@ h3 .muted { font-weight: 400; }
   body { background: none; zoom: .72; }
   main, footer { max-width: none; padding: 0; }
   section { padding: 14px 0 0; border-width: 1px 0 0; border-radius: 0; }
+  section + header { break-before: page; }
   footer { margin-top: 20px; }
   figure, article, tr, .columns > * { break-inside: avoid; }
   h2, h3, h2 + p, tr.topic { break-after: avoid; }

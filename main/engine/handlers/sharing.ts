@@ -8,9 +8,8 @@ import type { Workbench } from '../workbench';
 import type { Handlers } from './handlers';
 
 export function sharingHandlers(workbench: Workbench): Handlers<SharingApi> {
-  const excerpts = ({ run, range }: Requests['exportReport']): Excerpt[] => [
-    excerptOf(workbench.session, workbench.session.runById(run), range),
-  ];
+  const excerpt = ({ run, range }: Requests['exportReport']): Excerpt =>
+    excerptOf(workbench.session, workbench.session.runById(run), range);
 
   const perform = (path: string, write: (signal: AbortSignal) => Promise<string[]>): Promise<Exported> =>
     workbench.perform(`Writing ${basename(path)}`, async (work) => {
@@ -42,7 +41,7 @@ export function sharingHandlers(workbench: Workbench): Handlers<SharingApi> {
     },
     exportReport: (request) =>
       exportFile(request.path, '.html', async () =>
-        (await import('../../exports/html')).writeRunReport(request.path, workbench.session, excerpts(request)),
+        (await import('../../exports/html')).writeRunReport(request.path, excerpt(request)),
       ),
     exportComparison: ({ path }) =>
       exportFile(path, '.html', async () =>
@@ -50,11 +49,11 @@ export function sharingHandlers(workbench: Workbench): Handlers<SharingApi> {
       ),
     exportTables: (request) =>
       perform(request.path, async (signal) =>
-        (await import('../../exports/csv')).writeTables(request.path, excerpts(request), signal),
+        (await import('../../exports/csv')).writeTables(request.path, [excerpt(request)], signal),
       ),
     exportTrace: (request) =>
       exportFile(request.path, '.json', async (signal) =>
-        (await import('../../exports/trace')).writeTrace(request.path, excerpts(request), signal),
+        (await import('../../exports/trace')).writeTrace(request.path, [excerpt(request)], signal),
       ),
     exportTable: ({ path, header, rows }) =>
       exportFile(path, '.csv', async () => (await import('../../exports/csv')).writeCells(path, [header, ...rows])),
