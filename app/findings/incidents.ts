@@ -15,7 +15,9 @@ export interface Judgement {
 export function foldIntoIncidents(found: readonly Judgement[]): Judgement[][] {
   let groups: Judgement[][] = [];
   for (const one of found) {
-    const linked = groups.filter((group) => group.some((other) => explains(one, other) || explains(other, one)));
+    const linked = groups.filter((group) =>
+      group.some((other) => explains(other, one) || (!one.rule.isSymptom && explains(one, other))),
+    );
     const members = [...linked.flat(), one];
     groups = [...groups.filter((group) => !linked.includes(group)), found.filter((each) => members.includes(each))];
   }

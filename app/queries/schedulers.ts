@@ -95,16 +95,18 @@ export function ofType(
   { schedulerSamples, schedulers }: Tables,
   sample: number,
   type: StringId,
-): { utilisation: number; queueLength: number } {
+): { utilisation: number; queueLength: number; threads: number } {
   const first = schedulerSamples.columns.firstDetail[sample];
   const utilisation = new Average();
   let queueLength = NaN;
+  let threads = 0;
   for (let row = first; row < first + schedulerSamples.columns.detailCount[sample]; row++) {
     if (schedulers.columns.type[row] !== type) continue;
+    threads++;
     utilisation.add(schedulers.columns.utilisation[row], 1);
     queueLength = plus(queueLength, schedulers.columns.queueLength[row]);
   }
-  return { utilisation: utilisation.mean, queueLength };
+  return { utilisation: utilisation.mean, queueLength, threads };
 }
 
 function schedulerRow(type: string, worker: number, { utilisation, queueLength }: ThreadAverages): SchedulerRow {

@@ -4,7 +4,8 @@ import { ALL_LOCKS } from '../../model/lock-windows';
 import type { Run, Slice } from '../../model/run';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
-import { countsWaits, lockEvidence } from '../../queries/figures/locks';
+import { countsWaits, lockEvidence, lockFigures } from '../../queries/figures/locks';
+import { findWeightiest } from '../../queries/find-events';
 import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
@@ -16,6 +17,8 @@ import { sampledWindows, suspectedStreaks, waitingThreads, type LockWindow } fro
 /** Threads waiting for one lock, on average over a window. A node has a scheduler a core; a JVM has threads to spare. */
 const NOTABLE_SCHEDULERS = 0.1;
 const NOTABLE_JVM_THREADS = 0.25;
+const SEVERE_SCHEDULERS = 1;
+const SEVERE_JVM_THREADS = 4;
 /** However short the window. */
 const NOTABLE_WAIT_MS = 100;
 /** A suspected row already stands for two readings in a row, so this makes three. Two will do if far apart. */
@@ -26,6 +29,7 @@ const HOW_TO_RECORD = 'Attach to the JVM or, from JDK 17, record with `jcmd PID 
 
 export const lockContention: Rule = {
   name: 'lock-contention',
+  leadsTo: ['run-queue-backlog', 'long-schedule'],
   check(run, range) {
     const missing = missingLocks(run);
     if (missing) {
@@ -36,7 +40,7 @@ export const lockContention: Rule = {
     const counted = samples.filter(countsWaits);
     const windows = [...sampledWindows(counted), ...recordedWindows(run, range)];
     const worst = worstOf(windows.filter(isNotable));
-    if (worst) return measured(run, worst);
+    if (worst) return measured(run, worst, range);
     const uncounted = samples.filter((slice) => !countsWaits(slice));
     if (uncounted.length > 0) return suspected(run, uncounted);
     return notFound(run, range, counted, worstOf(windows));
@@ -66,7 +70,17 @@ function waitingIn(run: Run, window: LockWindow): string {
   );
 }
 
-function measured(run: Run, window: LockWindow): Ruling {
+/** All waiting for the window's lock. It is summed over threads, so to rank beside pauses it is cut to the time covered. */
+function lostTo(run: Run, { name, id, lengthMs }: LockWindow, range: Range | null): number {
+  const [lockName, table] = [run.strings.textOf(name), run.strings.textOf(id) || null];
+  const { ranking, waitMs, waitingThreads } = lockFigures(run, range);
+  const waitedMs = ranking
+    .filter((row) => row.name === lockName && row.id === table)
+    .reduce((ms, row) => ms + (row.waitMs ?? 0) - (row.pausedMs ?? 0), 0);
+  return Math.min(waitedMs, waitMs && waitingThreads ? waitMs / waitingThreads : lengthMs);
+}
+
+function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
   const { range, samples } = window;
   const [name, id] = [run.strings.textOf(window.name), run.strings.textOf(window.id) || null];
   const rows = lockRanking(
@@ -87,6 +101,9 @@ function measured(run: Run, window: LockWindow): Ruling {
       .join(' '),
     advice: samples ? beamAdvice(lock, rows) : jvmAdvice(lock),
     range,
+    isSevere: waitingThreads(window) >= (samples ? SEVERE_SCHEDULERS : SEVERE_JVM_THREADS),
+    lostMs: lostTo(run, window, within),
+    worst: findWeightiest(run, range, samples ? { table: 'lockSamples' } : { table: 'waits', kind: name }) ?? undefined,
   };
 }
 

@@ -1,4 +1,6 @@
 import { formatCountOf } from '../../format';
+import type { Slice } from '../../model/run';
+import type { Found } from '../../queries/find-events';
 import { threadDumpFigures } from '../../queries/thread-dumps';
 import type { Rule } from '../rule';
 
@@ -32,7 +34,23 @@ export const deadlock: Rule = {
       evidence: `${waits.join(', and ')}. Each of those locks is held by the next of them.`,
       advice:
         'Unless one of the waits is timed, only a restart frees them. Then make the code take these locks in one order everywhere.',
+      isSevere: true,
+      worst: firstDeadlocked(run.slices('threadDumps', range)),
       range: null,
     };
   },
 };
+
+function firstDeadlocked(dumps: readonly Slice[]): Found | undefined {
+  for (const { placement, tables, from, to } of dumps) {
+    const { firstDetail, detailCount } = tables.threadDumps.columns;
+    for (let row = from; row < to; row++) {
+      const cycles = tables.blockedThreads.columns.deadlock.subarray(
+        firstDetail[row],
+        firstDetail[row] + detailCount[row],
+      );
+      if (cycles.some(Boolean)) return { placement, table: 'threadDumps', row };
+    }
+  }
+  return undefined;
+}

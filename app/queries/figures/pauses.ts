@@ -2,6 +2,7 @@ import type { Durations, NamedDurations, PauseFigures } from '../../api/figures'
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING } from '../../model/strings';
 import type { Range } from '../../model/time';
+import { onceForRange } from '../latest';
 import { blindSpotsOf, knowsOnlyProcessPauses, missingPauses } from '../missing';
 import { known, larger, plus } from '../numbers';
 import { pausePercentiles } from '../percentiles';
@@ -13,6 +14,10 @@ import { hasUntimed, Tally, tallyByKind } from './tally';
 const MAX_PAUSED_THREADS = 100;
 
 export function pauseFigures(run: Run, range: Range | null): PauseFigures {
+  return onceForRange(run, 'pause figures', range, () => sumPauses(run, range));
+}
+
+function sumPauses(run: Run, range: Range | null): PauseFigures {
   const slices = run.slices('pauses', range);
   const threadPauses = run.slices('threadPauses', range);
   const kinds = tallyByKind(run, 'pauses', slices).ranking();

@@ -7,7 +7,7 @@ import { known, plus } from '../numbers';
 import { safepointTime, slowSafepoints } from '../safepoints';
 import { ofType } from '../schedulers';
 import { lockWaitGroups } from '../wait-groups';
-import { ALL_TIME, visitWaits, windowOf } from '../waits';
+import { ALL_TIME, isRecorderLock, visitWaits, windowOf } from '../waits';
 import { lockRanking, lockSlices } from './lock-ranking';
 import { countsWaits, lockEvidence, sampleWaitMs } from './locks';
 import { timeIn } from './stopped-share';
@@ -39,7 +39,9 @@ export function stoppedTime(run: Run, range: Range | null): StalledTime['stopped
 
 function lockTime(run: Run, range: Range | null): Pick<StalledTime, 'disguisedMs'> & { locksMs: number | null } {
   if (lockEvidence(run) !== 'measured') return { locksMs: null, disguisedMs: null };
-  const groups = lockWaitGroups(run, run.slices('waits', range), range);
+  const groups = lockWaitGroups(run, run.slices('waits', range), range).filter(
+    ({ lock }) => !isRecorderLock(run.strings.textOf(lock)),
+  );
   const recordedMs = groups.reduce((ms, { insideMs }) => ms + insideMs, 0);
   const pausedMs = groups.reduce((ms, { pausedInsideMs }) => plus(ms, pausedInsideMs), NaN);
   const disguisedMs = Math.min(recordedMs, plus(pausedMs, waitingAtSafepoints(run, range)));
@@ -86,9 +88,12 @@ function waitingAtSafepoints(run: Run, range: Range | null): number {
   const ends = stops.map(({ to }) => to);
   let ms = 0;
   for (const slice of run.timedSlices('waits', range)) {
-    visitWaits(slice, range, 'locks', (_row, start, stop) => {
-      for (let at = firstAtLeast(ends, ends.length, start); at < ends.length && stops[at].from < stop; at++)
+    const { kind } = slice.tables.waits.columns;
+    visitWaits(slice, range, 'locks', (row, start, stop) => {
+      for (let at = firstAtLeast(ends, ends.length, start); at < ends.length && stops[at].from < stop; at++) {
+        if (isRecorderLock(run.strings.textOf(kind[row]))) return;
         ms += Math.min(stop, ends[at]) - Math.max(start, stops[at].from);
+      }
     });
   }
   return ms;
@@ -97,7 +102,9 @@ function waitingAtSafepoints(run: Run, range: Range | null): number {
 function disguisedLocks(run: Run, range: Range | null): StalledTime['disguisedLocks'] {
   return lockRanking(run, { range, waits: lockSlices(run, range).waits })
     .flatMap(({ name, site, waitMs, pausedMs }) =>
-      waitMs && pausedMs && pausedMs >= waitMs * DISGUISED_SHARE ? { name, site, waitMs, pausedMs } : [],
+      waitMs && pausedMs && !isRecorderLock(name) && pausedMs >= waitMs * DISGUISED_SHARE
+        ? { name, site, waitMs, pausedMs }
+        : [],
     )
     .sort((a, b) => b.pausedMs - a.pausedMs)
     .slice(0, MAX_DISGUISED_LOCKS);

@@ -1,0 +1,99 @@
+import type { Slice } from '../../model/run';
+import type { Range } from '../../model/time';
+import type { Found } from '../../queries/find-events';
+import { onceForRange } from '../../queries/latest';
+import { Jvm } from './jvm';
+import type { Survey } from './survey';
+
+/** These collect the whole heap. */
+const WHOLE = /^(?:Full|Garbage Collection|Major Collection|(?:Concurrent cleanup|Degenerated GC)(?: \(Global\))?)$/;
+const [NOTHING, YOUNG, EVERYTHING] = [1, 2, 3];
+
+/** What was left of one VM's heap each time that its old objects had been collected: the nearest to its live set. */
+export interface Floors {
+  slice: Slice;
+  /** In `heap`. */
+  rows: number[];
+  bytes: number[];
+  /** The most that the heap may hold, where the evidence says so. */
+  maxBytes: number | undefined;
+  /** That, or else the most that the heap is seen to have. */
+  limitBytes: number;
+}
+
+export function heapFloors(gc: Survey): Floors[] {
+  const { run, range, figures } = gc;
+  return onceForRange(run, 'floors', range, () => {
+    const collected = new Uint8Array(run.strings.size);
+    // A recording gives generational Shenandoah's young cycles the name of whole ones.
+    const isGenerational = figures.kinds.some(({ name }) => name === 'Final Mark (Young)');
+    const collectedBy = (kind: number): number => {
+      const name = run.strings.textOf(kind);
+      const isYoung = name.includes('Young') || (isGenerational && name === 'Garbage Collection');
+      return isYoung ? YOUNG : WHOLE.test(name) ? EVERYTHING : NOTHING;
+    };
+    return run.slices('heap', range).map((slice) => {
+      const remarks = gc.rows('remark').flatMap(({ slice: { tables }, rows }) => (tables === slice.tables ? rows : []));
+      const rows = floorRows(slice, remarks, collected, collectedBy);
+      const { before, after, capacity, allocatedDuring } = slice.tables.heap.columns;
+      const maxBytes = Jvm.of(run, slice).facts.maxHeapBytes;
+      return {
+        slice,
+        rows,
+        bytes: rows.map((row) => Math.max(0, after[row] - (allocatedDuring[row] || 0))),
+        maxBytes,
+        limitBytes:
+          maxBytes ?? rows.reduce((most, row) => Math.max(most, capacity[row] || before[row] || after[row]), 0),
+      };
+    });
+  });
+}
+
+/** After a marking, old objects go over several young collections, so its floor is the least before the next one. */
+function floorRows(
+  { tables, from, to }: Slice,
+  remarks: readonly number[],
+  collected: Uint8Array,
+  collectedBy: (kind: number) => number,
+): number[] {
+  const { end, kind, after, gcId } = tables.heap.columns;
+  const pauseEnds = tables.pauses.columns.end;
+  const rows: number[] = [];
+  let nextRemark = 0;
+  let remarkAt = remarks.length > 0 ? pauseEnds[remarks[0]] : Infinity;
+  let isAfterMarking = false;
+  let lowest = -1;
+  for (let row = from; row < to; row++) {
+    while (remarkAt < end[row]) {
+      if (lowest >= 0) rows.push(lowest);
+      lowest = -1;
+      isAfterMarking = true;
+      remarkAt = ++nextRemark < remarks.length ? pauseEnds[remarks[nextRemark]] : Infinity;
+    }
+    const what = collected[kind[row]] || (collected[kind[row]] = collectedBy(kind[row]));
+    if (what === YOUNG) {
+      if (isAfterMarking && (lowest < 0 || after[row] < after[lowest])) lowest = row;
+    } else if (what === EVERYTHING) {
+      // Shenandoah cleans up twice in a cycle, and the second frees the rest.
+      if (gcId[row] >= 0 && rows.length > 0 && gcId[rows[rows.length - 1]] === gcId[row]) rows.pop();
+      rows.push(row);
+      lowest = -1;
+      isAfterMarking = false;
+    }
+  }
+  return rows;
+}
+
+/** From one row of `heap` to another, with the pause of the last, if it had one. */
+export function stretchOf(
+  { tables, placement }: Slice,
+  first: number,
+  last: number,
+): { range: Range | null; worst?: Found } {
+  const { end, pause } = tables.heap.columns;
+  const { shift } = placement;
+  return {
+    range: shift === null ? null : { from: end[first] + shift, to: end[last] + shift },
+    worst: pause[last] < 0 ? undefined : { placement, table: 'pauses', row: pause[last] },
+  };
+}
