@@ -23,6 +23,7 @@ import { pauseHeadline } from '../views/pauses/PausesView';
 import { pauseTables } from '../views/pauses/tables';
 import { schedulerHeadline, workerHeadline } from '../views/queues/QueuesView';
 import { schedulerTables } from '../views/queues/scheduler-tables';
+import { StealSummary } from '../views/queues/StealSummary';
 import { queueTables } from '../views/queues/tables';
 import { Rankings } from '../views/Rankings';
 import { titleOf, ViewFrame } from '../views/ViewFrame';
@@ -93,6 +94,7 @@ export function PairedView({ name, figures, members, filled }: PairedViewProps):
         {filledHere && (
           <HeadlineText headline={CONTENTS[name].headline(figures[side])} testId={`${name}-${side}-headline`} />
         )}
+        {name === 'queues' && <StealSummary queues={figures[side].queues} />}
       </div>
     );
     return (

@@ -1,7 +1,7 @@
 import type { ComparedRun, Comparison, SharedAxis, Sides } from '../../app/api';
 import { asAxis, placeCharts, withSameSeries, type Placing } from '../../app/chart/paired';
 import { bySide, SIDES } from '../../app/chart/sides';
-import type { Range } from '../../app/model/time';
+import { hull, type Range } from '../../app/model/time';
 import type { ComparisonView, PauseChartName, SideName } from '../../app/session/manifest';
 import { clamp, intersects, shifted } from '../../app/time/ranges';
 import { engine } from '../engine/connection';
@@ -80,7 +80,8 @@ function within({ from, to }: Range, bounds: Range): Range {
 function shownSides(): { member: ComparedRun; placing: Placing | null }[] | null {
   const { comparison } = useAnswers.getState();
   const view = useWorkbench.getState().session?.view.comparison;
-  if (!comparison || !view) return null;
+  // An answer can be older than the removal of one of its runs.
+  if (!comparison || !view || SIDES.some((side) => !runOf(shownMember(comparison, view, side).run))) return null;
   return SIDES.map((side) => {
     const member = shownMember(comparison, view, side);
     const { run, span, warmUp } = member;
@@ -89,17 +90,18 @@ function shownSides(): { member: ComparedRun; placing: Placing | null }[] | null
   });
 }
 
-let sharedFrom: SharedAxis | null = null;
-
-/** Hands the comparison's axis to whatever pans and zooms. */
+/** Hands the comparison's axis, cut to the two runs on show, to whatever pans and zooms. */
 function shareAxis(): void {
   const { comparison } = useAnswers.getState();
-  const view = useWorkbench.getState().session?.view.comparison;
-  const shared = comparison && view ? sharedAxisOf(comparison, view) : null;
-  if (shared === sharedFrom) return;
-  sharedFrom = shared;
-  const zoneMinutes = runOf(comparison?.sides.baseline[0].run)?.axis?.zoneMinutes ?? null;
-  useWorkbench.setState({ sharedAxis: shared && asAxis(shared, zoneMinutes) });
-  const stranded = shared && [view?.visible, view?.selection].some((range) => range && !intersects(range, shared.span));
+  const { session, sharedAxis } = useWorkbench.getState();
+  if (session?.view.mode !== 'compare') return;
+  const view = session.view.comparison;
+  const placings = shownSides()?.flatMap(({ placing }) => placing ?? []) ?? [];
+  const span = hull(placings.map(({ span, origin }) => shifted(span, -origin)));
+  const shared = comparison && sharedAxisOf(comparison, view);
+  const axis = shared && span && asAxis({ ...shared, span }, runOf(placings[0].run)?.axis?.zoneMinutes ?? null);
+  if (JSON.stringify(axis) === JSON.stringify(sharedAxis)) return;
+  useWorkbench.setState({ sharedAxis: axis });
+  const stranded = span && [view.visible, view.selection].some((range) => range && !intersects(range, span));
   if (stranded) changeComparisonView({ visible: null, selection: null });
 }

@@ -1,15 +1,27 @@
 import { GitCompareArrows } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
-import type { Fleet, FleetMetric } from '../../app/api';
+import type { Fleet, FleetMetric, Missing } from '../../app/api';
 import { formatMetric } from '../../app/compare/wording';
 import { formatCount, formatCountOf } from '../../app/format';
 import { SeriesMark } from '../chart/Legend';
 import { showRun } from '../compare/actions';
 import { WhatDiffers } from '../compare/WhatDiffers';
+import { MissingNotice } from '../ui/MissingNotice';
 import { compareGroups } from './actions';
 import { groupNames, nodeGroups, standsOut, type NodeGroup } from './groups';
 
 const FIRST_NODES = 6;
+
+const FALSE_SHARING_CHECK: Missing = {
+  reason:
+    'Like nodes that need more cycles for the same code may be falsely sharing a cache line: it depends on where their data happens to lie.',
+  remedies: [
+    {
+      label: 'Record a slow node, open it here and choose “Add to this run”',
+      command: 'perf c2c record -p PID -- sleep 10 && perf c2c report --stdio > c2c.txt',
+    },
+  ],
+};
 
 interface Shown {
   metric: FleetMetric;
@@ -37,6 +49,12 @@ export function MetricGroups({ metric, nodes }: Shown): ReactElement {
         <section className="card aside-card" aria-label="What differs">
           <h2>What differs</h2>
           <WhatDiffers differences={metric.differences} headings={{ baseline, candidate }} />
+        </section>
+      )}
+      {standsOut(metric) && metric.name.startsWith('cycles-per-instruction') && (
+        <section className="card aside-card" aria-label="Next step">
+          <h2>Next step</h2>
+          <MissingNotice missing={FALSE_SHARING_CHECK} />
         </section>
       )}
     </>

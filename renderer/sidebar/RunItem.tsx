@@ -18,13 +18,17 @@ interface RunItemProps {
   markable: boolean;
 }
 
+function scrollIntoView(item: HTMLElement | null): void {
+  item?.scrollIntoView({ block: 'nearest' });
+}
+
 export const RunItem = memo(function RunItem({ run, shown, removable, markable }: RunItemProps): ReactElement {
   return (
-    <li className="run">
+    <li className="run" ref={shown ? scrollIntoView : undefined}>
       <div className={shown ? 'sidebar-entry shown' : 'sidebar-entry'}>
         <button aria-current={shown} onClick={() => showRun(run.id)}>
           <span className="row">
-            <b className="truncated" title={run.name}>
+            <b className="truncated" title={`${run.name}\n${run.description}`}>
               {run.name}
             </b>
             {run.live && <span className="live">live</span>}

@@ -43,7 +43,7 @@ export async function measureFleetWindow(folder: string): Promise<void> {
 
     const DOTS = '[data-testid=chart-pause-p50][data-to]';
     await answerDialogs(app, { open: [writeFleet(folder, nodes)] });
-    await time('open', button('Open a fleet…'), DOTS);
+    await time('open', page.getByRole('button', { name: 'Open a fleet…' }), DOTS);
     for (let round = 1; round <= ROUNDS; round++) {
       const strip = `.strip:nth-child(${1 + (round % 2)})`;
       await time('choose a metric', page.locator(`${strip} > button`), `${strip}[aria-current=true]`);

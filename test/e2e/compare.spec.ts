@@ -168,7 +168,7 @@ test('a fleet names its groups, opens a node from its dot, and compares the grou
     );
   }
   await answerDialogs(launched.app, { open: [join(launched.home, 'nodes')] });
-  await button(page, 'Open a fleet…').click();
+  await page.getByRole('button', { name: 'Open a fleet…' }).click();
   await page.getByRole('button', { name: /^Median pause Two groups: 4 and 28/ }).click();
   const better = page.getByRole('group', { name: 'Better group' });
   await expect(better.getByRole('button')).toHaveText(['n3.log', 'n11.log', 'n19.log', 'n27.log']);
@@ -196,16 +196,22 @@ test('a lock named as markup or as a formula stays text in tables, tooltips and 
   write,
 }) => {
   const MARKUP = '<img onerror=document.title=1 src=x>';
-  const lockLog = (microseconds: number): string =>
-    Array.from({ length: 16 }, (_, second) => {
-      const row = (lock: string, id: string) =>
-        `${lock} ${id} ${9000 - second} ${4000 - second} 50.0000 ${microseconds + second} 20.0000`;
-      return `${new Date(1.8e12 + second * 1000).toISOString()}
-lock id #tries #collisions collisions [%] time [us] duration [%]
------ --- ------- ------------ --------------- ---------- -------------
-${row('db_tab', `'${MARKUP}'`)}
-${row("'=cmd()'", 'x')}\n\n`;
-    }).join('');
+  const table = (second: number, microseconds: number): string => {
+    const figures = [9000 - second, 4000 - second, '50.0000', microseconds + second, '20.0000'];
+    const header = ['lock', 'id', '#tries', '#collisions', 'collisions [%]', 'time [us]', 'duration [%]'];
+    const rows = [
+      header,
+      header.map(() => '-----'),
+      ['db_tab', `'${MARKUP}'`, ...figures],
+      ["'=cmd()'", 'x', ...figures],
+    ];
+    const lines = rows.map((cells) =>
+      cells.map((cell, column) => String(cell).padStart(column === 1 ? 44 : 16)).join(''),
+    );
+    return `${new Date(1.8e12 + second * 1000).toISOString()}\n${lines.join('\n')}\n\n`;
+  };
+  const lockLog = (microseconds: number) =>
+    Array.from({ length: 16 }, (_, second) => table(second, microseconds)).join('');
   await openSides(launched, [write('before.log', lockLog(800_000))], [write('=cmd().log', lockLog(100_000))]);
   await expect(page.getByRole('table', { name: 'Differences' })).toContainText(MARKUP);
 

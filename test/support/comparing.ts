@@ -4,7 +4,7 @@ import { button } from './window-test';
 
 /** From the start page to a verdict. Each path is one run. */
 export async function openSides({ app, page }: App, baseline: string[], candidate: string[]): Promise<void> {
-  await button(page, 'Compare runs…').click();
+  await page.getByRole('button', { name: 'Compare runs…' }).click();
   await answerDialogs(app, { open: baseline });
   await button(page, 'Open baseline logs…').click();
   await page.getByRole('list', { name: 'Runs of the baseline' }).getByRole('listitem').first().waitFor();

@@ -137,7 +137,7 @@ function Accesses({ accesses, count, sourceId }: AccessesProps): ReactElement {
     return (
       <button className="row" title={about.filter(Boolean).join('\n')} onClick={() => showLine(sourceId, line)}>
         <span className="truncated">
-          {symbol ?? codeAddress ?? 'unnamed code'}{' '}
+          {(symbol ?? codeAddress)?.replace(/^0x0+(?=.)/, '0x') ?? 'unnamed code'}{' '}
           <span className="muted">{thread ?? sourceLine?.replace(/^.*(?=:)/, '')}</span>
         </span>
         <span className="pushed">{formatCount(access[count])}</span>
