@@ -21,7 +21,7 @@ export class TraceProcess {
   }
 
   named(name: string): string {
-    return `\n${JSON.stringify({ ph: 'M', name: 'process_name', pid: this.pid, args: { name } })}`;
+    return `\n${JSON.stringify({ cat: 'stallsight', ph: 'M', name: 'process_name', pid: this.pid, args: { name } })}`;
   }
 
   slice(track: string, name: string, start: number, ms: number, args: Record<string, Cell>): string {

@@ -12,7 +12,10 @@ import { TraceProcess } from './trace-process';
 
 // Chrome's Trace Event Format, which Perfetto opens. Each run is a process, and each kind of event a thread.
 
-export const TRACE_START = '{"displayTimeUnit":"ms","otherData":{"generator":"Stallsight"},"traceEvents":[';
+const OPENING = '{"traceEvents":[';
+
+/** By it we know a trace, and may replace one. */
+export const TRACE_START = `${OPENING}\n{"cat":"stallsight"`;
 
 /** The text of the trace, in small pieces. It refuses a run without times at once, not when it is read. */
 export function traceOf(excerpts: readonly Excerpt[]): Iterable<string> {
@@ -25,7 +28,7 @@ export function traceOf(excerpts: readonly Excerpt[]): Iterable<string> {
 }
 
 function* pieces(excerpts: readonly Excerpt[], axes: readonly Axis[]): Generator<string> {
-  yield TRACE_START;
+  yield OPENING;
   let lastId = 0;
   for (const [index, excerpt] of excerpts.entries()) {
     const process = new TraceProcess(originOf(excerpt.run, axes[index]), () => ++lastId);
@@ -37,7 +40,8 @@ function* pieces(excerpts: readonly Excerpt[], axes: readonly Axis[]): Generator
     yield* nodeCounters(excerpt, process);
     yield* hardwareCounters(excerpt, process);
   }
-  yield '\n]}\n';
+  // Perfetto can take even a line's end after the last brace for damage.
+  yield '\n]}';
 }
 
 function* marks({ run, range, notes }: Excerpt, axis: Axis, process: TraceProcess): Generator<string> {

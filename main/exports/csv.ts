@@ -7,7 +7,7 @@ import { exportTables, hasRows, type ExportTable } from '../../app/export/tables
 import { explain } from '../sources/system-errors';
 import { checkOutput, inBatches, isReplaceable, writeOutput, type OutputKind } from './output-file';
 
-const BATCH_ROWS = 1000;
+const BATCH_ROWS = 250;
 /** By it, Excel knows UTF-8. */
 const BYTE_ORDER_MARK = '\uFEFF';
 

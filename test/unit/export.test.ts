@@ -252,6 +252,10 @@ describe('a slip in the output path', () => {
     const report = join(folder, 'report.html');
     for (const path of [RECORDING, log]) expect(cli(['report', path, '--html', report]).status).toBe(0);
     expect(read(report)).toContain('<h1>gc.log</h1>');
+    const trace = join(folder, 'trace.json');
+    for (const path of [RECORDING, log])
+      expect(cli(['export', path, '--format', 'trace', '--out', trace]).status).toBe(0);
+    expect(JSON.parse(read(trace)).traceEvents[0].args.name).toBe('gc.log');
     expect(cli(['report', log, '--html', join(folder, 'absent/report.html')]).stderr).toContain(
       'its folder does not exist',
     );
