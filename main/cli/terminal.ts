@@ -10,9 +10,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-/** Names come from logs, and must not be able to steer the terminal. */
+/** Names come from logs, and must not be able to steer the terminal or turn its text around. */
 function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
+  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, '\uFFFD');
 }
 
 export function print(text: string): void {
@@ -26,8 +26,8 @@ function withoutIds(key: string, value: unknown): unknown {
 
 export function printJson(value: unknown, indent?: number): void {
   const json = JSON.stringify(value, withoutIds, indent).replace(
-    /[\x7f-\x9f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
   process.stdout.write(`${json}\n`);
 }

@@ -113,18 +113,6 @@ export class Workbench {
     );
   }
 
-  async openRuns(title: string, runs: readonly { name: string; paths: string[] }[]): Promise<void> {
-    await this.perform(`Reading ${title}`, async (work) => {
-      if (this.current?.live) throw new InputError(title, 'would end the recording. Stop following first');
-      await this.replaceSession(title, async (session) => {
-        for (const { name, paths } of runs) {
-          const opened = await openPaths(paths, true);
-          if (opened.kind === 'logs') await session.addRun(name).readLogs(opened.sets, work);
-        }
-      });
-    });
-  }
-
   /** How many lines stayed out of the file, or null if it was cancelled. */
   saveAs(path: string): Promise<number | null> {
     return this.perform(`Saving ${basename(path)}`, async (work) => {

@@ -103,6 +103,11 @@ async function isSession(path: string): Promise<boolean> {
   return Boolean((await ifExists(lstat(path)))?.isDirectory() && (await ifExists(lstat(join(path, MANIFEST_FILE)))));
 }
 
+async function hasEvidence(path: string): Promise<boolean> {
+  const entries = await readdir(path, { recursive: true, withFileTypes: true });
+  return entries.some((entry) => !entry.isDirectory() && !/\.(?:json|tmp)$/.test(entry.name));
+}
+
 /** One that cannot be read is listed by its folder's name, with the cause. */
 async function entryOf(path: string, hold: HoldState, words: readonly string[]): Promise<LibraryEntry | null> {
   const id = basename(path);
@@ -115,8 +120,11 @@ async function entryOf(path: string, hold: HoldState, words: readonly string[]):
       return null;
     }
     manifest = await new FolderReader(path).readManifest();
-    // It has only just begun, or was killed before its first byte.
-    if (manifest.runs.length === 0 && manifest.notes.length === 0) return null;
+    if (manifest.runs.length === 0 && manifest.notes.length === 0 && !(await hasEvidence(path))) {
+      // It has only just begun, or was killed before its first byte.
+      if (!hold.held) await removeSession(path);
+      return null;
+    }
   } catch (error) {
     problem = explain(error, path, 'read').message;
   }

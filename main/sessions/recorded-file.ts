@@ -5,7 +5,7 @@ import { constants, gunzip, gzip } from 'node:zlib';
 import { InputError } from '../../app/errors';
 import type { EvidenceFile } from '../sources/evidence';
 import { ifExists } from '../sources/system-errors';
-import type { UnpackMeter } from '../sources/unpack-budget';
+import type { Unpacked, UnpackGuard } from '../sources/unpack-budget';
 import { makePrivateFolder, PRIVATE_FILE, writePrivately } from './private-files';
 
 const BLOCK_BYTES = 4 << 20;
@@ -26,7 +26,7 @@ export class RecordedFile implements EvidenceFile {
   private length = 0;
   private growing: { offset: number; handle: FileHandle } | null = null;
   private sealing = Promise.resolve();
-  private meter?: UnpackMeter;
+  private guard?: UnpackGuard;
   private packedBytesRead = 0;
 
   constructor(
@@ -40,7 +40,7 @@ export class RecordedFile implements EvidenceFile {
   }
 
   /** Takes in what the folder holds now. What another process adds later is not seen, and `append` goes on from here. */
-  async load(meter?: UnpackMeter): Promise<this> {
+  async load(guard?: UnpackGuard): Promise<this> {
     const entries = (await ifExists(readdir(this.folder, { withFileTypes: true }))) ?? [];
     const blocks = entries.filter(({ name }) => BLOCK_NAME.test(name));
     if (blocks.some((block) => !block.isFile()))
@@ -48,7 +48,7 @@ export class RecordedFile implements EvidenceFile {
     this.offsets = [...new Set(blocks.map(({ name }) => parseInt(name, 10)))].sort((a, b) => a - b);
     const last = this.offsets.at(-1);
     if (last !== undefined) this.length = last + (await this.withBlock(last, unpackedSize));
-    this.meter = meter;
+    this.guard = guard;
     return this;
   }
 
@@ -84,18 +84,27 @@ export class RecordedFile implements EvidenceFile {
   }
 
   async *read(start = 0, onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
-    const bounds = [...this.offsets, this.length];
+    const first = this.offsets.findLastIndex((offset) => offset <= start);
+    const blocks = this.blocksBetween([...this.offsets.slice(Math.max(0, first)), this.length], start, onProgress);
+    if (this.guard) yield* this.guard(blocks);
+    else for await (const { chunk } of blocks) yield chunk;
+  }
+
+  private async *blocksBetween(
+    bounds: readonly number[],
+    start: number,
+    onProgress?: (storedBytes: number) => void,
+  ): AsyncGenerator<Unpacked> {
     for (let index = 0; index + 1 < bounds.length; index++) {
       const [offset, end] = [bounds[index], bounds[index + 1]];
-      if (end < start || (end === start && start > 0)) continue;
-      const block = index === 0 && offset > 0 ? null : await this.readBlock(offset, end - offset);
+      const lacksStart = index === 0 && offset > start;
+      const block = lacksStart ? null : await this.readBlock(offset, end - offset);
       if (!block) {
-        this.damage = `is damaged in its session, and is read only up to byte ${index === 0 ? 0 : offset}`;
+        this.damage = `is damaged in its session, and is read only up to byte ${lacksStart ? 0 : offset}`;
         return;
       }
-      this.meter?.(block, end, this.packedBytesRead);
       onProgress?.(block.length);
-      yield block.subarray(Math.max(0, start - offset));
+      yield { chunk: block.subarray(Math.max(0, start - offset)), end, packedEnd: this.packedBytesRead };
     }
   }
 

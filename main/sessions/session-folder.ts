@@ -3,7 +3,7 @@ import { lstat, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { InputError } from '../../app/errors';
 import { evidencePath, fileListPath, MANIFEST_FILE } from '../../app/session/layout';
-import { idSchema, parseManifest, type Manifest } from '../../app/session/manifest';
+import { idSchema, parseManifest, type FileList, type Manifest } from '../../app/session/manifest';
 import { DiskFile } from '../sources/disk-file';
 import type { EvidenceFile } from '../sources/evidence';
 import type { UnpackBudget } from '../sources/unpack-budget';
@@ -54,13 +54,13 @@ export class FolderReader implements StoredSession {
       // A portable file that was unzipped has plain files where the library has blocks.
       const file = (await this.inspect(evidencePath(sourceId, index)))?.isFile()
         ? await DiskFile.open(path)
-        : await new RecordedFile(path, name).load(this.budget?.meter(this.path));
+        : await new RecordedFile(path, name).load(this.budget?.guard(this.path));
       files.push(Object.assign(file, { name, blankedUnreadLines, damage }));
     }
     return files;
   }
 
-  private async fileList(sourceId: string): Promise<ReturnType<typeof fileListIn> | null> {
+  private async fileList(sourceId: string): Promise<FileList | null> {
     const json = await this.description(fileListPath(sourceId));
     return json === null ? null : fileListIn(json, this.path);
   }

@@ -18,13 +18,13 @@ export async function descriptionIn(file: EvidenceFile, where: string): Promise<
   return (await headOf(file, Infinity)).toString();
 }
 
-export function fileListIn(json: string, where: string): (FileList[number] & { damage?: string })[] {
+export function fileListIn(json: string, where: string): FileList {
   const files = parseFileList(json, where);
   if (files.length > MAX_FILES)
     throw new InputError(where, `is a damaged session: a source has over ${MAX_FILES} files`);
   return files;
 }
 
-export function listed({ name, blankedUnreadLines = 0, damage }: EvidenceFile): FileList[number] & { damage?: string } {
+export function listed({ name, blankedUnreadLines = 0, damage }: EvidenceFile): FileList[number] {
   return { name, blankedUnreadLines, damage };
 }

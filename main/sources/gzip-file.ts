@@ -1,7 +1,7 @@
-import { createGunzip } from 'node:zlib';
+import { createGunzip, type Gunzip } from 'node:zlib';
 import { messageOf } from '../../app/errors';
 import { headOf, skipping, type EvidenceFile } from './evidence';
-import { UnpackBudget, type UnpackMeter } from './unpack-budget';
+import { UnpackBudget, type Unpacked, type UnpackGuard } from './unpack-budget';
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** Logs shrink about fifteenfold, so one piece unpacks in one step. */
@@ -11,9 +11,9 @@ const OUTPUT_BYTES = 4 << 20;
 /** The file itself, or what it unpacks to if its first bytes say gzip. */
 export async function unpacked(
   file: EvidenceFile,
-  meter: UnpackMeter = new UnpackBudget().meter(file.name),
+  guard: UnpackGuard = new UnpackBudget().guard(file.name),
 ): Promise<EvidenceFile> {
-  return isGzip(await headOf(file, GZIP_MAGIC.length)) ? new GzipFile(file, meter) : file;
+  return isGzip(await headOf(file, GZIP_MAGIC.length)) ? new GzipFile(file, guard) : file;
 }
 
 export function isGzip(head: Buffer): boolean {
@@ -28,13 +28,13 @@ class GzipFile implements EvidenceFile {
 
   constructor(
     private readonly packed: EvidenceFile,
-    private readonly meter: UnpackMeter,
+    private readonly guard: UnpackGuard,
   ) {
     ({ name: this.name, storedBytes: this.storedBytes, modifiedAt: this.modifiedAt } = packed);
   }
 
   read(start = 0, onProgress?: (storedBytes: number) => void): AsyncIterable<Uint8Array> {
-    return skipping(this.chunks(onProgress), start);
+    return skipping(this.guard(this.chunks(onProgress)), start);
   }
 
   close(): Promise<void> {
@@ -42,12 +42,12 @@ class GzipFile implements EvidenceFile {
   }
 
   /** Fed by hand, because a piped stream drops what it had buffered when a cut archive fails. */
-  private async *chunks(onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
-    const output: Parameters<UnpackMeter>[] = [];
-    let [end, packedEnd] = [0, 0];
+  private async *chunks(onProgress?: (storedBytes: number) => void): AsyncGenerator<Unpacked> {
+    const output: Unpacked[] = [];
+    let end = 0;
     let wake = (): void => {};
-    const gunzip = createGunzip({ chunkSize: OUTPUT_BYTES })
-      .on('data', (chunk: Buffer) => output.push([chunk, (end += chunk.length), packedEnd]))
+    const gunzip: Gunzip = createGunzip({ chunkSize: OUTPUT_BYTES })
+      .on('data', (chunk: Buffer) => output.push({ chunk, end: (end += chunk.length), packedEnd: gunzip.bytesWritten }))
       .on('error', (error) => (this.damage = `is a cut or damaged gzip file (${messageOf(error)})`))
       .on('close', () => wake());
     const step = (start: (done: () => void) => void): Promise<void> =>
@@ -59,24 +59,16 @@ class GzipFile implements EvidenceFile {
         for (let at = 0; at < chunk.length && !gunzip.destroyed; at += PIECE_BYTES) {
           const piece = chunk.subarray(at, at + PIECE_BYTES);
           await unpacking;
-          packedEnd += piece.length;
           unpacking = step((done) => gunzip.write(piece, done));
           onProgress?.(piece.length);
-          yield* this.metered(output.splice(0));
+          yield* output.splice(0);
         }
       }
       await unpacking;
       await step(() => gunzip.end());
-      yield* this.metered(output);
+      yield* output;
     } finally {
       gunzip.destroy();
-    }
-  }
-
-  private *metered(output: readonly Parameters<UnpackMeter>[]): Generator<Uint8Array> {
-    for (const [chunk, end, packedEnd] of output) {
-      this.meter(chunk, end, packedEnd);
-      yield chunk;
     }
   }
 }

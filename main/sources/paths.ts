@@ -52,10 +52,8 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
 }
 
 async function asLog(packed: EvidenceFile, budget: UnpackBudget): Promise<EvidenceFile> {
-  const meter = budget.meter(packed.name);
   const isInZip = !(packed instanceof DiskFile || packed instanceof StreamFile);
-  // What came out of a zip has been given its allowance there.
-  const file = await unpacked(packed, isInZip ? (chunk, end) => meter(chunk, end, 0) : meter);
+  const file = await unpacked(packed, budget.guard(packed.name, isInZip));
   const head = await headOf(file, TAR_MAGIC_AT + 5);
   // It would read as one log, with its members in the wrong order.
   if (head.toString('latin1', TAR_MAGIC_AT) === 'ustar')

@@ -5,7 +5,7 @@ import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { InputError, messageOf } from '../../app/errors';
 import { MAX_FILES } from '../../app/limits';
 import { skipping, type EvidenceFile } from './evidence';
-import { UnpackBudget, type UnpackMeter } from './unpack-budget';
+import { UnpackBudget, type Unpacked, type UnpackGuard } from './unpack-budget';
 
 /** How the zip library refuses a name that leads out of the archive. */
 const ESCAPING_NAME = /^(?:absolute path|invalid relative path): (.*)/s;
@@ -41,21 +41,16 @@ export async function openZip(path: string, budget = new UnpackBudget()): Promis
   const open = new Set(entries.filter((entry) => !entry.fileName.endsWith('/')));
   if (open.size === 0) archive.close();
 
-  async function* chunksOf(
-    entry: Entry,
-    meter: UnpackMeter,
-    onProgress?: (storedBytes: number) => void,
-  ): AsyncGenerator<Uint8Array> {
+  async function* chunksOf(entry: Entry, onProgress?: (storedBytes: number) => void): AsyncGenerator<Unpacked> {
     let [end, checksum] = [0, 0];
     try {
       for await (const chunk of (await promisify<Entry, Readable>(archive.openReadStream.bind(archive))(
         entry,
       )) as AsyncIterable<Buffer>) {
         end += chunk.length;
-        meter(chunk, end, (entry.compressedSize * end) / entry.uncompressedSize);
         checksum = crc32(chunk, checksum);
         onProgress?.(chunk.length);
-        yield chunk;
+        yield { chunk, end, packedEnd: (entry.compressedSize * end) / entry.uncompressedSize };
       }
       // The zip library leaves this to its caller, and a changed digit would be a wrong figure.
       if (checksum !== entry.crc32) throw new Error(`${entry.fileName} fails its checksum`);
@@ -64,15 +59,15 @@ export async function openZip(path: string, budget = new UnpackBudget()): Promis
     }
   }
 
-  const fileOf = (entry: Entry, meter: UnpackMeter): EvidenceFile => ({
+  const fileOf = (entry: Entry, guard: UnpackGuard): EvidenceFile => ({
     name: entry.fileName,
     storedBytes: entry.uncompressedSize,
     modifiedAt: entry.getLastModDate().getTime(),
-    read: (start = 0, onProgress) => skipping(chunksOf(entry, meter, onProgress), start),
+    read: (start = 0, onProgress) => skipping(guard(chunksOf(entry, onProgress)), start),
     close() {
       if (open.delete(entry) && open.size === 0) archive.close();
       return Promise.resolve();
     },
   });
-  return new Map([...open].map((entry) => [entry.fileName, fileOf(entry, budget.meter(path))]));
+  return new Map([...open].map((entry) => [entry.fileName, fileOf(entry, budget.guard(path))]));
 }

@@ -1,13 +1,4 @@
-import {
-  appendFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -15,8 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { startEngine } from '../support/engine';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { fixturePath, fixtureText, folderWith } from '../support/report';
+import { contentsOf } from '../support/scratch';
 import { scratchFolder } from '../support/vms';
-import { unzipped, zipOf } from '../support/zip';
+import { unzipped } from '../support/zip';
 
 const GC_LOG = fixtureText('jvm/jdk21-g1-debug.log');
 const LCNT_LOG = fixtureText('lcnt/periodic-cleared.log');
@@ -157,49 +149,11 @@ describe('a portable file', () => {
 });
 
 describe('bad input', () => {
-  test.each([
-    ['empty', () => '', /bad.log is empty/],
-    ['prose', () => 'Dear colleagues,\nthe service is slow.\n', /bad.log is not in a format that Stallsight knows/],
-    [
-      'noise',
-      () => Uint8Array.from({ length: 50_000 }, (_, index) => (index * index * 31) % 251),
-      /bad.log is not in a format/,
-    ],
-    [
-      'a tar archive',
-      () => gzipSync(`${'gc.log'.padEnd(257, '\0')}ustar`.padEnd(512, '\0') + pauseLines(3)),
-      /bad.log is a tar archive/,
-    ],
-    ['one endless line', () => 'x'.repeat(30e6), /bad.log is not in a format/],
-    [
-      'a cut session',
-      () => readFileSync(fixturePath('sessions/version-1.stallsight')).subarray(0, 900),
-      /bad.log is a cut or damaged zip file/,
-    ],
-    [
-      'a newer session',
-      () => zipOf({ 'stallsight.json': '{"version":99}' }),
-      /bad.log was saved by a newer Stallsight \(session format 99/,
-    ],
-    ['a damaged session', () => zipOf({ 'stallsight.json': '{"version":1}' }), /bad.log is a damaged session/],
-  ])('%s is named with its cause, and the session stays as it was', async (_kind, content, message) => {
-    const { engine, open, session } = startEngine();
-    await open(fixturePath('jvm/jdk17-zgc.log'));
-    const shown = async () => (await session()).runs.map(({ id, sources }) => ({ id, sources }));
-    const before = await shown();
-    const paths = [join(folderWith({ 'bad.log': await content() }), 'bad.log')];
-    for (const into of ['new-session', 'new-run', { run: before[0].id }] as const) {
-      await expect(engine.open({ paths, follow: false, into })).rejects.toThrow(message);
-      expect(await shown()).toEqual(before);
-    }
-  });
-
-  test('a missing log is not followed, and leaves nothing in the library', async () => {
+  test('a log that cannot be followed leaves nothing in the library', async () => {
     const { engine, home } = startEngine();
-    await expect(engine.open({ paths: [join(home, 'absent.log')], follow: true, into: 'new-session' })).rejects.toThrow(
-      /absent.log does not exist/,
-    );
-    expect(existsSync(join(home, 'sessions'))).toBe(false);
+    const paths = [fixturePath('sessions/version-1.stallsight')];
+    await expect(engine.open({ paths, follow: true, into: 'new-session' })).rejects.toThrow('version-1.stallsight');
+    expect(contentsOf(home)).toEqual({});
   });
 
   test('one foreign file among logs is named and passed over', async () => {

@@ -18,6 +18,18 @@ const END_OF_REPORTS = /^Found (?:a total of )?\d+ deadlocks?\.$/;
 const HEAP_SUMMARY = /^(?:Heap$|[\w -]+ (?:total|used|space|size) .*\d[KM]\b)/;
 /** jcmd starts its answer with the process id. */
 const PROCESS_ID = /^\d{1,7}:$/;
+/** Under `kill -3` the VM prints a line in pieces, so the service's output can follow the part that is ours. */
+const OUR_PART = new RegExp(
+  [
+    String.raw`".*" .*?tid=0x[\da-f]+ +(?:nid=(?:0x[\da-f]+|\d+|) ?)?(?:runnable|sleeping|in Object\.wait\(\)|waiting (?:on condition|for monitor entry))?(?: *\[0x[\da-f]*\]?)?`,
+    String.raw`java\.lang\.Thread\.State: [A-Z_]+(?: \([a-z ]+\))?`,
+    String.raw`- [a-z ()-]*<[^>]+>(?: \(a [^\s)]+(?: for \S+)?\))?`,
+    String.raw`JNI global ref(?:erence)?s: \d+(?:, weak refs: \d+)?`,
+    String.raw`Full thread dump .*\):`,
+  ]
+    .map((pattern) => String.raw`^(?:\s|#011)*${pattern}`)
+    .join('|'),
+);
 /** How many lines a dump's date may lie before it, and its heap summary after it. */
 const NEARBY = 3;
 
@@ -40,6 +52,11 @@ export class TextDumpReader implements TextReader {
       return PROCESS_ID.test(text) ? 'private' : 'unread';
     if (this.dump) this.dump.lastLine = line.number;
     return 'known';
+  }
+
+  shareable(line: Line): string {
+    const text = textOf(line);
+    return OUR_PART.exec(text)?.[0] ?? text;
   }
 
   beginFile(): void {

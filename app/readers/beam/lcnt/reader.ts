@@ -12,10 +12,12 @@ export const FORMAT_NAME = 'lcnt';
 const RULE = /^\s*---[- ]*$/;
 const HISTOGRAM_BAR = /^\s*\d+ = log2 : +[\d*]+ \|(?: #+)?$/;
 const SUBJECT =
-  /^\s*(?:lock: (?<name>[a-z<]\S*)|id:(?: {3}(?<id>'.*'|\S+))?|type: (?:(?:rw_)?(?:mutex|spinlock)|proclock))$/;
+  /^\s*(?:(?:lock: (?<name>[a-z<]\S*)(?: |$))?(?<more>id:(?: {3}(?<id>'.*'|\S+))?)?|type: (?:(?:rw_)?(?:mutex|spinlock)|proclock))$/;
 /** Several numbers, with few words before them, or the name of a lock and then a number. */
 const LOOKS_LIKE_ROW =
   /^\s*(?:[a-z<'#]\S*\s+(?:\S+\s+){0,3}?)?\d[\d.,*]*(?:\s+\d[\d.,*]*)+(?:\s+\|.*)?$|^\s*[a-z]+_[a-z_]+(?:\s+\S+\s|\s*)\s*\d[\d.,*\s]*$/;
+/** Only a term is ever wider, and telling a broken row takes time with the square of its width. */
+const MAX_TABLE_WIDTH = 2000;
 /** A mail can put a blank line or a wrapped piece between two rows. */
 const ROW_REACH = 3;
 /** With fewer columns, a line of the service's can look like a row, so it must be near the table. */
@@ -59,14 +61,20 @@ export class LcntReader implements TextReader {
     const text = textOf(line);
     const isKnown =
       this.continueTerm(text, line) ||
-      this.continueTable(text, line) ||
-      this.beginTable(text, line) ||
-      this.readSubject(text) ||
-      this.readInformation(text, line) ||
-      this.beginTerm(text, line) ||
-      this.readBrokenRow(text, line);
+      (text.length > MAX_TABLE_WIDTH ? this.beginTerm(text, line) : this.readPrinted(text, line));
     this.changed ||= isKnown;
     return isKnown ? 'known' : 'unread';
+  }
+
+  private readPrinted(text: string, line: Line): boolean {
+    return (
+      this.continueTable(text, line) ||
+      this.beginTable(text, line) ||
+      this.readSubject(text, line) ||
+      this.readInformation(text, line) ||
+      this.beginTerm(text, line) ||
+      this.readBrokenRow(text, line)
+    );
   }
 
   shareable(line: Line): string {
@@ -133,12 +141,17 @@ export class LcntReader implements TextReader {
     table.printout = null;
   }
 
-  /** The three lines above each table of `inspect` with `locations`. */
-  private readSubject(text: string): boolean {
+  /** The three lines above each table of `inspect` with `locations`. The first could be anyone's, so it is shared with the others. */
+  private readSubject(text: string, line: Line): boolean {
     const found: Partial<Record<string, string>> | undefined = SUBJECT.exec(text)?.groups;
-    if (found?.name) this.subject = { name: found.name, id: '' };
-    else if (found?.id && this.subject) this.subject.id = found.id;
-    return found !== undefined && this.subject !== null;
+    if (!found || text.trim() === '') return false;
+    const name = found.name ?? this.subject?.name;
+    if (!name) return false;
+    const id = found.id ?? (found.name ? '' : (this.subject?.id ?? ''));
+    this.subject = { name, id };
+    const isAlone = found.name !== undefined && found.more === undefined;
+    this.standIn = { text: isAlone ? '' : `lock: ${name} id:   ${id}`.trimEnd(), line: line.number };
+    return true;
   }
 
   private readInformation(text: string, line: Line): boolean {

@@ -1,0 +1,197 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { requestSchemas } from '../../app/api/requests';
+import { CLI, cli } from '../support/cli';
+import { startEngine } from '../support/engine';
+import { pauseLine, pauseLines } from '../support/jvm-logs';
+import { readRun } from '../support/read-run';
+import { fixturePath, fixtureText, folderWith, reportOf } from '../support/report';
+import { samples } from '../support/samples';
+import { contentsOf } from '../support/scratch';
+import { scratchFolder } from '../support/vms';
+import { filesInZip, unzipped, zipOf } from '../support/zip';
+
+const PORTABLE = fixturePath('sessions/version-1.stallsight');
+const FOLDER = fixturePath('sessions/version-1-library/f37d949e-3122');
+const SOURCE = 'evidence/7df8cff8-8d8b';
+
+function copyOf(folder: string): string {
+  const copy = join(scratchFolder(), 'session');
+  cpSync(folder, copy, { recursive: true });
+  return copy;
+}
+
+describe('opening someone’s session', () => {
+  test.each([PORTABLE, FOLDER])('needs no right but to read it: %#', (session) => {
+    // Node itself then refuses any child process, any write, and any other read.
+    const sandbox = process.allowedNodeEnvironmentFlags.has('--permission')
+      ? '--permission'
+      : '--experimental-permission';
+    const readable = [dirname(CLI), session].map((path) => `--allow-fs-read=${path}`);
+    const { status, stdout, stderr } = spawnSync(
+      process.execPath,
+      [sandbox, ...readable, CLI, 'report', session, '--json'],
+      {
+        encoding: 'utf8',
+      },
+    );
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(stdout).runs[0].pauses.count).toBe(13);
+  });
+
+  test('runs no command that recorded it, changes nothing in it, and a saved file does not name the command', async () => {
+    const [home, work] = [scratchFolder(), folderWith({ 'gc.log': pauseLines(3) })];
+    const [ran, saved] = [join(work, 'ran'), join(work, 'saved.stallsight')];
+    const command = `sh -c 'touch ${ran}; cat ${join(work, 'gc.log')}; exec sleep 20' hunter2`;
+    expect(cli(['watch', '--command', command, '--for', '1s', '--save', saved], { home }).status).toBe(0);
+    rmSync(ran);
+    expect(await unzipped(saved)).not.toMatch(/hunter2|touch/);
+    expect(await unzipped(saved)).not.toContain(work);
+
+    const [own] = readdirSync(join(home, 'sessions')).map((id) => join(home, 'sessions', id));
+    const received = copyOf(own);
+    const { engine, open, run, figures } = startEngine(home);
+    for (const path of [saved, received, own]) {
+      await open(path);
+      expect([(await figures()).pauses.count, (await run()).live]).toEqual([3, false]);
+      if (path !== own) await expect(engine.follow({ run: (await run()).id })).rejects.toThrow();
+    }
+    const before = contentsOf(received);
+    await open(received);
+    await engine.rename({ name: 'mine' });
+    await engine.closeSession();
+    expect([existsSync(ran), contentsOf(received)]).toEqual([false, before]);
+  });
+
+  test.each([
+    'stallsight.json',
+    'evidence',
+    SOURCE,
+    `${SOURCE}/files.json`,
+    `${SOURCE}/0`,
+    `${SOURCE}/0/000000000000000.gz`,
+  ])('follows no link at %s, and waits for no pipe there', async (name) => {
+    const session = copyOf(FOLDER);
+    const [inside, outside] = [join(session, name), join(scratchFolder(), 'outside')];
+    renameSync(inside, outside);
+    symlinkSync(outside, inside);
+    await expect(reportOf(session)).rejects.toThrow('a link or a device');
+    rmSync(inside);
+    execFileSync('mkfifo', [inside]);
+    await expect(reportOf(session)).rejects.toThrow('a link or a device');
+  });
+
+  test('takes no id or name for a path', async () => {
+    const files = await filesInZip(PORTABLE);
+    const [list] = Object.keys(files).filter((name) => name.endsWith('files.json'));
+    const secret = join(folderWith({ 'gc.log': pauseLines(99) }), 'gc.log');
+    const renamed = JSON.parse(files[list].toString()).map((file: object) => ({ ...file, name: secret, path: secret }));
+    const climbing = files['stallsight.json'].toString().replace(list.split('/')[1], '../..');
+    const folder = folderWith({
+      named: await zipOf({ ...files, [list]: JSON.stringify(renamed) }),
+      climbing: await zipOf({ ...files, 'stallsight.json': climbing }),
+    });
+    expect((await reportOf(join(folder, 'named'))).pauses.count).toBe(13);
+    await expect(reportOf(join(folder, 'climbing'))).rejects.toThrow('is a damaged session');
+  });
+
+  test('works when a file was unzipped on its way', async () => {
+    const folder = scratchFolder();
+    for (const [name, content] of Object.entries(await filesInZip(PORTABLE))) {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), content);
+    }
+    expect(await reportOf(folder)).toEqual(await reportOf(PORTABLE));
+  });
+});
+
+describe('the service’s own output', () => {
+  const OUTPUT = [
+    'login password=hunter2',
+    '2027-01-02 15:00:00.123 INFO  [main] c.s.Shop - order of hunter2 took 12 ms',
+    '{"level":"info","user":"hunter2"}',
+    '  "user": "hunter2",',
+    '  hunter2   12   13   14',
+    '<user name="hunter2" />',
+    '  [{user,<<"hunter2">>}],',
+    'Exception in thread "main" java.lang.IllegalStateException: hunter2',
+    '"hunter2" logged in',
+    '[1.000s][info][shop] hunter2',
+    '1.234: [hunter2, 0.001 secs]',
+  ];
+  const mixed = (text: string) => text.replace(/\n/g, (_, at) => `\n${OUTPUT[at % OUTPUT.length]}\n`);
+
+  test('is shared from between the lines of no format', () => {
+    for (const sample of samples.filter((sample) => !/\.(?:jfr|lcnt|gz)$/.test(sample)))
+      expect(readRun(mixed(fixtureText(sample).slice(0, 8000))).shared, sample).not.toContain('hunter2');
+    expect(readRun('lock: hunter2\n').shared).toBe('');
+  });
+
+  test('is cut from the end of a thread dump’s lines', () => {
+    const dump = fixtureText('threads/jdk8.txt').replace(
+      /^(?:".*tid=|\s*- |\s*java\.lang\.Thread\.State).*/gm,
+      '$&hunter2 logged in',
+    );
+    expect(readRun(dump).shared).not.toContain('hunter2');
+  });
+
+  test('is in no saved file, HTML report, table or trace', async () => {
+    const flags = 'CommandLine flags: -XX:OnError=notify --token hunter2 -XX:HeapDumpPath=/home/hunter2 -XX:+UseG1GC';
+    const logs = folderWith({
+      'a.log': `${mixed(fixtureText('jvm/jdk21-g1-debug.log'))}[9.000s][info][arguments] jvm_args: -Dkey=hunter2\nhunter2 said ${pauseLine(99)}`,
+      'b.log': mixed(fixtureText('legacy/jdk8-g1-finest.log').replace(/^CommandLine flags:.*/m, flags)),
+      'c.log': mixed(fixtureText('lcnt/periodic-cleared.log')),
+      'd.log': mixed(fixtureText('threads/jdk17.txt')),
+    });
+    const [out, saved] = [scratchFolder(), join(scratchFolder(), 'saved.stallsight')];
+    const results = [
+      cli(['report', logs, '--json', '--save', saved, '--html', join(out, 'report.html')]),
+      cli(['export', logs, '--format', 'csv', '--out', join(out, 'tables')]),
+      cli(['export', logs, '--format', 'trace', '--out', join(out, 'trace.json')]),
+    ];
+    expect(results.map(({ status }) => status)).toEqual([0, 0, 0]);
+    const written = { ...contentsOf(out), saved: await unzipped(saved), json: results[0].stdout };
+    expect(Object.keys(written).length).toBeGreaterThan(6);
+    for (const [name, content] of Object.entries(written))
+      expect([content.includes('hunter2'), content.includes(logs)], name).toEqual([false, false]);
+  });
+});
+
+test('no name, note or file name can steer the terminal', async () => {
+  const STEERING = 'x\x1b]0;title\x07\x1b[2J\x9b2J\r\b\u202Ey';
+  const { engine, home, open, run } = startEngine();
+  const logs = folderWith({
+    [`${STEERING}.log`]: fixtureText('lcnt/none.conflicts-uncombined.txt').replace(
+      'sessions',
+      `'${STEERING.replace('\r', '')}'`,
+    ),
+    [`${STEERING}.txt`]: 'prose\n',
+  });
+  await open(logs);
+  await engine.rename({ name: STEERING });
+  await engine.addNote({ run: (await run()).id, time: null, text: STEERING });
+  await engine.closeSession();
+  const [{ path }] = await engine.library();
+
+  const log = join(logs, `${STEERING}.log`);
+  for (const args of [
+    ['report', logs],
+    ['report', path],
+    ['report', path, '--json'],
+    ['watch', log, '--for', '0s'],
+    ['compare', '--baseline', log, '--candidate', log],
+    ['sessions'],
+  ]) {
+    const { stdout, stderr } = cli(args, { home });
+    expect(stdout + stderr, args[0]).toContain(']0;title');
+    expect(stdout + stderr, args[0]).not.toMatch(/[^\P{Cc}\n]|\u202E/u);
+  }
+});
+
+test('the engine checks the request of every method', async () => {
+  const { engine } = startEngine();
+  for (const method of Object.keys(requestSchemas))
+    await expect((engine as any)[method](42), method).rejects.toThrow(`The request to ${method} is not valid`);
+});
