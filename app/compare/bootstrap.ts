@@ -1,5 +1,5 @@
 import { firstAtLeast } from '../model/table';
-import { percentilesOf } from './durations';
+import { percentilesOf } from '../queries/percentiles';
 import { seededRandom } from './random';
 
 const RESAMPLES = 300;

@@ -96,8 +96,12 @@ function overallVerdict(metrics: readonly ComparedMetric[]): Verdict {
   );
   // A large change that could not be tested is not equivalence.
   const isUntested = metrics.some(
-    ({ main, verdict, ratio, topic }) =>
-      main && verdict === 'inconclusive' && topic !== 'references' && !(ratio !== null && ratio > 0.5 && ratio < 2),
+    ({ main, gated, verdict, ratio, topic }) =>
+      main &&
+      gated &&
+      verdict === 'inconclusive' &&
+      topic !== 'references' &&
+      !(ratio !== null && ratio > 0.5 && ratio < 2),
   );
   return verdicts[0] === 'equivalent' && isUntested ? 'inconclusive' : (verdicts.at(0) ?? 'inconclusive');
 }

@@ -2,7 +2,8 @@ import type { Distribution, Sides } from '../api/comparing';
 import type { EventTableName } from '../model/tables';
 import { tallyByKind } from '../queries/figures/tally';
 import { known } from '../queries/numbers';
-import { durationsOf, percentilesOf } from './durations';
+import { percentilesOf } from '../queries/percentiles';
+import { durationsOf } from './durations';
 import type { Part } from './part';
 import { bySide, SIDES } from '../chart/sides';
 

@@ -14,11 +14,3 @@ export function durationsOf(run: Run, table: EventTableName, kindName: string | 
   }
   return durations.subarray(0, filled);
 }
-
-/** By nearest rank. It sorts the durations. */
-export function percentilesOf(durations: Float64Array, percentiles: readonly number[]): number[] {
-  durations.sort();
-  return percentiles.map(
-    (percentile) => durations[Math.max(0, Math.ceil((percentile * durations.length) / 100 - 1e-9) - 1)] ?? NaN,
-  );
-}

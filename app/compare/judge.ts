@@ -1,7 +1,8 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { sum } from 'simple-statistics';
+import { median, sum } from 'simple-statistics';
 import type { ComparedMetric, Sides, Verdict } from '../api/comparing';
 import { formatCount } from '../format';
+import { known } from '../queries/numbers';
 import { centreOf, noiseBetweenRuns, noiseWithinRun, type Noise } from './estimate';
 import type { ListedMetric, Measurement } from './measurement';
 import { describeMetric, floorOf } from './metrics';
@@ -11,7 +12,10 @@ import type { Reading } from './subjects/subject';
 /** Shared among the gated metrics, and again among the others (Bonferroni). */
 const ALPHA = 0.05;
 export const ADVISED_RUNS = 5;
+const RECORD_MORE = `Record ${ADVISED_RUNS} runs a side, taking turns.`;
 const MOST_RUNS = 40;
+/** Batches cannot see what differs from one start of a VM to the next, so one run a side must also differ by this factor. */
+const LEAST_LONE_RATIO = { gated: 1.3, detail: 2 };
 
 interface Side {
   /** Those that have the metric. */
@@ -55,7 +59,7 @@ export function judgeMetrics(
       candidate: candidate?.value ?? null,
       runs: bySide((side) => shown[side].map((measurement) => measurement.readingOf(metric)?.value ?? null)),
       ratio: baseline && candidate && baseline.value > 0 ? candidate.value / baseline.value : null,
-      gated: metric.gated,
+      gated: metric.gated && baseline !== null && candidate !== null,
       ...outcome,
     };
   });
@@ -122,9 +126,9 @@ function obstacleTo({ needs }: ListedMetric, sides: Sides<Side>): string | null 
   const methods = new Set(SIDES.flatMap((side) => sides[side].readings.flatMap(({ method }) => method ?? [])));
   if (methods.size > 1)
     return `The runs measure this differently (${[...methods].join('; ')}). Record all in the same way.`;
-  const events = Math.min(...SIDES.map((side) => sum(sides[side].readings.map(({ events = 0 }) => events))));
+  const events = Math.min(...SIDES.map((side) => median(sides[side].readings.map(({ events = 0 }) => events))));
   if (!needs || events >= needs.events) return null;
-  return `A verdict needs about ${formatCount(needs.events)} ${needs.of} a side, and one has ${formatCount(events)}.`;
+  return `A verdict needs about ${formatCount(needs.events)} ${needs.of}, and a run here has ${formatCount(events)}.`;
 }
 
 function welch(noises: readonly Noise[]): Noise {
@@ -145,20 +149,19 @@ function verdictOf({ better }: ListedMetric, logRatio: number, width: number, ma
 
 function outcomeOf(metric: ListedMetric, test: Test, alpha: number, margin: number): Outcome {
   const width = halfWidth(test, alpha);
+  const interval = { low: Math.exp(test.logRatio - width), high: known(Math.exp(test.logRatio + width)) };
   const verdict = verdictOf(metric, test.logRatio, width, margin);
-  const high = Math.exp(test.logRatio + width);
-  return {
-    low: Math.exp(test.logRatio - width),
-    high: Number.isFinite(high) ? high : null,
-    verdict,
-    advice: verdict === 'inconclusive' ? adviceOn(metric, test, alpha, margin) : null,
-  };
+  if (verdict === 'inconclusive') return { ...interval, verdict, advice: adviceOn(metric, test, alpha, margin) };
+
+  const isSmall = Math.abs(test.logRatio) < Math.log(LEAST_LONE_RATIO[metric.gated ? 'gated' : 'detail']);
+  if (verdict !== 'equivalent' && test.runVariance === null && isSmall)
+    return { ...interval, verdict: 'inconclusive', advice: `Equal runs can differ this much. ${RECORD_MORE}` };
+  return { ...interval, verdict, advice: null };
 }
 
 /** How many runs would give a verdict, if the ratio and the noise stayed as they are. */
 function adviceOn(metric: ListedMetric, { logRatio, runVariance, runs }: Test, alpha: number, margin: number): string {
-  if (runVariance === null)
-    return `It varies too much within these runs. Record ${ADVISED_RUNS} runs a side, taking turns.`;
+  if (runVariance === null) return `It varies too much within these runs. ${RECORD_MORE}`;
   for (let needed = Math.max(ADVISED_RUNS, runs + 1); needed <= MOST_RUNS; needed++) {
     const width = halfWidth({ variance: runVariance / needed, degrees: 2 * needed - 2 }, alpha);
     if (verdictOf(metric, logRatio, width, margin) !== 'inconclusive')

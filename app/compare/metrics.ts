@@ -5,7 +5,7 @@ export interface Definition extends Omit<Metric, 'name' | 'main'> {
   gates?: 'whole' | 'kinds';
   /** Anything less is as good as none. */
   floor?: number;
-  /** With fewer events on a side, the figure says too little for a verdict. */
+  /** With fewer events in a run, the figure says too little for a verdict. */
   needs?: { events: number; of: string };
   /** It grows with the traffic. */
   followsLoad?: boolean;
@@ -46,7 +46,7 @@ export const definitions = {
   'safepoint-reach': { ...pauses, label: 'Mean time to safepoint', unit: 'ms', floor: 0.1 },
   'pause-max': { ...pauses, label: 'Longest pause', unit: 'ms', better: null },
   'pause-count': { ...pauses, label: 'Pauses', unit: 'count', better: null },
-  'phase-mean': { label: 'Mean phase', topic: 'phases', unit: 'ms', better: 'lower', floor: 0.1 },
+  'phase-mean': { label: 'Mean phase', topic: 'phases', unit: 'ms', better: 'lower', floor: 0.01 },
 
   'weak-references-per-second': { ...referenceRate('Weak'), gates: 'whole' },
   'soft-references-per-second': referenceRate('Soft'),

@@ -30,7 +30,7 @@ export function headlineOf({ verdict, metrics, margin, sides }: Judged, counts: 
   }
   if (verdict === 'equivalent')
     return `${alone ? `T${pair.slice(1)}` : 'The sides'} are equivalent, to within ${Number((margin * 100).toFixed(1))}%.`;
-  const shared = metrics.filter(({ gated, baseline, candidate }) => gated && baseline !== null && candidate !== null);
+  const shared = metrics.filter(({ gated }) => gated);
   if (shared.length === 0) return 'The two sides have no main figure in common.';
   const open = shared.filter(({ verdict }) => verdict === 'inconclusive');
   const distance = ({ ratio }: ComparedMetric): number => Math.abs(Math.log(ratio ?? Infinity));

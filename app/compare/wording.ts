@@ -18,6 +18,7 @@ export function formatMetric(value: number | null, unit: MetricUnit): string {
 /** "1.95×", "0.052×" */
 export function formatFactor(factor: number): string {
   if (factor > 0 && factor < 0.001) return '<0.001×';
+  if (factor >= 100) return factor > 1e6 ? '>1,000,000×' : `${formatCount(factor)}×`;
   if (factor === 0 || factor >= 10) return `${formatCompact(factor)}×`;
   return `${factor < 0.1 ? factor.toPrecision(2) : factor.toFixed(2)}×`;
 }

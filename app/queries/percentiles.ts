@@ -9,7 +9,11 @@ export function pausePercentiles(slices: readonly Slice[], percentiles: readonly
     durations.set(tables.pauses.columns.duration.subarray(from, to), filled);
     filled += to - from;
   }
+  return percentilesOf(durations, percentiles);
+}
 
+/** The same of any durations, which it reorders. */
+export function percentilesOf(durations: Float64Array, percentiles: readonly number[]): number[] {
   let settled = 0;
   return percentiles.map((percentile) => {
     if (durations.length === 0) return NaN;

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fixtures } from './report';
 
-const NOT_SAMPLES = /^sessions\/|README|\.(?:ts|jfc)$/;
+const NOT_SAMPLES = /^(?:sessions|repeated)\/|README|\.(?:ts|jfc)$/;
 
 /** Every fixture that a reader reads, as a path under test/fixtures. A new one is tested without being listed. */
 export const samples = readdirSync(fixtures, { recursive: true, encoding: 'utf8' })

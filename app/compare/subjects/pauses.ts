@@ -4,7 +4,8 @@ import { coveredLength } from '../../model/time';
 import { pauseFigures } from '../../queries/figures/pauses';
 import { observedMs, timeIn } from '../../queries/figures/stopped-share';
 import { ALL_TIME } from '../../queries/waits';
-import { durationsOf, percentilesOf } from '../durations';
+import { percentilesOf } from '../../queries/percentiles';
+import { durationsOf } from '../durations';
 import type { Part } from '../part';
 import { quotient, type Subject } from './subject';
 

@@ -9,8 +9,11 @@ export const workers: Subject = {
     const { steals, imbalance, idleShare, spread } = workFigures(part, jobs, tables);
     if (steals) record('steal-success', null, { ...quotient(steals.success, steals.rounds), events: steals.rounds });
     const byTasks = part.whole.has('queueTables');
-    if (tables.length > 0 || !byTasks)
-      record('worker-imbalance', null, { value: imbalance ?? NaN, method: byTasks ? 'tasks' : 'worker times' });
+    if (tables.length > 0 || !byTasks) {
+      // Only a lone worker is exactly average.
+      const minor = imbalance === 1;
+      record('worker-imbalance', null, { value: imbalance ?? NaN, method: byTasks ? 'tasks' : 'worker times', minor });
+    }
     record('worker-idle-share', null, { value: idleShare ?? NaN, weight: spread?.mostMs });
   },
 };

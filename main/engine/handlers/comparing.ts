@@ -1,5 +1,5 @@
 import type { ComparingApi } from '../../../app/api';
-import { SIDES } from '../../../app/chart/sides';
+import { bySide, SIDES } from '../../../app/chart/sides';
 import { InputError } from '../../../app/errors';
 import type { ComparisonPlan, SideName } from '../../../app/session/manifest';
 import { eachAsRun } from '../../sources/nodes';
@@ -84,7 +84,12 @@ async function addToSide(session: OpenSession, side: SideName, paths: string[], 
   const added = await addRuns(session, eachAsRun(paths), work);
   const plan = session.comparison ?? planOf({ baseline: [], candidate: [] });
   const fresh = added.filter(({ id }) => !plan[side].some(({ run }) => run === id));
-  session.comparison = { ...plan, [side]: [...plan[side], ...fresh.map(({ id }) => ({ run: id, range: null }))] };
+  const next = { ...plan, [side]: [...plan[side], ...fresh.map(({ id }) => ({ run: id, range: null }))] };
+  session.comparison = next;
+
+  const names = bySide((side) => next[side].map(({ run }) => session.runs.find(({ id }) => id === run)?.name ?? ''));
+  const isUnnamed = SIDES.some((side) => names[side].length > 0 && session.name === runNameOf(names[side]));
+  if (isUnnamed && SIDES.every((side) => names[side].length > 0)) session.name = comparisonNameOf(names);
 }
 
 function checkPlan(plan: ComparisonPlan, session: OpenSession): void {

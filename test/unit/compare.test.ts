@@ -1,0 +1,251 @@
+import { describe, expect, test } from 'vitest';
+import { claimsAChange, compared, findsLongerPauses, repeatedRuns, runOf, shareOfTrials } from '../support/verdicts';
+import { madeUpCounters, madeUpLog, type MadeUpRun } from '../support/made-up-runs';
+import { fixturePath, fixtureText, withSession } from '../support/report';
+import { samples } from '../support/samples';
+
+const fixture = (path: string) => runOf(fixtureText(path));
+const madeUp = (count: number, run: MadeUpRun) =>
+  Array.from({ length: count }, (_, index) => runOf(madeUpLog({ ...run, seed: run.seed + index })));
+const counters = (...values: number[]) => values.map((value) => runOf(madeUpCounters(value)));
+
+describe('real repeated JVM runs', () => {
+  const [equal, busy, double] = ['equal', 'busy', 'double'].map(repeatedRuns);
+
+  test.each<[number, number]>([
+    [5, 5],
+    [3, 3],
+    [5, 1],
+    [1, 1],
+  ])('at most 1 in 20 comparisons of equals, %i against %i, claims a change', (...sizes) => {
+    // The busy runs' medians lie up to threefold apart, which one run a side cannot know.
+    for (const pool of sizes[0] > 1 ? [equal, busy] : [equal])
+      expect(shareOfTrials([pool, pool], sizes, 100, claimsAChange)).toBeLessThanOrEqual(0.05);
+  });
+
+  test.each<[number, number]>([
+    [5, 5],
+    [1, 1],
+  ])('twice the live set is caught, %i against %i', (...sizes) => {
+    expect(shareOfTrials([equal, double], sizes, 40, findsLongerPauses)).toBeGreaterThanOrEqual(0.95);
+  });
+});
+
+describe('simulated runs with correlated pauses', () => {
+  test('equals whose runs vary by 15% are not called different, five a side', () => {
+    const pool = madeUp(30, { seed: 0, runSpread: 0.15 });
+    expect(shareOfTrials([pool, pool], [5, 5], 100, claimsAChange)).toBeLessThanOrEqual(0.02);
+  });
+
+  test('equals whose runs vary by 5% are not called different, one a side, and +60% is caught', () => {
+    const pool = madeUp(30, { seed: 0, runSpread: 0.05 });
+    const slower = madeUp(10, { seed: 50, runSpread: 0.05, medianMs: 16 });
+    expect(shareOfTrials([pool, pool], [1, 1], 100, claimsAChange)).toBeLessThanOrEqual(0.05);
+    expect(shareOfTrials([pool, slower], [5, 5], 20, findsLongerPauses)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  test('steady equals are equivalent, and a change near the margin says what would settle it', () => {
+    const steady = { correlation: 0, runSpread: 0.01 };
+    const baseline = madeUp(5, { seed: 0, ...steady });
+    expect(compared(baseline, madeUp(5, { seed: 10, ...steady })).verdict).toBe('equivalent');
+    const candidate = madeUp(5, { seed: 10, ...steady, medianMs: 11.3 });
+    expect(compared(baseline, candidate).metric('pause-p50')).toMatchObject({
+      verdict: 'inconclusive',
+      advice: expect.stringMatching(/runs a side/),
+    });
+    expect(compared(baseline, candidate, { margin: 0.02 }).verdict).toBe('worse');
+  });
+
+  test('a longer tail is caught in the p99 alone, but not under 1,000 pauses', () => {
+    const tail = (pauses: number) => (progress: number) => (Math.round(progress * pauses) % 25 === 0 ? 6 : 1);
+    const pair = (pauses: number) =>
+      compared(madeUp(1, { seed: 1, pauses }), madeUp(1, { seed: 2, pauses, factor: tail(pauses) }));
+    expect(pair(4000).metric('pause-p99').verdict).toBe('worse');
+    expect(pair(4000).metric('pause-p50').verdict).not.toBe('worse');
+    expect(pair(900).metric('pause-p99')).toMatchObject({ verdict: 'inconclusive', low: null, high: null });
+  });
+});
+
+describe('the interval', () => {
+  test('is Welch’s on the logarithms', () => {
+    // Logarithms 0, 0.1, 0.2 against 1, 1.1, 1.2: a standard error of 0.1 √(2/3), and t = 2.776445 at 4 degrees.
+    const [baseline, candidate] = [0, 1].map((start) => counters(...[0, 0.1, 0.2].map((x) => Math.exp(start + x))));
+    const { ratio, low, high, verdict } = compared(baseline, candidate).metric('cycles-per-instruction');
+    const width = 2.776445 * 0.1 * Math.sqrt(2 / 3);
+    expect([ratio, low, high].map((value) => Math.log(value!))).toEqual(
+      [1, 1 - width, 1 + width].map((x) => expect.closeTo(x, 5)),
+    );
+    expect(verdict).toBe('worse');
+  });
+
+  test('is absent with one total a side, and with copies of it', () => {
+    for (const { metric, repeated } of [
+      compared(counters(1), counters(3)),
+      compared(counters(1, 1, 1), counters(3, 3, 3)),
+    ]) {
+      expect(metric('cycles-per-instruction')).toMatchObject({ ratio: 3, low: null, verdict: 'inconclusive' });
+      expect(repeated).toBe(false);
+    }
+  });
+
+  test('of one candidate comes from how the baseline’s runs vary', () => {
+    const verdictAmong = (...values: number[]) => compared(counters(...values), counters(1.5)).verdict;
+    expect(verdictAmong(0.98, 0.99, 1, 1.01, 1.02)).toBe('worse');
+    expect(verdictAmong(0.7, 0.85, 1, 1.15, 1.3)).toBe('inconclusive');
+  });
+});
+
+describe('direction', () => {
+  test('less steal success is worse, and one run a side speaks of those two', () => {
+    const [tree, chain] = ['tree', 'chain'].map((shape) => fixture(`task-queues/jdk25-g1-${shape}.log`));
+    const { metric, headline, repeated } = compared([tree], [chain]);
+    expect(metric('steal-success')).toMatchObject({ baseline: 84 / 148, verdict: 'worse' });
+    expect([repeated, headline]).toEqual([false, expect.stringContaining('these two runs')]);
+    expect(compared([chain], [tree]).metric('steal-success').verdict).toBe('better');
+  });
+
+  test('a rate from a handful of references gets no verdict', () => {
+    const many = fixture('legacy/jdk8-weak-g1-serialref.log');
+    const few = runOf(
+      fixtureText('legacy/jdk8-weak-g1-serialref.log').replace(/WeakReference, \d{4,}/g, 'WeakReference, 12'),
+    );
+    expect(compared([many], [few]).metric('weak-references-per-second')).toMatchObject({
+      verdict: 'inconclusive',
+      low: null,
+    });
+  });
+});
+
+describe('zero and missing', () => {
+  const HEADER =
+    '   lock  id  #tries  #collisions  collisions [%]  time [us]  duration [%]\n  ----- --- ------- ------------ --------------- ---------- -------------\n';
+  /** Tables of a second each, without stamps. */
+  const tables = (...waitsMs: number[]) =>
+    runOf(
+      waitsMs
+        .map(
+          (ms) =>
+            HEADER + (ms > 0 ? ` db_tab sessions  1000  500  50.0000  ${ms * 1000}  ${(ms / 10).toFixed(4)}\n` : ''),
+        )
+        .join('\n'),
+    );
+
+  test('a lock that is gone is better, and one that is new is worse', () => {
+    const before = [900, 1000, 1100].map((ms) => tables(ms));
+    const after = [tables(0), tables(0, 0), tables(0, 0, 0)];
+    const gone = compared(before, after);
+    for (const name of ['lock-wait-share', 'lock-wait-share:db_tab · sessions'])
+      expect(gone.metric(name)).toMatchObject({ candidate: 0, ratio: 0, low: 0, verdict: 'better' });
+    expect(compared(after, before).metric('lock-wait-share')).toMatchObject({
+      ratio: null,
+      high: null,
+      verdict: 'worse',
+    });
+  });
+
+  test('tables without stamps are batches', () => {
+    const { metric } = compared([tables(1000, 900, 1100, 950, 1050, 1000)], [tables(100, 90, 110, 95, 105, 100)]);
+    expect(metric('lock-wait-share')).toMatchObject({
+      baseline: expect.closeTo(1),
+      candidate: expect.closeTo(0.1),
+      verdict: 'better',
+    });
+  });
+
+  test('one table a side gives the ratio and no verdict', () => {
+    const { metric, verdict } = compared([fixture('lcnt/none.conflicts.txt')], [fixture('lcnt/control.conflicts.txt')]);
+    expect(metric('lock-wait-share').baseline).toBeCloseTo(3.26, 2);
+    expect(metric('lock-wait-share').ratio).toBeLessThan(0.001);
+    expect(verdict).toBe('inconclusive');
+  });
+
+  test('a table is not gone because the other side printed its class alone', () => {
+    const { metrics } = compared([fixture('lcnt/none.conflicts-uncombined.txt')], [fixture('lcnt/none.conflicts.txt')]);
+    expect(metrics.filter(({ name }) => name.includes('db_tab'))).toMatchObject([
+      { name: 'lock-wait-share:db_tab', ratio: expect.closeTo(1) },
+    ]);
+  });
+
+  test('what one side did not record is unknown', () => {
+    const withLocks = runOf(madeUpLog({ seed: 1 }), fixtureText('lcnt/none.conflicts.txt'));
+    expect(compared([withLocks], madeUp(1, { seed: 2 })).metric('lock-wait-share')).toMatchObject({
+      candidate: null,
+      ratio: null,
+      verdict: 'inconclusive',
+    });
+  });
+
+  test('logs without stamps compare on their pauses, and have no rates', () => {
+    const unstamped = (run: MadeUpRun) => runOf(madeUpLog(run).replace(/^\[[\d.]+s\]/gm, ''));
+    const { metric, axes } = compared([unstamped({ seed: 1 })], [unstamped({ seed: 2, medianMs: 25 })]);
+    expect([metric('pause-p50').verdict, metric('stopped-share'), metric('pause-rate')]).toEqual([
+      'worse',
+      undefined,
+      undefined,
+    ]);
+    expect(axes).toMatchObject({ start: { clock: 'order' }, clock: null });
+  });
+});
+
+describe('time', () => {
+  const warming = { factor: (progress: number) => (progress < 0.1 ? 5 : 1), correlation: 0 };
+  const startedAt = Date.UTC(2027, 0, 1);
+
+  test('warm-up is found, left out of both sides, and said', () => {
+    const sides: Parameters<typeof compared> = [
+      madeUp(3, { seed: 0, correlation: 0 }),
+      madeUp(3, { seed: 5, ...warming }),
+    ];
+    const { warmUpMs, caveats, metric, sides: runs } = compared(...sides);
+    expect(warmUpMs).toBeCloseTo(20_000, -3);
+    expect([runs.baseline[0].warmUp.length, caveats]).toEqual([1, [expect.stringContaining('warm-up')]]);
+    expect(metric('stopped-share').ratio).toBeCloseTo(1, 1);
+    expect(compared(sides[0], sides[1], { warmUpMs: 0 }).metric('stopped-share').ratio).toBeCloseTo(1.4, 1);
+  });
+
+  test('a stall in mid-run is not warm-up, and a drifting run is said never to settle', () => {
+    const withFactor = (factor: MadeUpRun['factor']) =>
+      compared(madeUp(1, { seed: 0 }), madeUp(1, { seed: 1, correlation: 0, factor }));
+    expect(withFactor((at) => (at > 0.15 && at < 0.25 ? 5 : 1)).warmUpMs).toBe(0);
+    expect(withFactor((at) => 1 + 6 * at)).toMatchObject({ warmUpMs: 0, sides: { candidate: [{ settles: false }] } });
+  });
+
+  test('a restart warms up again, and the time between lives is not running time', () => {
+    const restarted = runOf(
+      [0, 1].map((life) => madeUpLog({ seed: life, ...warming, startedAt: startedAt + life * 3e6 })).join(''),
+    );
+    const { sides, metric } = compared(madeUp(1, { seed: 9, correlation: 0 }), [restarted]);
+    expect(sides.candidate[0].warmUp).toHaveLength(2);
+    expect(metric('pause-rate')).toMatchObject({ candidate: expect.closeTo(2, 1), verdict: 'equivalent' });
+    expect(metric('pause-count').candidate).toBeCloseTo(720, -1);
+  });
+
+  test('two ranges of one run compare, without its untimed evidence', () => {
+    const log = madeUpLog({ seed: 3, startedAt, factor: (at) => (at < 0.5 ? 1 : 3) });
+    const run = runOf(log, fixtureText('lcnt/none.conflicts.txt'));
+    const half = (from: number) => [{ run: run.id, range: { from: startedAt + from, to: startedAt + from + 99_900 } }];
+    const { metric, headline, axes, distributions } = compared([run], [run], {
+      baseline: half(200),
+      candidate: half(100_200),
+    });
+    expect([metric('pause-p50').verdict, metric('lock-wait-share')]).toEqual(['worse', undefined]);
+    expect(headline).toContain('these two ranges');
+    expect(axes.start?.origins).toEqual({ baseline: [startedAt + 200], candidate: [startedAt + 100_200] });
+    expect(distributions[0].counts).toEqual({ baseline: 200, candidate: 200 });
+    expect(distributions[0].bins.reduce((sum, bin) => sum + bin.candidate, 0)).toBeCloseTo(1);
+  });
+});
+
+test('no sample differs from itself, and every figure of it is finite or null', async () => {
+  for (const sample of samples.filter((name) => !/narrow|jdk21\.json/.test(name))) {
+    await withSession([fixturePath(sample)], ({ runs }) => {
+      const comparison = compared([runs[0]], [runs[0]]);
+      const unsound: string[] = [];
+      JSON.stringify(comparison, (key, value) => {
+        if (typeof value === 'number' && !Number.isFinite(value)) unsound.push(key);
+        return value;
+      });
+      expect([sample, claimsAChange(comparison), unsound]).toEqual([sample, false, []]);
+    });
+  }
+}, 30_000);
