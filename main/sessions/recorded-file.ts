@@ -142,11 +142,14 @@ export class RecordedFile implements EvidenceFile {
     await growing.handle.close();
     await this.sealing;
     this.sealing = this.compress(growing.offset);
-    // A failure surfaces at the next block, or at `close`.
-    this.sealing.catch(() => {});
   }
 
-  private async compress(offset: number): Promise<void> {
+  /** A block that cannot be compressed, as on a full disk, stays plain and is as good. */
+  private compress(offset: number): Promise<void> {
+    return this.replaceByGzip(offset).catch(() => {});
+  }
+
+  private async replaceByGzip(offset: number): Promise<void> {
     const plain = await readFile(this.blockPath(offset, 'raw'));
     // An empty block stays, for the next bytes to go into.
     if (plain.length === 0) return;

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { fuzzCase } from './cases';
 import { exercise } from './exercise';
 
+/** Drawing a report takes longer than all the rest. */
+const HTML_EVERY = 17;
+
 const [from, to, scratch] = process.argv.slice(2);
 const say = (message: object) => writeSync(1, `${JSON.stringify(message)}\n`);
 
@@ -11,7 +14,7 @@ for (let number = Number(from); number < Number(to); number++) {
   const { sample, bytes } = await fuzzCase(number);
   writeFileSync(join(scratch, 'input'), bytes);
   say({ number, sample });
-  const result = await exercise(join(scratch, 'input'), scratch).then(
+  const result = await exercise(join(scratch, 'input'), scratch, number % HTML_EVERY === 0).then(
     (outcome) => ({ outcome }),
     (error) => ({ fault: error.stack }),
   );

@@ -1,12 +1,13 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, copyFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { build } from 'vite';
 import { describe, expect, test } from 'vitest';
 import { Library } from '../../main/sessions/library';
+import { RecordedFile } from '../../main/sessions/recorded-file';
 import { replaceFile } from '../../main/sessions/replace-file';
 import { Dice } from '../fuzz/mutate';
 import { CLI } from '../support/cli';
@@ -142,6 +143,15 @@ describe('a full disk', () => {
       expect.stringMatching(/^stallsight: .*saved.stallsight cannot be written: .*\n$/),
     ]);
     expect(contentsOf(folder)).toEqual(before);
+  });
+
+  test('leaves a block plain when it cannot be compressed', async () => {
+    const folder = scratchFolder();
+    const file = new RecordedFile(folder, 'gc.log');
+    await file.append(Buffer.from('kept'));
+    mkdirSync(join(folder, '000000000000000.gz'));
+    await file.close();
+    expect(await text(file.read())).toBe('kept');
   });
 
   test('never leaves half a manifest', async () => {

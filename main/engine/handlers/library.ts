@@ -20,7 +20,8 @@ export function libraryHandlers(workbench: Workbench): Handlers<LibraryApi> {
     async deleteStored({ id }) {
       const session = openAs(id);
       if (session?.live) throw new InputError(session.name, 'is being recorded. Stop following first');
-      await (session ? workbench.closeSession() : workbench.closed());
+      // The open session may still be copying runs out of it.
+      await (session ? workbench.closeSession() : Promise.all([workbench.shown?.stored(), workbench.closed()]));
       await library.delete(id);
     },
     undeleteStored: ({ id }) => library.undelete(id),
