@@ -19,6 +19,7 @@ rmSync('dist', { recursive: true, force: true });
 if (process.platform === 'linux') {
   let folder = '';
   await build({
+    publish: 'never',
     config: {
       electronDist: dirname(electron),
       afterPack({ appOutDir }) {
@@ -28,4 +29,4 @@ if (process.platform === 'linux') {
     },
   });
   for (const path of await packageForLinux(folder)) console.log(path);
-} else await build();
+} else await build({ publish: 'never' });

@@ -46,6 +46,9 @@ function appCommand(): string[] {
   try {
     return [require('electron') as string, fileURLToPath(new URL('../..', import.meta.url))];
   } catch {
-    throw new InputError('The window', 'needs the Electron runtime, which is not installed. Run "npm run setup"');
+    throw new InputError(
+      'The window',
+      'needs the Electron runtime, which the npm package lacks. Install the desktop app or, in a checkout, run "npm run setup"',
+    );
   }
 }

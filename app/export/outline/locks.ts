@@ -6,7 +6,11 @@ import { durationRanking, lineOf, ranking, type Block } from './blocks';
 export function lockBlocks({ locks, lockSites, waiting, threadDumps }: RunReport): Block[] {
   if (!waiting) return [];
   const { evidence, waitMs, pausedMs, waitingThreads, thresholdMs, pinned } = waiting;
-  const quiet = evidence === 'suspected' ? 'No sign of contention.' : 'No lock was waited for.';
+  const quiet = {
+    measured: 'No lock was waited for.',
+    derived: threadDumps?.dumps ? 'No thread was seen waiting for a lock.' : 'No thread dump lies in this range.',
+    suspected: 'No sign of contention.',
+  }[evidence];
   return [
     ...lineOf(
       locks.length === 0 && quiet,

@@ -17,6 +17,8 @@ import type { RunReport } from '../../../app/queries/report';
 import type { Note } from '../../../app/session/manifest';
 import { blockLines } from './table';
 
+const LINE_WIDTH = 95;
+
 export function reportText(report: RunReport, axis: Axis | null, notes: readonly Note[]): string {
   const description = describeVm(report.vm);
   const sections: [string, string[]][] = [
@@ -52,6 +54,17 @@ function indented(lines: readonly string[]): string[] {
   return lines.map((line) => line && `  ${line}`);
 }
 
+/** A list after its label, on as many lines as it needs. */
+function wrapped(label: string, items: readonly string[]): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + item.length < LINE_WIDTH) lines[lines.length - 1] = `${last} · ${item}`;
+    else lines.push(`${last === undefined ? label : ' '} ${item}`);
+  }
+  return lines;
+}
+
 function findingLines(findings: readonly Finding[], axis: Axis | null): string[] {
   const details = (finding: Finding): string[] =>
     indented([...whereabouts(finding, axis), finding.evidence, finding.advice].filter(Boolean));
@@ -63,10 +76,10 @@ function findingLines(findings: readonly Finding[], axis: Axis | null): string[]
       ...indented(others.flatMap((other) => [`With it: ${other.title}`, ...details(other)])),
     ]),
     uncheckedByAdvice(findings).flatMap(([advice, unchecked]) => [
-      ...unchecked.map(({ title }) => `Could not check: ${title}`),
-      ...indented([...new Set(unchecked.map(({ evidence }) => evidence)), advice].filter(Boolean)),
+      ...unchecked.map(({ title, evidence }) => `Could not check: ${title}. ${evidence}`.trim()),
+      ...indented(lineOf(advice)),
     ]),
-    lineOf(...clear).map((line) => `Clear: ${line}`),
+    wrapped('Clear:', clear),
   ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : []));
 }
