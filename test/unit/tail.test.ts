@@ -4,33 +4,9 @@ import { expect, test, vi } from 'vitest';
 import { DiskFile } from '../../main/sources/disk-file';
 import { Tail } from '../../main/sources/tail';
 import { cliReport } from '../support/cli';
-import { startEngine } from '../support/engine';
 import { pauseLine, pauseLines, pausesIn, ROTATING_JVM } from '../support/jvm-logs';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
-
-const PATIENTLY = { timeout: 20_000, interval: 25 };
-
-/** A made-up pause as JDK 8 logs it, with no id to tell that another is missing. */
-const oldPause = (second: number) =>
-  `${second}.000: [GC (Allocation Failure)  9000K->1000K(96000K), 0.0015000 secs]\n`;
-
-function watching(home?: string) {
-  const started = startEngine(home);
-  const { engine, run, figures } = started;
-  return {
-    ...started,
-    follow: (...paths: string[]) => engine.open({ paths, follow: true, into: 'new-session' }),
-    pauses: (count: number) => expect.poll(async () => (await figures()).pauses.count, PATIENTLY).toBe(count),
-    gaps: async () => (await run()).axis!.gaps,
-    async reopen() {
-      await engine.closeSession();
-      const [{ path }] = await engine.library({ search: '' });
-      await started.open(path);
-      return path;
-    },
-    resume: async () => engine.resume({ run: (await run()).id }),
-  };
-}
+import { oldPause, PATIENTLY, watching } from '../support/watching';
 
 function tailOf(path: string, openFile?: (file: string) => Promise<DiskFile>) {
   const tail = new Tail(path, openFile);
@@ -199,26 +175,35 @@ test('no gap is drawn where a truncation lost nothing, or was a restart', async 
   expect([await gaps(), (await run()).axis!.lives.length]).toEqual([[], 2]);
 });
 
-test.skipIf(lacksJdk)('two lives of a real JVM count exactly, through rotation and an absence', async () => {
-  const folder = scratchFolder();
-  const flags = ROTATING_JVM.map((flag) => flag.replace('filecount=8,filesize=200k', 'filecount=200,filesize=30k'))
-    .map((flag) => flag.replace('whole.log', 'whole-%p.txt'));
-  const { engine, follow, run, figures, gaps, reopen, resume } = watching();
-  await follow(join(folder, 'gc.log'));
-  const first = startJvm(flags, 'Churn', ['tree:1500'], folder);
-  await expect.poll(async () => (await figures()).pauses.count, PATIENTLY).toBeGreaterThan(0);
-  await reopen();
-  await exited(first);
-  const second = startJvm(flags, 'Churn', ['tree:1500'], folder);
-  await resume();
-  await exited(second);
-  await engine.stopFollowing({ run: (await run()).id });
+test.skipIf(lacksJdk)(
+  'two lives of a real JVM count exactly, through rotation and an absence',
+  async () => {
+    const folder = scratchFolder();
+    const flags = ROTATING_JVM.map((flag) =>
+      flag.replace('filecount=8,filesize=200k', 'filecount=200,filesize=30k'),
+    ).map((flag) => flag.replace('whole.log', 'whole-%p.txt'));
+    const { engine, follow, run, figures, gaps, reopen, resume } = watching();
+    await follow(join(folder, 'gc.log'));
+    const first = startJvm(flags, 'Churn', ['tree:1500'], folder);
+    await expect.poll(async () => (await figures()).pauses.count, PATIENTLY).toBeGreaterThan(0);
+    await reopen();
+    await exited(first);
+    const second = startJvm(flags, 'Churn', ['tree:1500'], folder);
+    await resume();
+    await exited(second);
+    await engine.stopFollowing({ run: (await run()).id });
 
-  const names = readdirSync(folder);
-  const logged = names.filter((name) => name.startsWith('whole')).flatMap((name) => pausesIn(join(folder, name)));
-  const logs = names.filter((name) => name.startsWith('gc.log'));
-  const lines = logs.map((name) => readFileSync(join(folder, name), 'utf8')).join('').split('\n').length - 1;
-  expect(logs.length).toBeGreaterThan(3);
-  expect((await figures()).pauses.count).toBe(logged.length);
-  expect([(await run()).sources[0].lines, await gaps(), (await run()).axis!.lives.length]).toEqual([lines, [], 2]);
-}, 120_000);
+    const names = readdirSync(folder);
+    const logged = names.filter((name) => name.startsWith('whole')).flatMap((name) => pausesIn(join(folder, name)));
+    const logs = names.filter((name) => name.startsWith('gc.log'));
+    const lines =
+      logs
+        .map((name) => readFileSync(join(folder, name), 'utf8'))
+        .join('')
+        .split('\n').length - 1;
+    expect(logs.length).toBeGreaterThan(3);
+    expect((await figures()).pauses.count).toBe(logged.length);
+    expect([(await run()).sources[0].lines, await gaps(), (await run()).axis!.lives.length]).toEqual([lines, [], 2]);
+  },
+  120_000,
+);

@@ -71,7 +71,7 @@ export class Succession implements FeedMemory {
 
     const current = held ?? rest;
     // While the file is still the one that is written, no rotated file is its successor.
-    if (current && this.isLive(current) && !fresh.some((member) => this.isLive(member))) fresh.length = 0;
+    if (current && this.isWritten(current, fresh) && !fresh.some((member) => this.isLive(member))) fresh.length = 0;
     // Rotation drops the oldest file first, so nothing after a file that is still there has been dropped.
     const isGone = this.latest !== null && !current && !isCopied;
     return { rest, fresh, mayHaveLost: isGone && (!followed || fresh.some((member) => !this.isLive(member))) };
@@ -79,6 +79,14 @@ export class Succession implements FeedMemory {
 
   private isLive({ disk }: Member): boolean {
     return this.files.isLive(disk);
+  }
+
+  /** A `.current` file that is older than another was left behind by a VM that ended. */
+  private isWritten(member: Member, others: readonly Member[]): boolean {
+    const { name, modifiedAt } = member.disk;
+    return (
+      name === this.files.name || (this.isLive(member) && others.every(({ disk }) => disk.modifiedAt <= modifiedAt))
+    );
   }
 
   private async withoutFinished(members: readonly Member[]): Promise<Member[]> {
@@ -121,10 +129,7 @@ export class Succession implements FeedMemory {
     // Without a wall clock, content cannot tell which life of a VM a file is of. These were written in place, so their dates can.
     if (this.latest && !members.every(({ head }) => DATE.test(head.toString('latin1'))))
       ordered.sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt);
-    const [written] = ordered
-      .filter((member) => this.isLive(member))
-      .reverse()
-      .sort((a, b) => b.disk.modifiedAt - a.disk.modifiedAt);
+    const written = ordered.findLast((member) => this.isWritten(member, members));
     return written ? [...ordered.filter((member) => member !== written), written] : ordered;
   }
 }
