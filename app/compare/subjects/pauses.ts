@@ -11,6 +11,8 @@ import { quotient, type Subject } from './subject';
 
 /** Of the time in pauses. A kind or a phase with less cannot be what changed a run. */
 const MINOR_SHARE = 0.05;
+/** Where phases are printed in tenths of a millisecond, a shorter one is mostly rounding. */
+const SHORTEST_ROUNDED_MS = 0.5;
 const GIB = 2 ** 30;
 
 export const pauses: Subject = {
@@ -37,8 +39,9 @@ export const pauses: Subject = {
       record('pause-p50', kind.name, { value: p50, minor });
       record('pause-p99', kind.name, { value: p99, events: kind.count, minor: minor || kind.count < 100 });
     }
+    const shortestMs = printsTenths(part) ? SHORTEST_ROUNDED_MS : 0;
     for (const phase of phases) {
-      const minor = phase.totalMs < totalMs * MINOR_SHARE;
+      const minor = phase.totalMs < Math.max(totalMs * MINOR_SHARE, phase.count * shortestMs);
       record('phase-mean', phase.name, { ...quotient(phase.totalMs, phase.count), minor });
     }
 
@@ -50,6 +53,16 @@ export const pauses: Subject = {
     record('stopped-per-gib', null, quotient(time.stoppedMs, (allocationRate * time.observedMs) / 1000 / GIB));
   },
 };
+
+function printsTenths(part: Part): boolean {
+  return part
+    .slices('pauses')
+    .every(({ tables: { phases } }) =>
+      phases.columns.ms
+        .subarray(0, Math.min(phases.length, 100))
+        .every((ms) => !(Math.abs(ms * 10 - Math.round(ms * 10)) > 0.001)),
+    );
+}
 
 /** Unknown where some pauses have no stamps, or no place in a part of the axis. */
 function timeOf(part: Part): { stoppedMs: number; observedMs: number } {
