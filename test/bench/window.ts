@@ -90,7 +90,7 @@ async function panning(path: string): Promise<Record<string, string>> {
 }
 
 /** From `act` to the frame after the pause count has changed. */
-async function untilCountChanges(page: Page, act: () => unknown): Promise<number> {
+export async function untilCountChanges(page: Page, act: () => unknown): Promise<number> {
   await page.evaluate(`globalThis.changed_ = new Promise((resolve, reject) => {
     const read = () => document.querySelector('[data-testid=pause-count]')?.textContent;
     const before = read();
@@ -107,6 +107,17 @@ async function untilCountChanges(page: Page, act: () => unknown): Promise<number
   return (await page.evaluate<number>('changed_')) - start;
 }
 
+/** The share of one core that all of the app's processes use, once they have settled. */
+export async function quietShare(app: App['app']): Promise<number> {
+  const QUIET_SECONDS = 15;
+  const cpuSeconds = () =>
+    app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0));
+  await sleep(10_000);
+  const before = await cpuSeconds();
+  await sleep(QUIET_SECONDS * 1000);
+  return ((await cpuSeconds()) - before) / QUIET_SECONDS;
+}
+
 async function following(): Promise<Record<string, string>> {
   const log = join(scratchFolder(), 'gc.log');
   const BACKLOG = 500_000;
@@ -120,13 +131,7 @@ async function following(): Promise<Record<string, string>> {
     delays.push(await untilCountChanges(page, () => appendFileSync(log, pauseLine(id))));
   }
 
-  const QUIET_SECONDS = 15;
-  const cpuSeconds = () =>
-    app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0));
-  await sleep(10_000);
-  const before = await cpuSeconds();
-  await sleep(QUIET_SECONDS * 1000);
-  const share = ((await cpuSeconds()) - before) / QUIET_SECONDS;
+  const share = await quietShare(app);
   await app.close();
   return {
     'Live, after 500,000 pauses: line written to frame drawn, p95': ms(percentile(delays, 0.95)),

@@ -23,6 +23,7 @@ export class Succession implements FeedMemory {
   latest: Trace | null = null;
   private readonly finished: Trace[] = [];
   private atFileStart = true;
+  private hasLooked = false;
   /** The versions of files that hold nothing new, which spares unpacking them again. */
   private settled = new Set<string>();
 
@@ -68,6 +69,8 @@ export class Succession implements FeedMemory {
       // A copy of the open file that was opened as it grew.
       else if (relation !== 'more' || this.isLive(member) || this.latest?.isShort) fresh.push(member);
     }
+
+    this.hasLooked = true;
 
     const current = held ?? rest;
     // While the file is still the one that is written, no rotated file is its successor.
@@ -127,7 +130,7 @@ export class Succession implements FeedMemory {
   private async inOrder(members: readonly Member[]): Promise<Member[]> {
     const ordered = await oldestFirst(members, ({ content }) => content);
     // Without a wall clock, content cannot tell which life of a VM a file is of. These were written in place, so their dates can.
-    if (this.latest && !members.every(({ head }) => DATE.test(head.toString('latin1'))))
+    if ((this.latest || this.hasLooked) && !members.every(({ head }) => DATE.test(head.toString('latin1'))))
       ordered.sort((a, b) => a.disk.modifiedAt - b.disk.modifiedAt);
     const written = ordered.findLast((member) => this.isWritten(member, members));
     return written ? [...ordered.filter((member) => member !== written), written] : ordered;
