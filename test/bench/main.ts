@@ -18,6 +18,7 @@ const parts: Record<string, () => Promise<unknown>> = {
   compare: async () => (await import('./compare')).measureCompareSpeed(folder),
   verdicts: async () => (await import('./compare')).measureVerdicts(),
   'fleet-window': async () => (await import('./fleet-window')).measureFleetWindow(folder),
+  soak: async () => (await import('./soak')).measureSoak(),
   jfr: async () => (await import('./jfr')).measureJfrSpeed(folder),
   fprof: async () => (await import('./fprof')).measureFprofSpeed(folder),
   'beam-cost': async () => (await import('./beam-cost')).measureBeamCost(),
