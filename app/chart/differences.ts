@@ -34,8 +34,9 @@ export function metricSections(metrics: ComparedMetric[]): { title: string; rows
 }
 
 /** Whether a row shows while its section is folded. A clear change is never folded away. */
-export function isProminent({ gated, verdict }: ComparedMetric, index: number): boolean {
-  return gated || index < FIRST_ROWS || verdict === 'worse' || verdict === 'better';
+export function isProminent({ name, gated, verdict, ratio }: ComparedMetric, index: number): boolean {
+  const isDullDetail = verdict === null && name.includes(':') && ratio !== null && ratio > 0.5 && ratio < 2;
+  return gated || (index < FIRST_ROWS && !isDullDetail) || verdict === 'worse' || verdict === 'better';
 }
 
 /** A wider scale would leave the margin too thin to see. */

@@ -1,22 +1,23 @@
 import type { Distribution } from '../api';
 import { formatDuration, formatShare } from '../format';
+import { hull } from '../model/time';
 import { slotAt } from './cells';
 import { percentileName, slotScale } from './distributions';
 import type { Canvas, Drawing, Readout, Series } from './drawing';
-import { formatDurationTick, linearScale, logScale, positiveExtent } from './scales';
+import { formatDurationTick, horizontal, linearScale, logScale, positiveExtent } from './scales';
 import { SIDE_STYLES, SIDES } from './sides';
 
-const HISTOGRAM_LABEL_PX = 58;
+const HISTOGRAM_LABEL_PX = 44;
 const PERCENTILE_LABEL_PX = 42;
 
 /** The baseline as filled bars, and the candidate as an outline over them. */
 export function describeOverlaidHistogram({ bins }: Distribution, { width, height, palette }: Canvas): Drawing {
   const [fill, outline] = SIDES.map((side) => palette.series(SIDE_STYLES[side].series));
-  const edges = bins.map(({ fromMs }) => formatDuration(fromMs));
+  const extent = hull(bins.map(({ fromMs, toMs }) => ({ from: fromMs, to: toMs })));
   const most = Math.max(0, ...bins.flatMap(({ baseline, candidate }) => [baseline, candidate]));
   return {
     overTime: false,
-    x: slotScale(edges, 0, width, HISTOGRAM_LABEL_PX),
+    x: horizontal(logScale(extent, width, formatDurationTick, HISTOGRAM_LABEL_PX), width),
     y: linearScale(most, height, (share) => `${Number((share * 100).toPrecision(2))}%`),
     legend: [
       { name: SIDE_STYLES.baseline.label, colour: fill, symbol: 'square' },
@@ -25,8 +26,8 @@ export function describeOverlaidHistogram({ bins }: Distribution, { width, heigh
     paint(context, frame): void {
       // One long pause beside a million short ones must still show.
       const top = (share = 0): number => (share === 0 ? height : Math.min(height - 3, Math.round(frame.y(share))));
-      bins.forEach(({ baseline, candidate }, slot) => {
-        const [left, right] = [slot, slot + 1].map((edge) => Math.round(frame.x(edge)));
+      bins.forEach(({ fromMs, toMs, baseline, candidate }, slot) => {
+        const [left, right] = [fromMs, toMs].map((edge) => Math.round(frame.x(edge)));
         context.globalAlpha = 0.5;
         context.fillStyle = fill;
         context.fillRect(left, top(baseline), right - left, height - top(baseline));
@@ -44,8 +45,8 @@ export function describeOverlaidHistogram({ bins }: Distribution, { width, heigh
         }
       });
     },
-    inspect(x): Readout | null {
-      const bin = bins.at(slotAt(x, width, bins.length));
+    inspect(x, _y, frame): Readout | null {
+      const bin = bins.find(({ fromMs, toMs }) => x >= frame.x(fromMs) && x <= frame.x(toMs));
       if (!bin) return null;
       return {
         title: `${formatDuration(bin.fromMs)} – ${formatDuration(bin.toMs)}`,

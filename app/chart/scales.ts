@@ -19,6 +19,7 @@ export interface Scale extends Range {
 export type Format = (value: number) => string;
 
 const TICK_ROOM_PX = 30;
+const EDGE_PX = 12;
 
 /** Where a value lies, from 0 to 1. On a logarithmic scale zero lies at the bottom. */
 export function fractionOn(scale: Scale, value: number): number {
@@ -84,6 +85,11 @@ export function sharedScale(scale: Scale, other: Scale): Scale {
 export function withZero(scale: Scale, lengthPx: number): Scale {
   const from = scale.from / (scale.to / scale.from) ** Math.min(0.5, (TICK_ROOM_PX * 0.7) / lengthPx);
   return { ...scale, from, ticks: [{ value: from, label: '0' }, ...scale.ticks] };
+}
+
+/** A scale of values, laid along a plot's foot. A label at the very edge would be cut off. */
+export function horizontal(scale: Scale, widthPx: number): Scale {
+  return { ...scale, ticks: scale.ticks.filter(({ value }) => (1 - fractionOn(scale, value)) * widthPx > EDGE_PX) };
 }
 
 /** Equal lanes from the top down, with as many labels as fit. */

@@ -1,7 +1,7 @@
 import type { MetricUnit } from '../api';
 import { formatMetric } from '../compare/wording';
 import type { Canvas, Drawing, LegendItem, Readout } from './drawing';
-import { fractionOn, linearScale, logScale, type Scale } from './scales';
+import { fractionOn, horizontal, linearScale, logScale, type Scale } from './scales';
 
 export interface SwarmDot {
   name: string;
@@ -65,7 +65,5 @@ function valueScale(values: number[], unit: MetricUnit, width: number): Scale {
       .replace(' threads', '');
   const [from, to] = [Math.min(...values), Math.max(...values)];
   const scale = from > 0 ? logScale({ from, to }, width, format, LABEL_PX) : linearScale(to, width / 3, format);
-  // A label at the very edge would be cut off.
-  const ticks = scale.ticks.filter(({ value }) => (1 - fractionOn(scale, value)) * width > LABEL_PX / 4);
-  return { ...scale, ticks, gridLines: true };
+  return horizontal(scale, width);
 }

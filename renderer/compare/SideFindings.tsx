@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ComparedRun, Comparison } from '../../app/api';
+import type { ComparedRun, Comparison, Finding } from '../../app/api';
 import { SIDES } from '../../app/chart/sides';
 import type { ComparisonView } from '../../app/session/manifest';
 import { useAnswers } from '../state/answers';
@@ -10,6 +10,11 @@ import { showRun } from './actions';
 import { shownMember } from './answers';
 import { SideMark } from './marks';
 import { memberName } from './members';
+
+/** The first of each incident. */
+function causesAmong(findings: Finding[]): Finding[] {
+  return findings.filter(({ incident }, index) => incident !== null && incident !== findings[index - 1]?.incident);
+}
 
 function showFindings({ run, range }: ComparedRun): void {
   showRun(run);
@@ -32,10 +37,10 @@ export function SideFindings({
   view: ComparisonView;
 }): ReactElement | null {
   const figures = useAnswers((answers) => answers.pairedFigures);
-  const found = SIDES.map((side) => figures?.[side].findings.filter(({ status }) => status === 'found') ?? []);
+  const found = SIDES.map((side) => causesAmong(figures?.[side].findings ?? []));
   if (found.flat().length === 0) return null;
   return (
-    <section className="card aside-card" aria-label="Findings">
+    <section className="card aside-card" aria-label="Findings of each side">
       <h2>Findings</h2>
       {SIDES.map((side, index) => {
         const member = shownMember(comparison, view, side);

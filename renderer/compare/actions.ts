@@ -3,7 +3,7 @@ import { overlap } from '../../app/model/time';
 import type { ComparisonPlan, Member, SideName, View } from '../../app/session/manifest';
 import { engine } from '../engine/connection';
 import { useAnswers } from '../state/answers';
-import { attempt, dismissError, showToast } from '../state/messages';
+import { attempt, dismissError, showToast, useMessages } from '../state/messages';
 import { changeRunView, changeView, runView, shownMode, shownRun, useWorkbench } from '../state/workbench';
 
 const NO_PLAN: ComparisonPlan = { baseline: [], candidate: [], warmUpMs: null, margin: null, pickedBy: null };
@@ -35,7 +35,9 @@ export function changePlan(change: (plan: ComparisonPlan) => Partial<ComparisonP
       const before = (await engine().state()).session?.comparison ?? NO_PLAN;
       const plan = { ...before, ...change(before) };
       await engine().setComparison({ plan: SIDES.some((side) => plan[side].length > 0) ? plan : null });
-      if (isComplete(plan) && !isComplete(before)) showMode('compare');
+      if (!isComplete(plan) || isComplete(before)) return;
+      useMessages.setState({ toast: null });
+      showMode('compare');
     }),
   );
 }

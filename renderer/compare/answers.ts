@@ -62,7 +62,8 @@ export function keepComparisonFresh(): void {
         run: member.run,
         range: range && placing && shownAxis() ? within(shifted(range, placing.origin), placing.span) : member.range,
       }));
-      return { requests, scope };
+      const ofRanges = scope === 'whole run' && requests?.some((request) => request.range);
+      return { requests, scope: ofRanges ? 'whole range' : scope };
     },
     ask: async (_, { requests, scope }) =>
       requests ? { ...asSides(await Promise.all(requests.map((request) => engine().figures(request)))), scope } : null,

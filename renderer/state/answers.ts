@@ -9,7 +9,7 @@ import { returnLogToEvent } from './log';
 import { pointer } from './pointer';
 import { runView, shownMode, shownRun, shownRunKey, useWorkbench, visibleRange } from './workbench';
 
-export type Scope = 'selection' | 'visible range' | 'whole run';
+export type Scope = 'selection' | 'visible range' | 'whole run' | 'whole range';
 
 /** What the engine last said about what is on show. Each answer carries its own scope, so a label never runs ahead. */
 export interface Answers extends Partial<Panels> {

@@ -197,13 +197,13 @@ test('a lock named as markup or as a formula stays text in tables, tooltips and 
 }) => {
   const MARKUP = '<img onerror=document.title=1 src=x>';
   const table = (second: number, microseconds: number): string => {
-    const figures = [9000 - second, 4000 - second, '50.0000', microseconds + second, '20.0000'];
+    const figures = [8000 - 2 * second, 4000 - second, '50.0000', microseconds, (microseconds / 10_000).toFixed(4)];
     const header = ['lock', 'id', '#tries', '#collisions', 'collisions [%]', 'time [us]', 'duration [%]'];
     const rows = [
       header,
       header.map(() => '-----'),
       ['db_tab', `'${MARKUP}'`, ...figures],
-      ["'=cmd()'", 'x', ...figures],
+      ['db_tab', "'=cmd()'", ...figures],
     ];
     const lines = rows.map((cells) =>
       cells.map((cell, column) => String(cell).padStart(column === 1 ? 44 : 16)).join(''),

@@ -1,0 +1,149 @@
+// The five guides of docs/guides, from the empty window. With GUIDE_PICTURES=1 it also takes their pictures.
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, type Locator, type Page } from '@playwright/test';
+import { answerDialogs, projectRoot } from '../support/app';
+import { metricRow, openSides } from '../support/comparing';
+import { button, CHAIN, fixture, test, TREE, view } from '../support/window-test';
+
+const example = (path: string): string => gunzipSync(readFileSync(join(projectRoot, 'examples', path))).toString();
+const numbersIn = (text: string, pattern: RegExp): number[][] =>
+  [...text.matchAll(pattern)].map((match) => match.slice(1).map(Number));
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+const findings = (page: Page): Locator => view(page, 'Findings');
+
+async function openExample(page: Page, title: string): Promise<void> {
+  await view(page, 'Recorded examples').getByRole('button', { name: title }).click();
+}
+
+/** To the three digits that the table gives. */
+async function expectRatio(page: Page, metric: string, expected: number, tolerance = 0.01): Promise<void> {
+  const shown = parseFloat(await metricRow(page, metric).getByRole('cell').nth(2).innerText());
+  expect(Math.abs(shown / expected - 1)).toBeLessThan(tolerance);
+}
+
+async function picture(page: Page, name: string): Promise<void> {
+  if (!process.env.GUIDE_PICTURES) return;
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(1000);
+  await page.locator('.beside-sidebar').screenshot({ path: join(projectRoot, `docs/guides/${name}.png`) });
+}
+
+test('is my ETS table contended, or is the process only preempted?', async ({ launched, page, open }) => {
+  await open(fixture('fprof/otp25-contended.analysis'));
+  await expect(findings(page)).toContainText('fprof alone neither proves nor excludes lock contention');
+
+  await answerDialogs(launched.app, { open: [fixture('lcnt/none.conflicts-uncombined.txt')] });
+  await button(page, 'Add to this run…').click();
+  await expect(findings(page)).toContainText('Lock contention on the ETS table sessions');
+  // 153,379 collisions in 156,916 tries, and 6,631,392 µs.
+  await expect(view(page, 'Lock contention').getByRole('row', { name: /^db_tab/ })).toContainText(/6\.63 s.*97\.7%/);
+  await picture(page, 'ets-contention');
+
+  await button(page, 'Home').click();
+  await open(fixture('fprof/otp25-preempted.analysis'), fixture('lcnt/control.conflicts-uncombined.txt'));
+  await expect(page.getByTestId('queues-headline')).toContainText('800 times');
+  await expect(page.getByTestId('locks-headline')).toContainText('<0.001 threads waiting');
+  await expect(page.getByText('Lock contention on')).toHaveCount(0);
+});
+
+test('what do region events add to Shenandoah’s pauses?', async ({ page }) => {
+  const finalMark = (side: string): number => {
+    const medians = [1, 2, 3, 4, 5].map((run) => {
+      const pauses = numbersIn(
+        example(`region-events/${side}-${run}.log.gz`),
+        /GC\(\d+\) Pause Final Mark.* ([\d.]+)ms$/gm,
+      ).flat();
+      return pauses.sort((a, b) => a - b)[Math.ceil(pauses.length / 2) - 1];
+    });
+    return Math.exp(sum(medians.map(Math.log)) / medians.length);
+  };
+  await openExample(page, 'Shenandoah with region events');
+  await expect(page.getByTestId('candidate-side')).toContainText('Events on, 5 runs');
+  await page.getByLabel('Warm-up', { exact: true }).selectOption({ label: 'none' });
+  await expect(() => expectRatio(page, 'pause-p50:Final Mark', finalMark('on') / finalMark('off'), 0.03)).toPass();
+  await page.getByLabel('Distribution', { exact: true }).selectOption('Final Mark');
+  await expect(page.getByTestId('chart-distribution')).toHaveAccessibleName(/^Final Mark/);
+  await picture(page, 'region-events');
+});
+
+test('why does G1’s remark process references so much slower than Parallel?', async ({ page }) => {
+  const perSecond = (log: string): number => {
+    const rows = numbersIn(example(log), /WeakReference, (\d+) refs, ([\d.]+) secs/g);
+    return sum(rows.map(([count]) => count)) / sum(rows.map(([, seconds]) => seconds));
+  };
+  await openExample(page, 'Weak references');
+  await expect(metricRow(page, 'weak-references-per-second')).toContainText('Better');
+  await expectRatio(
+    page,
+    'weak-references-per-second',
+    perSecond('weak-parallel.log.gz') / perSecond('weak-g1.log.gz'),
+  );
+  await expect(page.getByRole('table', { name: 'What differs' })).toContainText(/Collector\s*G1\s*Parallel/);
+  await picture(page, 'weak-references');
+
+  await page
+    .getByRole('group', { name: 'Findings of the baseline' })
+    .getByRole('button', { name: /^Weak references/ })
+    .click();
+  await expect(findings(page)).toContainText('-XX:G1RefProcDrainInterval=1000');
+});
+
+test('why is an eighth of my fleet fast, and is that cache line falsely shared?', async ({ launched, page, write }) => {
+  await openExample(page, 'A fleet with 4 fast nodes');
+  const roomy = Array.from({ length: 32 }, (_, node) => `node-${String(node + 1).padStart(2, '0')}.log.gz`).filter(
+    (name) => example(`fleet/${name}`).includes(`-XX:NewSize=${64 * 2 ** 20}`),
+  );
+  await expect(page.getByRole('group', { name: 'Better group' }).getByRole('button')).toHaveText(roomy);
+  await expect(page.getByRole('table', { name: 'What differs' })).toContainText(/-XX:NewSize\s*64m\s*16m/);
+  await picture(page, 'fleet');
+  await button(page, 'Home').click();
+
+  // Made up, in the layouts of perf 6.1: no machine of ours has hardware counters.
+  mkdirSync(join(launched.home, 'hosts'));
+  for (let host = 0; host < 32; host++) {
+    const cycles = Math.round((host % 8 === 2 ? 0.7e9 : 2.1e9) * (1 + 0.05 * Math.sin(host)));
+    write(
+      `hosts/host-${host}.csv`,
+      `${cycles},,cycles,1000000000,100.00,,\n1000000000,,instructions,1000000000,100.00,,\n`,
+    );
+  }
+  const report = write(
+    'c2c.txt',
+    `#   Num  RmtHitm  LclHitm   L1 Hit  L1 Miss      N/A   Offset  Node  PA cnt   Code address  rmt hitm
+  ----------------------------------------------------------------------
+      0        0      200       50        0        0      0x7f0000001040
+  ----------------------------------------------------------------------
+     0.00%    0.00%  100.00%    0.00%    0.00%   0x0    0   1   0x401000   0   90   80   70   2  [.] write_cache  shop  shop.c:12   0
+     0.00%  100.00%    0.00%    0.00%    0.00%   0x8    0   1   0x401040   0   90   80   70   2  [.] scan_supers  shop  shop.c:30   0
+`,
+  );
+  await answerDialogs(launched.app, { open: [join(launched.home, 'hosts')] });
+  await page.getByRole('button', { name: 'Open a fleet…' }).click();
+  await expect(page.getByTestId('fleet-headline')).toContainText(/4 nodes .* 28 .*cycles per instruction/);
+  await expect(view(page, 'Next step')).toContainText('perf c2c record');
+  await page.getByRole('group', { name: 'Worse group' }).getByRole('button', { name: 'host-0.csv' }).click();
+  await answerDialogs(launched.app, { open: [report] });
+  await button(page, 'Add to this run…').click();
+  await expect(findings(page)).toContainText('The cache line at 0x7f0000001040 is falsely shared');
+});
+
+test('did my change improve work stealing?', async ({ launched, page }) => {
+  // Each try to steal ends as empty, contended or a success, which are columns 5 to 7 of a total.
+  const success = (log: string): number => {
+    const totals = numbersIn(readFileSync(log, 'utf8'), / tot +\d+ +\d+ +\d+ +\d+ +(\d+) +(\d+) +(\d+) /g);
+    return sum(totals.map(([, , won]) => won)) / sum(totals.flat());
+  };
+  await openSides(launched, [CHAIN], [TREE]);
+  await expect(page.getByTestId('verdict')).toHaveText('Better');
+  await expectRatio(page, 'steal-success', success(TREE) / success(CHAIN));
+  await expect(page.getByRole('group', { name: 'Findings of the baseline' })).toContainText('One GC worker does most');
+  await expect(page.getByRole('group', { name: 'Findings of the candidate' })).not.toContainText('One GC worker');
+
+  await button(page, 'Three views').click();
+  const percent = (log: string): RegExp => new RegExp(`${(100 * success(log)).toFixed(1)}% success`);
+  await expect(page.getByRole('group', { name: 'Steals' })).toHaveText([percent(CHAIN), percent(TREE)]);
+  await picture(page, 'work-stealing');
+});
