@@ -8,6 +8,7 @@ import { listenForPaste } from './actions/transfer';
 import { CHART_FONT } from './chart/palette';
 import { keepComparisonFresh } from './compare/answers';
 import { connect } from './engine/connection';
+import { notifyOfSevereFindings } from './findings/notifications';
 import { keepFleetFresh } from './fleet/actions';
 import { App } from './shell/App';
 import { keepAnswersFresh } from './state/answers';
@@ -23,6 +24,7 @@ keepViewStored();
 keepMenuCurrent();
 alertWhenRecordingFails();
 openFindingsWhenFound();
+notifyOfSevereFindings();
 // A canvas does not redraw when its font arrives.
 await Promise.all([connect(receiveState, runDesktopCommand), document.fonts.load(CHART_FONT)]);
 listenForKeys();

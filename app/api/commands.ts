@@ -25,7 +25,7 @@ export const commandGroups = {
     note: { title: 'Add a note', keys: ['M'], also: 'annotate mark' },
     'stop-following': { title: 'Stop following', also: 'detach recording' },
     save: { title: 'Save the session to a file…', keys: ['Ctrl+S'], also: 'send share' },
-    'close-session': { title: 'Close the session', keys: ['Ctrl+W'], also: 'home start' },
+    'close-session': { title: 'Close the session', also: 'home start' },
   },
   Compare: {
     compare: { title: 'Compare runs…', also: 'baseline candidate difference regression' },
@@ -52,6 +52,8 @@ export const commandGroups = {
   Inspect: {
     'next-event': { title: 'Next event', keys: ['.'] },
     'previous-event': { title: 'Previous event', keys: [','] },
+    'next-finding': { title: 'Next finding', keys: ['E'] },
+    'previous-finding': { title: 'Previous finding', keys: ['Shift+E'] },
     'toggle-findings': { title: 'Show or hide the findings' },
     'search-log': { title: 'Search the log', keys: ['Ctrl+F'], also: 'find' },
     clear: { title: 'Clear the selection', keys: ['Esc'] },

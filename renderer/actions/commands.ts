@@ -1,6 +1,7 @@
 import type { CommandId } from '../../app/api/commands';
 import type { ViewName } from '../../app/session/manifest';
 import { markShown, showMode, startComparison, swapSides } from '../compare/actions';
+import { stepFinding } from '../findings/navigation';
 import { chooseFleet } from '../fleet/actions';
 import { showDialog } from '../state/dialogs';
 import { toggleFindings } from '../state/findings';
@@ -65,6 +66,8 @@ const behaviours: Record<CommandId, [available: () => boolean, run: () => unknow
 
   'next-event': [inRun, () => pickNeighbour('next')],
   'previous-event': [inRun, () => pickNeighbour('previous')],
+  'next-finding': [inRun, () => stepFinding('next')],
+  'previous-finding': [inRun, () => stepFinding('previous')],
   'toggle-findings': [inRun, toggleFindings],
   'search-log': [inRun, focusLogSearch],
   clear: [inSession, clearOneThing],

@@ -134,7 +134,7 @@ function FormField({ field, value, problem, onChange }: FormFieldProps): ReactEl
         className="field"
         aria-invalid={problem !== undefined}
         required={!optional}
-        placeholder={placeholder}
+        placeholder={placeholder && `e.g. ${placeholder}`}
         value={value}
         onChange={({ target }) => onChange(target.value)}
       />

@@ -20,7 +20,7 @@ export const FORMS: Record<FormKind, { label: string; about: string; fields: Fie
     about: 'A log on another machine. It needs a key or an agent, since ssh cannot ask for a password here.',
     fields: [
       { name: 'host', label: 'Host', placeholder: 'deploy@shop1.example.com' },
-      { name: 'port', label: 'Port', placeholder: '22', optional: true, type: 'number' },
+      { name: 'port', label: 'Port', optional: true, type: 'number' },
       { name: 'path', label: 'Log on that host', placeholder: '/var/log/shop/gc.log', wide: true },
       { name: 'identityFile', label: 'Key file', optional: true },
       { name: 'configFile', label: 'ssh configuration file', optional: true },

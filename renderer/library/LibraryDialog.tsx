@@ -7,12 +7,17 @@ import { openPaths } from '../actions/session';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { closeDialog } from '../state/dialogs';
+import { useWorkbench } from '../state/workbench';
 import { Segmented } from '../ui/choices';
 import { Dialog } from '../ui/Dialog';
 import { IconButton } from '../ui/IconButton';
+import { useNow } from '../ui/now';
 import { useSubmission } from '../ui/submission';
 import { totalSize } from './describe';
 import { LibraryRow } from './LibraryRow';
+
+/** Recordings grow, and another Stallsight may share the library. */
+const REFRESH_MS = 5000;
 
 interface Shelves {
   library: LibraryEntry[];
@@ -31,7 +36,8 @@ export function LibraryDialog(): ReactElement {
   const [changes, setChanges] = useState(0);
   const [deleted, setDeleted] = useState<LibraryEntry[]>([]);
   const { failure, submit } = useSubmission();
-  const shelves = useAnswer(fetchShelves, search, changes);
+  const storage = useWorkbench(({ session }) => session?.storage);
+  const shelves = useAnswer(fetchShelves, search, `${changes}/${storage}/${useNow(REFRESH_MS)}`);
   const entries = shelves?.[shelf] ?? [];
   const lastDeleted = deleted.at(-1);
 

@@ -1,23 +1,24 @@
 import type { ReactElement } from 'react';
-import type { RunState, WorkbenchState } from '../../app/api';
+import type { RunState, SourceState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';
 import { menuActions } from '../actions/commands';
 import { cancelTask } from '../actions/session';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { listUnread } from '../state/log';
-import { shownRun, useWorkbench } from '../state/workbench';
+import { shownMode, shownRun, useWorkbench } from '../state/workbench';
 import { formatAge, SECOND } from '../../app/time/labels';
 import { useNow } from '../ui/now';
 
 export function StatusBar(): ReactElement | null {
   const run = useWorkbench(shownRun);
+  const inRun = useWorkbench(shownMode) === 'run';
   const task = useWorkbench((state) => state.task);
   const kept = useWorkbench(({ session }) => session !== null && session.storage !== 'viewing');
   if (!run && !task) return null;
   return (
     <footer className="status-bar row">
-      {run && <LineCounts run={run} />}
+      {run && (inRun ? <LineCounts run={run} /> : <SessionLineCounts />)}
       {run?.live && <LiveAge grewAt={run.grewAt} />}
       {kept && <StoredSize />}
       {task && <Progress task={task} />}
@@ -26,11 +27,10 @@ export function StatusBar(): ReactElement | null {
 }
 
 function LineCounts({ run: { sources } }: { run: RunState }): ReactElement {
-  const lines = sources.reduce((sum, source) => sum + source.lines, 0);
   const withUnread = sources.filter((source) => source.unreadLines > 0);
   return (
     <>
-      <span>{formatCountOf(lines, 'line')} read</span>
+      <span>{linesRead(sources)}</span>
       {withUnread.length === 0 && <span>0 unread</span>}
       {withUnread.map(({ id, name, unreadLines }) => (
         <button
@@ -44,6 +44,24 @@ function LineCounts({ run: { sources } }: { run: RunState }): ReactElement {
       ))}
     </>
   );
+}
+
+function SessionLineCounts(): ReactElement {
+  const sources = (useWorkbench(({ session }) => session?.runs) ?? []).flatMap((run) => run.sources);
+  const unread = sources.reduce((sum, source) => sum + source.unreadLines, 0);
+  return (
+    <>
+      <span>{linesRead(sources)}</span>
+      <span className={unread > 0 ? 'warning' : undefined}>{formatCount(unread)} unread</span>
+    </>
+  );
+}
+
+function linesRead(sources: SourceState[]): string {
+  return `${formatCountOf(
+    sources.reduce((sum, source) => sum + source.lines, 0),
+    'line',
+  )} read`;
 }
 
 function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {

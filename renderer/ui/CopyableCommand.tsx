@@ -3,6 +3,9 @@ import type { ReactElement } from 'react';
 import { attempt, showToast } from '../state/messages';
 import { IconButton } from './IconButton';
 
+/** A longer word may not fit a narrow view. */
+const LONGEST_UNBROKEN = 18;
+
 export function CopyableCommand({ command }: { command: string }): ReactElement {
   async function copy(): Promise<void> {
     await navigator.clipboard.writeText(command);
@@ -10,7 +13,13 @@ export function CopyableCommand({ command }: { command: string }): ReactElement 
   }
   return (
     <div className="command">
-      <code title={command}>{command}</code>
+      <code title={command}>
+        {command
+          .split(/( )/)
+          .map((word, index) =>
+            word === ' ' || word.length > LONGEST_UNBROKEN ? word : <span key={index}>{word}</span>,
+          )}
+      </code>
       <IconButton icon={Copy} label="Copy" onClick={() => void attempt(copy)} />
     </div>
   );

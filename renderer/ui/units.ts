@@ -9,8 +9,6 @@ const UNITS = new Map<Format, string>([
   [formatShare, 'share of 1'],
 ]);
 
-export { formatByteRate };
-
 /** The unit of the numbers that a format takes. Empty for counts. */
 export function unitOf(format: Format): string {
   return UNITS.get(format) ?? '';

@@ -67,15 +67,20 @@ test('tables, views and ranges are exported', async ({ launched: { app, home }, 
   // A table shows 200 rows, and its file has them all.
   const locks = Array.from(
     { length: 250 },
-    (_, index) => ` =cmd() t${index} 1000 500 50.0000 ${index + 1}000 2.0000\n`,
+    (_, index) => ` db_tab '=cmd(${index})' 1000 500 50.0000 ${index + 1}000 2.0000\n`,
   );
   await button(page, 'Home').click();
-  await open(write('lcnt.txt', ` lock id #tries #collisions collisions [%] time [us] duration [%]\n${locks.join('')}`));
-  const lines = readFileSync(await saved('locks.csv', () => button(page, 'Export Lock as CSV').click()), 'utf8')
+  await open(
+    write(
+      'lcnt.txt',
+      ` lock id #tries #collisions collisions [%] time [us] duration [%]\n ----- --- ------- ------------ --------------- ---------- -------------\n${locks.join('')}`,
+    ),
+  );
+  const lines = readFileSync(await saved('locks.csv', () => button(page, 'Export Lock as CSV').first().click()), 'utf8')
     .trim()
     .split(/\r?\n/);
   expect(lines).toHaveLength(251);
-  expect(lines[1]).toMatch(/^"?'=cmd\(\)"?,t249,250,1000,0\.5$/);
+  expect(lines[1]).toMatch(/^db_tab,"?'=cmd\(249\)"?,250,1000,0\.5$/);
 });
 
 test('the library searches, renames, deletes and undoes', async ({ page, open, write }) => {
