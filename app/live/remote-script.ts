@@ -27,7 +27,10 @@ export function remoteScript(path: string, idleMs: number | null): string {
     // One file more than is recent, so that the output overlaps what was sent before.
     `left=$(($(recent | wc -l) + 1)); files=$(list | tail -n $left); all=yes`,
     `IFS=$(printf '\\n\\t'); set -f; set -- $files; set +f; unset IFS`,
-    `for file; do start=; intact; send || { all=; break; }; done`,
+    // Rotation can leave two files with the same date, of which the current one is the later.
+    `for last; do :; done; late=`,
+    `for file; do shift; case $late:$file in :*.current) [ "$last" -nt "$file" ] || { late=$file; continue; };; esac; set -- "$@" "$file"; done`,
+    `for file in "$@" \${late:+"$late"}; do start=; intact; send || { all=; break; }; done`,
     // The blank line fails once ssh is gone, which ends the script.
     `while [ -n "$all" ] && unchanged && intact; do age='-mmin -2'; cat <&3; echo >&2 || exit; sleep 0.5 2>/dev/null || sleep 1; done`,
     `echo '${NEXT_ROUND}' || exit; done`,

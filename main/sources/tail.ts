@@ -24,6 +24,7 @@ const KEEP_DELETED_MS = 10 * 60_000;
 const TELLING_BYTES = 256;
 /** A stamp or a banner. */
 const LINE_START = /^(?:\[\d+[.,]\d{3}s *\]|\[?\d{4}-\d\d-\d\d[T ]|\d+[.,]\d{3}: |Using |OpenJDK |Java HotSpot|<\?xml)/;
+const AMID_DECORATORS = /(?:^|\n)\[\S*$/;
 
 /**
  * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
@@ -184,7 +185,8 @@ export class Tail implements Feed {
 
 /** Copy-truncate can fall between two writes of one line. So can a VM's death, but the next begins a line of its own. */
 function finishesLine({ head }: Member, before: Trace | null): boolean {
-  return before?.endsInLine === true && !head.includes(0) && !LINE_START.test(head.toString('latin1', 0, 64));
+  if (!before?.endsInLine || head.includes(0)) return false;
+  return AMID_DECORATORS.test(before.lastBytes.toString('latin1')) || !LINE_START.test(head.toString('latin1', 0, 64));
 }
 
 async function hasChanged({ handle, stats }: DiskFile): Promise<boolean> {

@@ -106,7 +106,7 @@ class Run {
     this.held.push(line);
     this.hasFigure ||= FIGURE.test(text);
     if (DURATION.test(text)) this.durations++;
-    this.isReplay = DATE.test(text) || this.durations >= 3 || this.held.length >= CONVINCING_LINES;
+    this.isReplay = DATE.test(text) || this.durations >= 2 || this.held.length >= CONVINCING_LINES;
   }
 }
 
