@@ -7,6 +7,8 @@ import { lockWaitGroups } from './wait-groups';
 
 /** Narrower than a pixel on any screen. */
 const SMALLEST_SHARE = 0.0002;
+/** The innermost of a stack. The graph is built, sent and drawn by recursion. */
+const MAX_FRAMES = 512;
 
 interface Branch {
   value: number;
@@ -34,7 +36,7 @@ export function flameGraph(run: Run, range: Range | null): FlameGraph {
 
   const root = newBranch();
   for (const [stack, locks] of byStack) {
-    const frames = run.strings.textOf(stack).split('\n').filter(Boolean).reverse();
+    const frames = run.strings.textOf(stack).split('\n').filter(Boolean).slice(0, MAX_FRAMES).reverse();
     for (const [lock, value] of locks) grow(root, frames, run.strings.textOf(lock), value);
   }
   return { unit, root: nodeOf('All waiting', root, root.value * SMALLEST_SHARE) };

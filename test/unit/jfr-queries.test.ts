@@ -11,6 +11,7 @@ import { flameGraph } from '../../app/queries/flame-graph';
 import { regionFigures, regionMap } from '../../app/queries/regions';
 import { reportOf } from '../../app/queries/report';
 import { eventsByJdk, type PrintedEvent } from '../support/jfr';
+import { readTexts } from '../support/read-texts';
 import { fixturePath, withSession } from '../support/report';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 
@@ -216,4 +217,14 @@ test('pinning is listed apart from the lock waits', async () => {
     waitMs: near(990.18 + 454.01),
     pinned: [{ name: 'Locks.sleep:66', count: 1, totalMs: near(8.88) }],
   });
+});
+
+test('the flame graph keeps the innermost frames of a very deep stack', () => {
+  const dump = readFileSync(fixturePath('threads/jdk17-jstack.txt'), 'utf8');
+  const outer = '\tat Deep.recurse(Deep.java:1)\n'.repeat(5000);
+  const { run } = readTexts(dump.replace(/waiting to lock .*\n/g, `$&${outer}`));
+  const pathOf = ({ name, children }: FlameNode): string[] => [name, ...(children[0] ? pathOf(children[0]) : [])];
+  const path = pathOf(flameGraph(run, null).root.children.find(({ name }) => name.startsWith('Deep.'))!);
+  expect(path).toHaveLength(513);
+  expect(path.at(-2)).toMatch(/^Deadlock\./);
 });

@@ -11,7 +11,7 @@ import { attachJvm, type AttachedJvm } from '../../main/sources/jvm/attach';
 import { featureRelease } from '../../main/sources/jvm/describe';
 import { findJvm } from '../../main/sources/jvm/discovery';
 import { startCli } from '../support/cli';
-import { folderWith } from '../support/report';
+import { folderWith, reportOf } from '../support/report';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 
 const SECRET = 'planted-secret';
@@ -136,9 +136,13 @@ describe.skipIf(lacksJdk)(`attaching to a JVM ${lacksJdk}`, () => {
     expect(statSync(userLog).size).toBeGreaterThan(size);
   });
 
-  it('gives pauses and short lock waits up to its exit, and none of its secrets', async () => {
+  it('gives its version, flags, pauses and short lock waits up to its exit, and none of its secrets', async () => {
     vi.stubEnv('PLANTED', SECRET);
-    const { service, pid } = await startService(`-Dplanted=${SECRET}`);
+    const { service, pid } = await startService(
+      `-Dplanted=${SECRET}`,
+      `-XX:ErrorFile=${SECRET}`,
+      '-XX:MaxGCPauseMillis=77',
+    );
     const client = await Client.attach(pid);
     await client.untilRecordingGrows();
     const { length } = client.recorded;
@@ -155,6 +159,12 @@ describe.skipIf(lacksJdk)(`attaching to a JVM ${lacksJdk}`, () => {
     );
     expect(eventsIn(client.recorded, 'JavaMonitorEnter').join()).toMatch(/ [123]\.\d+ ms [^,]*PriceCache/);
     expect(eventsIn(client.recorded, 'ThreadPark').join()).toContain('ReentrantLock');
+
+    const folder = folderWith(client.files);
+    const { vm, warnings } = await reportOf(...Object.keys(client.files).map((name) => join(folder, name)));
+    expect(vm.flags).toEqual(expect.arrayContaining(['-XX:+UseG1GC', '-XX:MaxGCPauseMillis=77']));
+    expect(spawnSync('java', ['-version'], { encoding: 'utf8' }).stderr).toContain(`(build ${vm.version})`);
+    expect(warnings.join()).not.toContain('jvm.txt');
   });
 
   it("loses and doubles no wait: it has as many as a recording of the user's that received them all", async () => {

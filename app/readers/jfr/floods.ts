@@ -17,7 +17,7 @@ export interface Batch {
   firstNew: number;
   /** Of `order[0]`. */
   firstLine: number;
-  /** How many such batches the rest of the source would make, with this one. */
+  /** How many such batches a table should make room for, or 0 if that is unknown. */
   expected: number;
 }
 

@@ -54,7 +54,7 @@ export class JfrReader implements ChunkListener {
     this.context.source.lines += events.length;
     if (chunk.impossibleEvents > 0) this.problem('has events with impossible times, which were left out');
 
-    const expected = (ROOM * (this.context.source.storedBytes - this.bytesRead)) / header.size;
+    const batchesLeft = (this.context.source.storedBytes - this.bytesRead) / header.size;
     this.bytesRead += header.size;
 
     const seen = this.eventsSeen.get(header.id);
@@ -63,6 +63,8 @@ export class JfrReader implements ChunkListener {
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
     const stretch = this.enter(chunk, factsOf(chunk, firstNew));
+    // Among many stretches, each would take room for all that follow it.
+    const expected = stretch.lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
     const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine, expected };
     addFloods(batch, stretch.lanes, this.context.strings);
     this.addOthers(batch, stretch);

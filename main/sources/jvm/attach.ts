@@ -1,6 +1,8 @@
 import { InputError } from '../../../app/errors';
 import type { FeedGroup } from '../feed';
 import { Attachment } from './attachment';
+import { versionOf } from './describe';
+import { FactsFeed } from './facts-feed';
 import { newLabel } from './labels';
 import { removeLeftovers } from './leftovers';
 import { listLogFiles } from './log-output';
@@ -42,6 +44,8 @@ async function attachTo(target: Target, signal: AbortSignal): Promise<Attachment
       target.subject,
       'has neither a flight recorder nor VM.log. Restart it with -Xloggc:gc.log -XX:+PrintGCDetails, and follow that file',
     );
+  const version = await step(() => versionIn(target));
+  const facts = await step(() => FactsFeed.of(target, version));
   await step(() => removeLeftovers(target, logFiles ?? [], recordings ?? []));
 
   const label = await newLabel(target.jvm.pid);
@@ -49,17 +53,25 @@ async function attachTo(target: Target, signal: AbortSignal): Promise<Attachment
   const attachment = new Attachment(target, folder);
   try {
     if (logFiles) await step(() => attachment.addLog());
-    if (recordings) await step(() => attachment.addRecording());
+    if (recordings) await step(() => attachment.addRecording(version));
     else
       attachment.warnings.push(
         `${target.subject} has no flight recorder, or it is switched off, so lock waits cannot be seen. Its GC log is followed alone.`,
       );
+    attachment.feeds.push(facts);
     signal.throwIfAborted();
     return attachment;
   } catch (error) {
     await abandon(attachment);
     throw error;
   }
+}
+
+/** As `java -version` has it. JDK 8 calls itself "8.0_472" in its answer. */
+async function versionIn(target: Target): Promise<string | null> {
+  const answered = async (): Promise<string | undefined> =>
+    /^JDK (\S+)/m.exec(await target.ask('VM.version'))?.[1].replace(/^8\./, '1.8.');
+  return (await versionOf(target.jvm)) ?? (await answered()) ?? null;
 }
 
 /** Failing to undo matters more to the user than whatever made us give up, so that error takes its place. */

@@ -1,7 +1,7 @@
 import { InputError, messageOf } from '../../../app/errors';
 import type { Feed, FeedGroup } from '../feed';
 import { Tail } from '../tail';
-import { featureRelease, nameOf, versionOf } from './describe';
+import { featureRelease, nameOf } from './describe';
 import { DumpFeed } from './dump-feed';
 import { openOwnedFile } from './guarded-files';
 import { OBSTACLES } from './jvm-process';
@@ -43,9 +43,8 @@ export class Attachment implements FeedGroup {
     );
   }
 
-  async addRecording(): Promise<void> {
+  async addRecording(version: string | null): Promise<void> {
     const { target, folder } = this;
-    const version = (await versionOf(target.jvm)) ?? /^JDK (\S+)/m.exec(await target.ask('VM.version'))?.[1] ?? null;
     const flushes = featureRelease(version) >= FIRST_RELEASE_THAT_FLUSHES;
     const since = new Date();
     this.undoSteps.push(() => stopRecording(target, folder.label));
