@@ -115,11 +115,10 @@ function misfit(earlier: FileExtent, file: FileExtent): number {
 
 /** Whether the files' dates order them so that each begins a VM or takes up the last one's GC ids. */
 function isChain(byAge: readonly FileExtent[]): boolean {
-  const hasLiveEnd = byAge.slice(-1).every(({ name }) => isLiveName(name));
   return byAge.slice(1).every((file, index) => {
     const earlier = byAge[index];
     // Copying a folder dates its files by name, which shows when the one being written is not the last.
-    if (earlier.modifiedAt === file.modifiedAt || (isLiveName(earlier.name) && !hasLiveEnd)) return false;
+    if (earlier.modifiedAt === file.modifiedAt || rotationStem(earlier.name) === earlier.name) return false;
     return file.first?.startsVm === true || misfit(earlier, file) < 1e12;
   });
 }

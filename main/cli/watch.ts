@@ -28,6 +28,8 @@ export interface WatchOptions extends TargetOptions {
 const TICK_MS = 1000;
 /** How soon the end of the input, or Ctrl-C, is noticed. */
 const STEP_MS = 100;
+/** The most of a core that reports may take on a server that we share with the service. */
+const REPORTING_SHARE = 0.1;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function watch(paths: string[], options: WatchOptions): Promise<void> {
@@ -112,9 +114,9 @@ function checkOutcome({ name, followers, sources }: OpenRun): void {
   if (followers.some((follower) => follower.failed)) throw new InputError(name, 'could not be followed to the end');
   if (sources.some(({ source }) => source.datasets.length > 0)) return;
   // A log that stayed empty is a quiet service; one that is full of something else is the wrong log.
+  if (sources.some(({ source }) => source.unreadLines > 0)) throw new InputError(name, 'held nothing readable');
   const [problem] = followers.flatMap((follower) => follower.statuses).flatMap((status) => troubleOf(status) ?? []);
   if (problem) throw new InputError(name, `gave nothing to read: ${problem}`);
-  if (sources.some(({ source }) => source.unreadLines > 0)) throw new InputError(name, 'held nothing readable');
 }
 
 function troubleOf({ name, state, cause }: FeedStatus): string | null {
@@ -126,15 +128,11 @@ function troubleOf({ name, state, cause }: FeedStatus): string | null {
 function ticker(session: OpenSession, json: boolean): (moment: 'tick' | 'final') => void {
   const warned = new Set<string>();
   const lastLines = new Map<OpenRun, string>();
-  const reports = new Map<OpenRun, { revision: number; report: RunReport }>();
+  const reportOf = rationedReports();
   let troubles = new Set<string>();
   return (moment) => {
     const runs = session.runs.map((run) => {
-      // A quiet log costs nothing, however long it has been recorded.
-      const { revision } = run.run;
-      const known = reports.get(run);
-      const report = known?.revision === revision ? known.report : run.report(null);
-      reports.set(run, { revision, report });
+      const report = reportOf(run, moment === 'final');
       const feeds = run.followers.flatMap((follower) => follower.statuses);
       return { ...report, warnings: run.problems(), feeds };
     });
@@ -150,6 +148,20 @@ function ticker(session: OpenSession, json: boolean): (moment: 'tick' | 'final')
       if (line !== lastLines.get(run)) print(`${new Date().toTimeString().slice(0, 8)}  ${line}`);
       lastLines.set(run, line);
     });
+  };
+}
+
+/** A quiet log costs no new report, and a very long one gets them less often than each tick. */
+function rationedReports(): (run: OpenRun, isLast: boolean) => RunReport {
+  const latest = new Map<OpenRun, { revision: number; report: RunReport; nextAt: number }>();
+  return (run, isLast) => {
+    const { revision } = run.run;
+    const known = latest.get(run);
+    if (known && (known.revision === revision || (!isLast && performance.now() < known.nextAt))) return known.report;
+    const startedAt = performance.now();
+    const report = run.report(null);
+    latest.set(run, { revision, report, nextAt: startedAt + (performance.now() - startedAt) / REPORTING_SHARE });
+    return report;
   };
 }
 

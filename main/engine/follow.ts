@@ -47,8 +47,8 @@ export async function follow(
 
   run.followers.push(follower);
   session.keepIn(folder);
-  await session.changed();
   follower.start();
+  await session.changed();
 }
 
 /** Goes on with all that a run once followed. What is caught up with stays, even if the rest fails or is cancelled. */

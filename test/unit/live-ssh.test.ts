@@ -52,7 +52,7 @@ describe.skipIf(lacksSshd + lacksJdk)('a log behind a real sshd', { timeout: 120
     const log = join(folder, `it's $(touch made) \`touch made\`; "a" \\ * ! [gc].log`);
     writeFileSync(`${log}.1.gz`, gzipSync(pauseLines(2)));
     writeFileSync(log, pauseLine(2) + pauseLine(3).slice(0, 20));
-    const { command, run, pauses, engine } = watching();
+    const { command, run, pauses } = watching();
     await command({ kind: 'ssh', host: 'server', path: log, configFile });
     await pauses(3);
     appendFileSync(log, pauseLine(3).slice(20));
@@ -62,7 +62,7 @@ describe.skipIf(lacksSshd + lacksJdk)('a log behind a real sshd', { timeout: 120
     expect((await run()).sources).toMatchObject([{ lines: 7, unreadLines: 0 }]);
 
     const missing = { kind: 'ssh', host: 'server', path: `${folder}/none; touch ${folder}/made`, configFile } as const;
-    await engine.followCommand({ command: missing, into: 'new-session' }).catch(() => {});
+    await expect(command(missing)).rejects.toThrow(`ssh ended with status 1: ${missing.path} does not exist.`);
     await expect(command({ ...missing, host: '-oProxyCommand=true' })).rejects.toThrow('must not begin with a dash');
     expect(existsSync(join(folder, 'made'))).toBe(false);
   });

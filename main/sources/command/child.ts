@@ -37,6 +37,8 @@ export class Child {
   private readonly process: ChildProcess;
   private readonly ended: Promise<void>;
   private errors = '';
+  private latestBeatAt: number | null = null;
+  private stopped: Promise<void> | null = null;
 
   constructor(launch: Launch) {
     const child = (this.process = start(launch));
@@ -64,12 +66,17 @@ export class Child {
   }
 
   noteError(text: string): void {
-    if (text === '\n') this.beatAt = Date.now();
+    // After a suspend, the latest beat can be an old one that waited in the pipe.
+    if (text === '\n') [this.beatAt, this.latestBeatAt] = [this.latestBeatAt, Date.now()];
     this.errors = (this.errors + text).replace(/\n\s*\n/g, '\n').slice(-KEPT_ERROR_LENGTH);
   }
 
   /** Ends it and its descendants, first by asking. */
-  async stop(): Promise<void> {
+  stop(): Promise<void> {
+    return (this.stopped ??= this.endGroup());
+  }
+
+  private async endGroup(): Promise<void> {
     this.signal('SIGTERM');
     const grace = new AbortController();
     await Promise.race([this.ended, sleep(GRACE_MS, null, { signal: grace.signal }).catch(() => {})]);

@@ -12,7 +12,7 @@ const BACK_OFF_MS = { first: 500, longest: 30_000 };
 /** A command that ran this long is restarted as promptly as the first time. */
 const STEADY_MS = 10_000;
 /** How long the first poll waits for output or failure. */
-const FIRST_SIGN_MS = 1500;
+const FIRST_SIGN_MS = { usual: 1500, toConnect: 12_000 };
 /** With this long between two polls the machine has slept, and a connection may be dead without saying so. */
 const ASLEEP_MS = 60_000;
 /** What a shell exits with when it cannot run a program. */
@@ -109,7 +109,9 @@ export class CommandFeed implements Feed {
       mergesErrors: command.kind === 'docker',
     }));
     if (this.attempts++ > 0) return;
-    while (child.output.isEmpty && !child.ending && Date.now() - child.startedAt < FIRST_SIGN_MS)
+    const awaitsHost = command.kind === 'ssh' && options.givesUpOn === 'any';
+    const until = child.startedAt + (awaitsHost ? FIRST_SIGN_MS.toConnect : FIRST_SIGN_MS.usual);
+    while (child.output.isEmpty && !child.ending && !child.beatAt && Date.now() < until)
       await sleep(10, null, { signal });
     // Docker's complaint is output too, and its exit is just behind.
     if (command.kind === 'docker' && !child.ending) await sleep(200, null, { signal });
