@@ -87,9 +87,11 @@ export function withZero(scale: Scale, lengthPx: number): Scale {
   return { ...scale, from, ticks: [{ value: from, label: '0' }, ...scale.ticks] };
 }
 
-/** A scale of values, laid along a plot's foot. A label at the very edge would be cut off. */
+/** A scale of values, laid along a plot's foot, with room at its end for the last label. */
 export function horizontal(scale: Scale, widthPx: number): Scale {
-  return { ...scale, ticks: scale.ticks.filter(({ value }) => (1 - fractionOn(scale, value)) * widthPx > EDGE_PX) };
+  const { from, to, logarithmic } = scale;
+  const stretch = 1 + EDGE_PX / widthPx;
+  return { ...scale, to: logarithmic ? from * (to / from) ** stretch : from + (to - from) * stretch };
 }
 
 /** Equal lanes from the top down, with as many labels as fit. */

@@ -28,11 +28,12 @@ export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, h
       const column = Math.round(across / DOT_PX);
       const nth = columns.get(column) ?? 0;
       columns.set(column, nth + 1);
-      return { group, dot, across, level: Math.ceil(nth / 2) * (nth % 2 ? -1 : 1) };
+      return { group, dot, across, column, level: Math.ceil(nth / 2) * (nth % 2 ? -1 : 1) };
     }),
   );
-  const step = Math.min(DOT_PX, (height - DOT_PX) / Math.max(1, ...columns.values()));
-  const down = (level: number): number => height / 2 + level * step;
+  type Place = (typeof placed)[number];
+  const down = ({ column, level }: Place): number =>
+    height / 2 + level * Math.min(DOT_PX, (height - DOT_PX) / (columns.get(column) ?? 1));
 
   return {
     overTime: false,
@@ -41,12 +42,12 @@ export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, h
     series: groups.map((group) => ({
       ...group,
       points: Float64Array.from(
-        placed.filter((place) => place.group === group).flatMap(({ dot, level }) => [dot.value, down(level)]),
+        placed.filter((place) => place.group === group).flatMap((place) => [place.dot.value, down(place)]),
       ),
     })),
     inspect(pointerX, pointerY): Readout | null {
-      const distance = ({ across, level }: (typeof placed)[number]): number =>
-        Math.hypot(across - pointerX, down(level) - (pointerY ?? down(level)));
+      const distance = (place: Place): number =>
+        Math.hypot(place.across - pointerX, down(place) - (pointerY ?? down(place)));
       const nearest = placed.toSorted((a, b) => distance(a) - distance(b)).at(0);
       if (!nearest || distance(nearest) > REACH_PX) return null;
       const { group, dot } = nearest;

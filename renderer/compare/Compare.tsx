@@ -1,5 +1,6 @@
 import './compare.css';
 import type { ReactElement } from 'react';
+import { metricSections } from '../../app/chart/differences';
 import { useAnswers } from '../state/answers';
 import { changeComparisonView, useWorkbench } from '../state/workbench';
 import { Segmented } from '../ui/choices';
@@ -24,6 +25,10 @@ export function Compare(): ReactElement {
   if (!complete && !reading) return <SideSetup />;
   if (!comparison || !view) return <p className="page-waiting muted">{reading ? 'Reading the runs…' : 'Comparing…'}</p>;
 
+  // Until the user chooses, the leading row is open if it has several runs to show, and its kind of pause is drawn.
+  const leading = metricSections(comparison.metrics).at(0)?.rows[0].name ?? null;
+  const metric = view.metric ?? (comparison.repeated ? leading : null);
+  const distribution = view.distribution ?? (metric || leading)?.replace(/^[^:]*:?/, '') ?? null;
   return (
     <section className="page" aria-label="Comparison">
       <VerdictCard comparison={comparison} />
@@ -36,9 +41,9 @@ export function Compare(): ReactElement {
         <PairedViews comparison={comparison} view={view} />
       ) : (
         <div className="page-columns">
-          <MetricTable comparison={comparison} chosen={view.metric} />
+          <MetricTable comparison={comparison} chosen={metric} />
           <div className="page-aside">
-            <Distributions distributions={comparison.distributions} chosen={view.distribution} />
+            <Distributions distributions={comparison.distributions} chosen={distribution} />
             <section className="card aside-card" aria-label="What differs">
               <h2>What differs</h2>
               <WhatDiffers differences={comparison.differences} headings={HEADINGS} />

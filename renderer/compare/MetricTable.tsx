@@ -26,12 +26,9 @@ interface Shared {
   chosen: string | null;
 }
 
-/** With several runs, the leading row is open until the user chooses. */
-export function MetricTable({ comparison, chosen: wanted }: Shared): ReactElement {
+export function MetricTable({ comparison, chosen }: Shared): ReactElement {
   const { metrics, margin } = comparison;
   const scale = ratioScale(metrics, margin);
-  const sections = metricSections(metrics);
-  const chosen = wanted ?? (comparison.repeated ? (sections.at(0)?.rows[0].name ?? null) : null);
   return (
     <section className="card metrics" aria-label="Differences">
       <table className="table" aria-label="Differences">
@@ -58,7 +55,7 @@ export function MetricTable({ comparison, chosen: wanted }: Shared): ReactElemen
             </th>
           </tr>
         </thead>
-        {sections.map(({ title, rows }) => (
+        {metricSections(metrics).map(({ title, rows }) => (
           <Section key={title} {...{ title, rows, scale, comparison, chosen }} />
         ))}
       </table>

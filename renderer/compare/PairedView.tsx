@@ -10,7 +10,7 @@ import { describeWaiting } from '../../app/chart/waiting';
 import type { PauseChartName, SideName, ViewName } from '../../app/session/manifest';
 import { pickEventAt } from '../actions/events';
 import { Chart, withoutTime } from '../chart/Chart';
-import { useAnswers, type Scope } from '../state/answers';
+import { useAnswers, type SideScope } from '../state/answers';
 import { hasFigures } from '../state/panels';
 import { changeView, useWorkbench } from '../state/workbench';
 import { Picker } from '../ui/choices';
@@ -51,7 +51,7 @@ const describeQueues: DescribeSide = (charts, canvas, peer) =>
 
 interface PairedViewProps {
   name: ViewName;
-  figures: Sides<Figures> & { scope: Scope };
+  figures: Sides<Figures> & { scope: SideScope };
   members: Sides<ComparedRun>;
   /** Whether either side has evidence for this view. */
   filled: boolean;

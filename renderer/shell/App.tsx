@@ -34,7 +34,9 @@ export function App(): ReactElement {
     <div className="app">
       {sessionName === undefined ? (
         choosingSides ? (
-          <SideSetup />
+          <main className="workbench">
+            <SideSetup />
+          </main>
         ) : (
           <Start />
         )

@@ -9,7 +9,9 @@ import { returnLogToEvent } from './log';
 import { pointer } from './pointer';
 import { runView, shownMode, shownRun, shownRunKey, useWorkbench, visibleRange } from './workbench';
 
-export type Scope = 'selection' | 'visible range' | 'whole run' | 'whole range';
+export type Scope = 'selection' | 'visible range' | 'whole run';
+/** A side of a comparison can be a range of its run. */
+export type SideScope = Scope | 'whole range';
 
 /** What the engine last said about what is on show. Each answer carries its own scope, so a label never runs ahead. */
 export interface Answers extends Partial<Panels> {
@@ -21,7 +23,7 @@ export interface Answers extends Partial<Panels> {
   comparison: Comparison | null;
   /** Of the run that each side shows. */
   pairedCharts: PairedCharts | null;
-  pairedFigures: (Sides<Figures> & { scope: Scope }) | null;
+  pairedFigures: (Sides<Figures> & { scope: SideScope }) | null;
   fleet: Fleet | null;
 }
 

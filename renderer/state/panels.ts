@@ -1,4 +1,4 @@
-import type { Figures } from '../../app/api';
+import type { Figures, RunState } from '../../app/api';
 import type { PanelName, ViewName } from '../../app/session/manifest';
 
 /** In the order in which they are offered. */
@@ -32,7 +32,9 @@ export function viewsWithEvidence(figures: Figures, ofRun: PanelName[]): ViewNam
 
 const WIDE_PANELS: PanelName[] = ['threadDumps', 'cacheLines', 'counters', 'functions'];
 
-/** Whether all that the run has is in one view, and is too wide for a column. */
-export function isOneWidePanel(figures: Figures, ofRun: PanelName[]): boolean {
-  return viewsWithEvidence(figures, ofRun).length === 1 && ofRun.some((panel) => WIDE_PANELS.includes(panel));
+/** Whether a panel too wide for a column needs the empty views' room. It shares that only where no charts must line up. */
+export function needsWidth(figures: Figures, { panels, axis }: RunState): boolean {
+  return (
+    viewsWithEvidence(figures, panels).length <= (axis ? 1 : 2) && panels.some((panel) => WIDE_PANELS.includes(panel))
+  );
 }

@@ -2,7 +2,7 @@ import { Maximize2, Minimize2 } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { ViewName } from '../../app/session/manifest';
 import { toggleEnlarged } from '../actions/commands';
-import { useAnswers, type Scope } from '../state/answers';
+import { useAnswers, type SideScope } from '../state/answers';
 import { useWorkbench } from '../state/workbench';
 import { IconButton } from '../ui/IconButton';
 import { PictureButton } from '../ui/PictureButton';
@@ -25,7 +25,7 @@ export function titleOf(name: ViewName): string {
 }
 
 /** A view's card: its heading, its one figure, and whatever it shows below them. */
-export function ViewFrame(props: Framing & { name: ViewName; scope?: Scope; children: ReactNode }): ReactElement {
+export function ViewFrame(props: Framing & { name: ViewName; scope?: SideScope; children: ReactNode }): ReactElement {
   const { name, shape, timed, badge, headline, children } = props;
   const enlarged = useWorkbench(({ session }) => session?.view.enlarged === name);
   const reading = useWorkbench(({ task }) => task !== null);

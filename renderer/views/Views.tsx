@@ -5,7 +5,7 @@ import { memo, type ComponentType, type ReactElement } from 'react';
 import type { Figures } from '../../app/api';
 import type { ViewName } from '../../app/session/manifest';
 import { useAnswers } from '../state/answers';
-import { isOneWidePanel } from '../state/panels';
+import { needsWidth } from '../state/panels';
 import { shownRun, useWorkbench } from '../state/workbench';
 import { LocksView } from './locks/LocksView';
 import { PausesView } from './pauses/PausesView';
@@ -21,7 +21,8 @@ export const Views = memo(function Views(): ReactElement {
   const figures = useAnswers((answers) => answers.figures);
   const layout = useWorkbench(({ session }) => session?.view.layout);
   const enlarged = useWorkbench(({ session }) => session?.view.enlarged);
-  const solo = useWorkbench((state) => figures && isOneWidePanel(figures, shownRun(state)?.panels ?? []));
+  const run = useWorkbench(shownRun);
+  const solo = figures && run && needsWidth(figures, run);
   return (
     <div className={`views ${enlarged ? 'enlarged' : solo && layout !== 'stacked' ? 'enlarged solo' : layout}`}>
       {figures &&

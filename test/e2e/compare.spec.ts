@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { answerDialogs, launchApp } from '../support/app';
@@ -152,6 +152,32 @@ test('open runs are marked in the sidebar, and equal ones are called equivalent'
   await button(page, 'Take b.log off the candidate').click();
   await button(page, 'Use b.log as the candidate').click();
   await expect(page.getByTestId('candidate-side')).toContainText('b.log');
+});
+
+test('a live run is judged again only on request', async ({ launched, page, open, write }) => {
+  const lines = madeUpLog(2, (second) => (second < 60 ? 10 : 30), 600).split(/(?<=\n)/);
+  const live = write('live.log', lines.slice(0, 60).join(''));
+  await open(live);
+  await button(page, 'Follow').click();
+  await button(page, 'Stop following').waitFor();
+  await page.keyboard.press('c');
+  await button(page, 'Compare').click();
+  await answerDialogs(launched.app, {
+    open: [
+      write(
+        'old.log',
+        madeUpLog(1, () => 10),
+      ),
+    ],
+  });
+  await button(page, 'Open baseline logs…').click();
+  await expect(verdict(page)).toHaveText('Equivalent');
+
+  appendFileSync(live, lines.slice(60).join(''));
+  await button(page, 'Judge again').waitFor();
+  await expect(verdict(page)).toHaveText('Equivalent');
+  await button(page, 'Judge again').click();
+  await expect(verdict(page)).toHaveText('Worse');
 });
 
 test('a fleet names its groups, opens a node from its dot, and compares the groups', async ({

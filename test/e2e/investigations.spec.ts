@@ -64,7 +64,8 @@ test('what do region events add to Shenandoah’s pauses?', async ({ page }) => 
   await expect(page.getByTestId('candidate-side')).toContainText('Events on, 5 runs');
   await page.getByLabel('Warm-up', { exact: true }).selectOption({ label: 'none' });
   await expect(() => expectRatio(page, 'pause-p50:Final Mark', finalMark('on') / finalMark('off'), 0.03)).toPass();
-  await page.getByLabel('Distribution', { exact: true }).selectOption('Final Mark');
+  await expect(page.getByTestId('verdict')).toHaveText('Worse');
+  await expect(metricRow(page, 'phase-mean:Choose Collection Set')).toContainText('Worse');
   await expect(page.getByTestId('chart-distribution')).toHaveAccessibleName(/^Final Mark/);
   await picture(page, 'region-events');
 });
