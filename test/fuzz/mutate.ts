@@ -115,7 +115,7 @@ const VALUES = [null, true, 0, -1, 0.5, 1e308, '', 'other-id', '../../outside', 
 /** Valid JSON in which one value is missing, doubled or of another kind. */
 export function mutatedJson(json: string, dice: Dice): string {
   const root = JSON.parse(json);
-  const places: [any, string][] = [];
+  const places: [Record<string, unknown>, string][] = [];
   JSON.stringify(root, function (key, value) {
     if (key !== '') places.push([this, key]);
     return value;

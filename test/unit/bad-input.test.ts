@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { SESSION_VERSION } from '../../app/session/layout';
+import type { Manifest } from '../../app/session/manifest';
 import { Dice } from '../fuzz/mutate';
 import { CLI } from '../support/cli';
 import { startEngine } from '../support/engine';
@@ -23,7 +24,7 @@ const bomb = (filler: string, mebibytes: number) =>
 const replaced = (bytes: Buffer, from: string, to: string) =>
   Buffer.from(bytes.toString('latin1').replaceAll(from, to), 'latin1');
 
-async function sessionWith(change: (files: Record<string, string | Buffer>, manifest: any) => void) {
+async function sessionWith(change: (files: Record<string, string | Buffer>, manifest: Manifest) => void) {
   const files: Record<string, string | Buffer> = await filesInZip(SESSION);
   const manifest = JSON.parse(files['stallsight.json'].toString());
   change(files, manifest);

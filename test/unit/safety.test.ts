@@ -193,5 +193,5 @@ test('no name, note or file name can steer the terminal', async () => {
 test('the engine checks the request of every method', async () => {
   const { engine } = startEngine();
   for (const method of Object.keys(requestSchemas))
-    await expect((engine as any)[method](42), method).rejects.toThrow(`The request to ${method} is not valid`);
+    await expect(Reflect.get(engine, method)(42), method).rejects.toThrow(`The request to ${method} is not valid`);
 });
