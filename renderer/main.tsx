@@ -13,7 +13,7 @@ import { keepFleetFresh } from './fleet/actions';
 import { App } from './shell/App';
 import { keepAnswersFresh } from './state/answers';
 import { openFindingsWhenFound } from './state/findings';
-import { alertWhenRecordingFails } from './state/recording-alerts';
+import { alertWhenRecordingStops } from './state/recording-alerts';
 import { keepViewStored } from './state/view-storage';
 import { receiveState } from './state/workbench';
 
@@ -22,7 +22,7 @@ keepComparisonFresh();
 keepFleetFresh();
 keepViewStored();
 keepMenuCurrent();
-alertWhenRecordingFails();
+alertWhenRecordingStops();
 openFindingsWhenFound();
 notifyOfSevereFindings();
 // A canvas does not redraw when its font arrives.

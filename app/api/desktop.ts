@@ -38,6 +38,8 @@ export interface DesktopCalls {
 export interface DesktopApi<DroppedFile> extends DesktopCalls {
   /** As Node's `process.platform`. */
   platform: string;
+  /** The user's home folder, if the environment names it. */
+  home: string | undefined;
   connect(onCommand: (command: DesktopCommand) => void): void;
   pathOf(file: DroppedFile): string;
 }

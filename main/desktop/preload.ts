@@ -16,6 +16,7 @@ function call<Method extends keyof DesktopCalls>(method: Method): DesktopCalls[M
 
 const desktop: DesktopApi<DroppedFile> = {
   platform: process.platform,
+  home: process.env[process.platform === 'win32' ? 'USERPROFILE' : 'HOME'],
   connect(onCommand) {
     ipcRenderer
       .removeAllListeners(channels.command)

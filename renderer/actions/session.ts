@@ -1,6 +1,7 @@
 import type { Destination, LiveCommand, Requests } from '../../app/api';
 import { engine } from '../engine/connection';
 import { attempt, dismissError } from '../state/messages';
+import { expectRecordingToStop } from '../state/recording-alerts';
 import { flushView } from '../state/view-storage';
 import { shownRun, useWorkbench } from '../state/workbench';
 import { backToLive } from './navigation';
@@ -79,6 +80,7 @@ export function followSource(source: LiveCommand | { kind: 'path'; path: string 
 }
 
 export function resumeRun(run: string): void {
+  dismissError();
   void attempt(async () => {
     await engine().resume({ run });
     backToLive();
@@ -87,7 +89,9 @@ export function resumeRun(run: string): void {
 
 export function stopFollowing(): void {
   const run = shownRun();
-  if (run) void attempt(() => engine().stopFollowing({ run: run.id }));
+  if (!run) return;
+  expectRecordingToStop(run.id);
+  void attempt(() => engine().stopFollowing({ run: run.id }));
 }
 
 export function cancelTask(): void {

@@ -1,7 +1,8 @@
 import './follow.css';
 import { useState, type ReactElement, type SyntheticEvent } from 'react';
 import { create } from 'zustand';
-import { commandText } from '../../app/live/commands';
+import { commandText, programOf } from '../../app/live/commands';
+import { shellWord } from '../../app/live/shell-word';
 import { anotherRun, cancelTask, followSource, thisRun } from '../actions/session';
 import { closeDialog } from '../state/dialogs';
 import { attempt } from '../state/messages';
@@ -79,6 +80,14 @@ export function FollowDialog(): ReactElement {
                 <span className="muted">Fill in the fields above.</span>
               )}
             </p>
+            {target?.kind === 'ssh' && (
+              <details>
+                <summary className="muted">In full, with the script for that host</summary>
+                <p className="will-run" tabIndex={0}>
+                  <code>{programOf(target).map(shellWord).join(' ')}</code>
+                </p>
+              </details>
+            )}
           </div>
         )}
         {failure && submittedKind === kind && (

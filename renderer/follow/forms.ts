@@ -9,7 +9,8 @@ export interface Field {
   label: string;
   placeholder?: string;
   optional?: boolean;
-  type?: 'number' | 'switch';
+  /** `local-path` is on this machine, and may begin with `~`. */
+  type?: 'number' | 'switch' | 'local-path';
   /** Takes a row of its own. */
   wide?: boolean;
 }
@@ -22,8 +23,8 @@ export const FORMS: Record<FormKind, { label: string; about: string; fields: Fie
       { name: 'host', label: 'Host', placeholder: 'deploy@shop1.example.com' },
       { name: 'port', label: 'Port', optional: true, type: 'number' },
       { name: 'path', label: 'Log on that host', placeholder: '/var/log/shop/gc.log', wide: true },
-      { name: 'identityFile', label: 'Key file', optional: true },
-      { name: 'configFile', label: 'ssh configuration file', optional: true },
+      { name: 'identityFile', label: 'Key file', optional: true, type: 'local-path' },
+      { name: 'configFile', label: 'ssh configuration file', optional: true, type: 'local-path' },
     ],
   },
   kubectl: {
@@ -51,13 +52,21 @@ export const FORMS: Record<FormKind, { label: string; about: string; fields: Fie
   },
   shell: {
     label: 'Any command',
-    about: 'Your shell runs this as you typed it, and its output is read as a log.',
+    about: 'The system’s shell runs this as you typed it, in your home folder. Its output is read as a log.',
     fields: [{ name: 'line', label: 'Command', placeholder: 'nomad alloc logs -f 5f3c', wide: true }],
   },
   path: {
     label: 'File, folder or pattern',
     about: 'It need not exist yet. Files that match later are picked up, and *, %p and %t stand for any text.',
-    fields: [{ name: 'path', label: 'Path on this machine', placeholder: '/var/log/shop/gc-%p-%t.log', wide: true }],
+    fields: [
+      {
+        name: 'path',
+        label: 'Path on this machine',
+        placeholder: '/var/log/shop/gc-%p-%t.log',
+        type: 'local-path',
+        wide: true,
+      },
+    ],
   },
 };
 
@@ -70,10 +79,10 @@ export interface Reading {
 export function readForm(kind: FormKind, values: FormValues): Reading {
   const filled = FORMS[kind].fields.flatMap(({ name, type }) => {
     const text = values[name]?.trim();
-    return text ? [[name, type === 'number' ? Number(text) : type === 'switch' ? true : text] as const] : [];
+    return text ? [[name, valueOf(text, type)] as const] : [];
   });
   const fields = Object.fromEntries(filled);
-  if (kind === 'path') return readPath(values.path?.trim() ?? '');
+  if (kind === 'path') return readPath(String(fields.path ?? ''));
 
   const { data, error } = liveCommandSchema.safeParse({ kind, ...fields });
   const problems = (error?.issues ?? [])
@@ -82,8 +91,13 @@ export function readForm(kind: FormKind, values: FormValues): Reading {
   return { target: data ?? null, problems: Object.fromEntries(problems.toReversed()) };
 }
 
+function valueOf(text: string, type: Field['type']): string | number | true {
+  if (type === 'local-path') return text.replace(/^~(?=[\\/])/, (tilde) => window.desktop.home ?? tilde);
+  return type === 'number' ? Number(text) : type === 'switch' || text;
+}
+
 /** An app has no working folder that its user would know. */
 function readPath(path: string): Reading {
-  if (/^(~?[\\/]|[a-z]:[\\/])/i.test(path)) return { target: { kind: 'path', path }, problems: {} };
+  if (/^([a-z]:)?[\\/]/i.test(path)) return { target: { kind: 'path', path }, problems: {} };
   return { target: null, problems: path.length > 2 ? { path: 'must be a full path' } : {} };
 }

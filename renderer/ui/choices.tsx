@@ -13,7 +13,7 @@ export function Segmented<Value extends string>({ label, value, options, onChang
   return (
     <div className="segmented" role="group" aria-label={label}>
       {(Object.keys(options) as Value[]).map((option) => (
-        <button key={option} aria-pressed={option === value} onClick={() => onChange(option)}>
+        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
           {options[option]}
         </button>
       ))}

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test as plainTest, type ElectronApplication, type Page } from '@playwright/test';
@@ -7,15 +8,15 @@ import { button, CHAIN, CHAIN_SECOND, command, drag, pauseLines, test, TREE } fr
 /** Longer than the window takes to hand its view to the engine. */
 const VIEW_STORED_MS = 800;
 
-async function killEngine(app: ElectronApplication): Promise<void> {
-  const enginePid = (): Promise<number | undefined> =>
+async function enginePid(app: ElectronApplication): Promise<number> {
+  const find = (): Promise<number | undefined> =>
     app.evaluate(({ app }) => app.getAppMetrics().find(({ name }) => name === 'Stallsight engine')?.pid);
-  await expect.poll(enginePid).toBeGreaterThan(0);
-  process.kill((await enginePid())!, 'SIGKILL');
+  await expect.poll(find).toBeGreaterThan(0);
+  return (await find())!;
 }
 
 async function killEngineAndExpect(app: ElectronApplication, page: Page, message: string | RegExp): Promise<void> {
-  await killEngine(app);
+  process.kill(await enginePid(app), 'SIGKILL');
   await expect(page.getByRole('alert')).toContainText(message);
   await button(page, 'Dismiss').click();
 }
@@ -103,6 +104,29 @@ test('a recording comes back stopped, and its command has ended with the engine'
   await expect(page.getByRole('note', { name: 'Resume' })).toContainText('sleep 100');
   await expect.poll(() => isRunning(child)).toBe(false);
   expect(Number(readFileSync(join(launched.home, 'pid'), 'utf8'))).toBe(child);
+});
+
+test('a recording that cannot be written stops with a message, and resumes', async ({
+  launched,
+  page,
+  open,
+  write,
+}) => {
+  const log = write('gc.log', pauseLines(0, 3));
+  await open(log);
+  await button(page, 'Follow').click();
+  await expect(page.getByTestId('storage')).toHaveText('Saved');
+  // A limit on the size of files stands in for a full disk.
+  const pid = await enginePid(launched.app);
+  const limitFiles = (bytes: string): unknown => execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
+  limitFiles('1');
+  appendFileSync(log, pauseLines(3, 8));
+  await expect(page.getByRole('alert').filter({ hasText: 'Recording has stopped' })).toContainText('cannot be written');
+  await expect(page.getByTestId('pause-count')).toHaveText('3');
+  limitFiles('unlimited');
+  await button(page, 'Resume').click();
+  await expect(page.getByTestId('pause-count')).toHaveText('8');
+  await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
 plainTest('a crashed window comes back with its view, and asks before a crash loop', async () => {

@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { answerDialogs } from '../support/app';
@@ -24,6 +25,8 @@ test('the forms show what will run, and take no field for an option or for shell
   await expect(button(page, 'Follow')).toBeDisabled();
   await fillForm(page, 'ssh', { Host: 'deploy@shop1', Port: '2222' });
   await expect(willRun).toContainText(/^ssh .*2222.*deploy@shop1.*\/var\/log\/gc\.log/);
+  await fillForm(page, 'ssh', { 'Key file': '~/.ssh/shop' });
+  await expect(willRun).toContainText(join(homedir(), '.ssh/shop'));
   await fillForm(page, 'kubectl', { Pod: 'deployment/shop', Namespace: 'prod' });
   await expect(willRun).toContainText(/^kubectl (?=.*logs)(?=.*prod).*deployment\/shop/);
   await fillForm(page, 'docker', { Container: 'shop; date' });
@@ -62,7 +65,7 @@ test('a pattern with no file yet and a failing command are followed side by side
   await expect(page.getByTestId('pause-count')).toHaveText('3');
 
   appendFileSync(join(home, 'logs/gc-17.log'), pauseLines(4, 9));
-  await runs.getByRole('button', { name: /^gc-%p/ }).click();
+  await runs.getByRole('button', { name: /^gc-%p.log live/ }).click();
   await expect(page.getByTestId('pause-count')).toHaveText('9');
 });
 
