@@ -29,6 +29,7 @@ export class OpenRun {
   /** Sources that are still being opened, and so are not yet part of what is saved. */
   readonly pending = new Set<OpenSource>();
   private readonly warnings: string[] = [];
+  private refreshes = 0;
 
   constructor(
     readonly id: string,
@@ -52,7 +53,7 @@ export class OpenRun {
   /** An empty run to take this one's place. Its revisions go on from ours, so no answer passes for current. */
   successor(): OpenRun {
     const next = new OpenRun(this.id, this.name, this.onChange);
-    next.run.revision = this.run.revision + 1;
+    next.run.revision = this.run.revision + this.refreshes + 1;
     return next;
   }
 
@@ -109,6 +110,12 @@ export class OpenRun {
     }
   }
 
+  /** An answer has changed though the evidence has not, so the window should ask again. */
+  answersChanged(): void {
+    this.refreshes++;
+    this.onChange();
+  }
+
   warn(sentence: string): void {
     this.warnings.push(sentence);
     this.onChange();
@@ -124,7 +131,7 @@ export class OpenRun {
     return {
       id: this.id,
       name: this.name,
-      revision: run.revision,
+      revision: run.revision + this.refreshes,
       live: this.live,
       canFollow: canFollow && this.followablePaths !== null,
       feeds: this.followers.flatMap((follower) => (follower.active ? follower.statuses : [])),
