@@ -13,6 +13,14 @@ export interface SwarmGroup extends LegendItem {
   dots: SwarmDot[];
 }
 
+/** In pixels from the plot's top left. */
+interface Place {
+  group: SwarmGroup;
+  dot: SwarmDot;
+  across: number;
+  down: number;
+}
+
 const DOT_PX = 8;
 const REACH_PX = 14;
 const LABEL_PX = 70;
@@ -21,19 +29,12 @@ const LABEL_PX = 70;
 export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, height }: Canvas): Drawing {
   const values = groups.flatMap(({ dots }) => dots.map(({ value }) => value));
   const x = valueScale(values, unit, width);
-  const columns = new Map<number, number>();
-  const placed = groups.flatMap((group) =>
-    group.dots.map((dot) => {
-      const across = fractionOn(x, dot.value) * width;
-      const column = Math.round(across / DOT_PX);
-      const nth = columns.get(column) ?? 0;
-      columns.set(column, nth + 1);
-      return { group, dot, across, column, level: Math.ceil(nth / 2) * (nth % 2 ? -1 : 1) };
-    }),
-  );
-  type Place = (typeof placed)[number];
-  const down = ({ column, level }: Place): number =>
-    height / 2 + level * Math.min(DOT_PX, (height - DOT_PX) / (columns.get(column) ?? 1));
+  const placed = groups
+    .flatMap((group) =>
+      group.dots.map((dot): Place => ({ group, dot, across: fractionOn(x, dot.value) * width, down: 0 })),
+    )
+    .sort((a, b) => a.across - b.across);
+  for (const cluster of clustersOf(placed)) stack(cluster, height);
 
   return {
     overTime: false,
@@ -42,12 +43,11 @@ export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, h
     series: groups.map((group) => ({
       ...group,
       points: Float64Array.from(
-        placed.filter((place) => place.group === group).flatMap((place) => [place.dot.value, down(place)]),
+        placed.filter((place) => place.group === group).flatMap(({ dot, down }) => [dot.value, down]),
       ),
     })),
     inspect(pointerX, pointerY): Readout | null {
-      const distance = (place: Place): number =>
-        Math.hypot(place.across - pointerX, down(place) - (pointerY ?? down(place)));
+      const distance = ({ across, down }: Place): number => Math.hypot(across - pointerX, down - (pointerY ?? down));
       const nearest = placed.toSorted((a, b) => distance(a) - distance(b)).at(0);
       if (!nearest || distance(nearest) > REACH_PX) return null;
       const { group, dot } = nearest;
@@ -55,6 +55,25 @@ export function describeSwarm(groups: SwarmGroup[], unit: MetricUnit, { width, h
       return { title: dot.name, rows, open: dot.open };
     },
   };
+}
+
+/** Runs of dots in which each touches the next. */
+function clustersOf(sorted: Place[]): Place[][] {
+  const starts = sorted.flatMap(({ across }, at) => (at === 0 || across - sorted[at - 1].across >= DOT_PX ? [at] : []));
+  return starts.map((start, index) => sorted.slice(start, starts.at(index + 1)));
+}
+
+/** Puts each dot in the innermost row that has room for it. Too many rows move closer together. */
+function stack(cluster: Place[], height: number): void {
+  const rowEnds: number[] = [];
+  const rows = cluster.map(({ across }) => {
+    const free = rowEnds.findIndex((end) => across - end >= DOT_PX);
+    const row = free < 0 ? rowEnds.length : free;
+    rowEnds[row] = across;
+    return row;
+  });
+  const step = Math.min(DOT_PX, (height - DOT_PX) / rowEnds.length);
+  rows.forEach((row, at) => (cluster[at].down = height / 2 + Math.ceil(row / 2) * (row % 2 ? -step : step)));
 }
 
 /** Ratios are what is judged, so the scale is logarithmic unless a value is zero. */
