@@ -10,7 +10,7 @@ import { showFinding } from './navigation';
 export function IncidentCard({ incident }: { incident: Incident<LinkedFinding> }): ReactElement {
   const { cause, others, severity, lostMs } = incident;
   return (
-    <article className={`incident card ${severity}`} data-testid="incident">
+    <article className="incident card" data-severity={severity} data-testid="incident">
       <p className="incident-rank row">
         {severity === 'severe' ? <OctagonAlert /> : <TriangleAlert />}
         {severity === 'severe' ? 'Severe' : 'Warning'}

@@ -1,9 +1,11 @@
 import { formatDuration } from '../../format';
+import type { Dataset } from '../../model/dataset';
 import type { Run } from '../../model/run';
 import type { Range } from '../../model/time';
 import { blindSpotsOf } from '../../queries/missing';
 import { allRows, Episode } from '../episode';
 import { clear, sentences, unchecked, type Ruling } from '../rule';
+import { isWatched } from '../watched';
 import { ATTACH, hasNode } from './node';
 
 /** A stop is timed by the clock, so a busy host makes many that are shorter. */
@@ -42,12 +44,10 @@ export function checkLongStops(
     return stops.found(words.title(process, formatDuration(stops.worstMs)), evidence, words.advice);
   }
   // A log of the monitor's messages shows only the kinds that it was set to report.
-  const isWatched =
-    run.sources.some(({ datasets }) => datasets.some(({ facts }) => facts.processPauseThresholdMs !== undefined)) ||
-    run
-      .slices('threadPauses', null)
-      .some(({ tables, from, to }) => tables.threadPauses.columns.kind.subarray(from, to).includes(id));
-  if (!isWatched) {
+  const wouldShow = ({ facts, tables: { threadPauses } }: Dataset): boolean =>
+    facts.processPauseThresholdMs !== undefined ||
+    threadPauses.columns.kind.subarray(0, threadPauses.length).includes(id);
+  if (!isWatched(run, range, wouldShow)) {
     const reason = blindSpotsOf(run, 'pauses').find((spot) => spot.includes('of its own'));
     return unchecked(
       words.subject,

@@ -35,8 +35,8 @@ function adviceFor(jvm: Jvm, phase: string | undefined): string {
   if (/unloading|scrub/i.test(phase))
     return 'The time went on classes, symbols or interned strings. Generate fewer classes, and intern less.';
   if (jvm.collector !== 'CMS')
-    return 'Marking was far from done when it came to finish. Give it more threads (`-XX:ConcGCThreads`).';
+    return 'Marking was far from done when it came to finish. Give it more threads with `-XX:ConcGCThreads`.';
   return jvm.isOn('CMSScavengeBeforeRemark')
-    ? 'It scans what changed during marking. More GC threads (`-XX:ParallelGCThreads`) or a smaller young generation shorten that.'
+    ? 'It scans what changed during marking. A higher `-XX:ParallelGCThreads` or a smaller young generation shorten that.'
     : 'It scans the whole young generation: `-XX:+CMSScavengeBeforeRemark` empties that first.';
 }

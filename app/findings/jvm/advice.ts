@@ -15,8 +15,8 @@ export function heapDumpCommand({ isOpenJ9 }: Jvm): string {
 
 /** For a collector that works beside the application, and did not finish in time. */
 export function howToKeepUp(jvm: Jvm): string {
-  const more = 'Give it more heap (`-Xmx`)';
-  const threads = 'more threads (`-XX:ConcGCThreads`), if there are CPUs to spare';
+  const more = 'Give it more heap with `-Xmx`';
+  const threads = 'more threads with `-XX:ConcGCThreads`, if there are CPUs to spare';
   switch (jvm.collector) {
     case 'ZGC': {
       const generations =
@@ -46,10 +46,10 @@ export function howToKeepUp(jvm: Jvm): string {
 }
 
 export function howToGrowYoung(jvm: Jvm): string {
-  if (jvm.collector !== 'G1') return 'Enlarge the young generation (`-Xmn`), and the heap with it';
+  if (jvm.collector !== 'G1') return 'Enlarge the young generation with `-Xmn`, and the heap with it';
   if (jvm.number('MaxNewSize') && jvm.number('MaxNewSize') === jvm.number('NewSize'))
-    return 'Remove the fixed young size (`-Xmn`), which keeps G1 from enlarging it';
-  return 'Let G1 enlarge the young generation, with more heap (`-Xms`, `-Xmx`) or a higher `-XX:MaxGCPauseMillis`';
+    return 'Remove the fixed young size, `-Xmn`, which keeps G1 from enlarging it';
+  return 'Let G1 enlarge the young generation, with more heap or a higher `-XX:MaxGCPauseMillis`';
 }
 
 export function allocationProfile({ isOpenJ9, isLegacy }: Jvm): string {

@@ -1,4 +1,5 @@
 import type { Slice } from '../../model/run';
+import { firstAtLeast, inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import type { Found } from '../../queries/find-events';
 import { onceForRange } from '../../queries/latest';
@@ -33,7 +34,8 @@ export function heapFloors(gc: Survey): Floors[] {
       return isYoung ? YOUNG : WHOLE.test(name) ? EVERYTHING : NOTHING;
     };
     return run.slices('heap', range).map((slice) => {
-      const remarks = gc.rows('remark').flatMap(({ slice: { tables }, rows }) => (tables === slice.tables ? rows : []));
+      const own = gc.rows('remark').filter((among) => among.slice.tables === slice.tables);
+      const remarks = own.length === 1 ? own[0].rows : own.flatMap(({ rows }) => rows);
       const rows = floorRows(slice, remarks, collected, collectedBy);
       const { before, after, capacity, allocatedDuring } = slice.tables.heap.columns;
       const maxBytes = Jvm.of(run, slice).facts.maxHeapBytes;
@@ -57,30 +59,37 @@ function floorRows(
   collectedBy: (kind: number) => number,
 ): number[] {
   const { end, kind, after, gcId } = tables.heap.columns;
-  const pauseEnds = tables.pauses.columns.end;
   const rows: number[] = [];
-  let nextRemark = 0;
-  let remarkAt = remarks.length > 0 ? pauseEnds[remarks[0]] : Infinity;
   let isAfterMarking = false;
   let lowest = -1;
-  for (let row = from; row < to; row++) {
-    while (remarkAt < end[row]) {
-      if (lowest >= 0) rows.push(lowest);
-      lowest = -1;
-      isAfterMarking = true;
-      remarkAt = ++nextRemark < remarks.length ? pauseEnds[remarks[nextRemark]] : Infinity;
-    }
-    const what = collected[kind[row]] || (collected[kind[row]] = collectedBy(kind[row]));
-    if (what === YOUNG) {
-      if (isAfterMarking && (lowest < 0 || after[row] < after[lowest])) lowest = row;
-    } else if (what === EVERYTHING) {
-      // Shenandoah cleans up twice in a cycle, and the second frees the rest.
-      if (gcId[row] >= 0 && rows.length > 0 && gcId[rows[rows.length - 1]] === gcId[row]) rows.pop();
-      rows.push(row);
-      lowest = -1;
-      isAfterMarking = false;
+
+  function scan(first: number, last: number): void {
+    let least = lowest < 0 ? Infinity : after[lowest];
+    for (let row = first; row < last; row++) {
+      const what = collected[kind[row]] || (collected[kind[row]] = collectedBy(kind[row]));
+      if (what === EVERYTHING) {
+        // Shenandoah cleans up twice in a cycle, and the second frees the rest.
+        if (gcId[row] >= 0 && rows.length > 0 && gcId[rows[rows.length - 1]] === gcId[row]) rows.pop();
+        rows.push(row);
+        lowest = -1;
+        isAfterMarking = false;
+      } else if (isAfterMarking && after[row] < least && what === YOUNG) {
+        lowest = row;
+        least = after[row];
+      }
     }
   }
+
+  let scanned = from;
+  for (const remark of remarks) {
+    const next = Math.max(scanned, firstAtLeast(end, to, tables.pauses.columns.end[remark]));
+    inBlocks({ from: scanned, to: next }, scan);
+    if (lowest >= 0) rows.push(lowest);
+    scanned = next;
+    lowest = -1;
+    isAfterMarking = true;
+  }
+  inBlocks({ from: scanned, to }, scan);
   return rows;
 }
 

@@ -1,5 +1,7 @@
-import { knowsPauses } from '../../queries/missing';
+import type { Run } from '../../model/run';
+import type { Range } from '../../model/time';
 import { unchecked, type Rule, type Ruling } from '../rule';
+import { isWatched } from '../watched';
 import { Jvm } from './jvm';
 import { Survey } from './survey';
 
@@ -22,15 +24,22 @@ export function gcRule({ subject, appliesTo = (): boolean => true, needsNoPauses
       const jvms = [...Jvm.all(run).values()];
       if (jvms.length === 0) return null;
       const cannotTell = (evidence: string, advice: string): Ruling => unchecked(subject, evidence, advice);
-      const ruling =
-        knowsPauses(run) || (needsNoPauses && run.has('heap'))
-          ? check(Survey.of(run, range), cannotTell)
-          : cannotTell('Nothing in this run logged the JVM’s pauses.', Jvm.of(run).toLog(GC_LOG));
+      const ruling = sees(run, range, needsNoPauses)
+        ? check(Survey.of(run, range), cannotTell)
+        : cannotTell(`Nothing logged the JVM’s pauses${range ? ' in this time' : ''}.`, Jvm.of(run).toLog(GC_LOG));
       // A thread dump beside a GC log names no collector, and is no second JVM.
       const named = jvms.filter(({ collector }) => collector);
       return ruling?.status === 'found' || (named.length > 0 ? named : jvms).some(appliesTo) ? ruling : null;
     },
   };
+}
+
+function sees(run: Run, range: Range | null, needsNoPauses = false): boolean {
+  return isWatched(
+    run,
+    range,
+    ({ facts, tables }) => facts.logsPauses === true || (needsNoPauses && tables.heap.length > 0),
+  );
 }
 
 const GC_LOG = '-Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps';

@@ -34,6 +34,7 @@ const PATTERNS = { ...KINDS, ...CAUSES };
 export type Trait = keyof typeof PATTERNS | 'slow';
 const TRAITS = ['slow', ...Object.keys(PATTERNS)] as Trait[];
 const bitOf = (trait: Trait): number => 1 << TRAITS.indexOf(trait);
+const maskOf = (traits: readonly Trait[]): number => traits.reduce((mask, trait) => mask | bitOf(trait), 0);
 
 /** The pauses of a range, sorted in one pass into the few that any rule is about. */
 export class Survey {
@@ -73,9 +74,15 @@ export class Survey {
 
   /** A test of whether a pause has any of these traits. */
   hasAny(...traits: Trait[]): (tables: Slice['tables'], row: number) => boolean {
-    const wanted = traits.reduce((mask, trait) => mask | bitOf(trait), 0);
+    const wanted = maskOf(traits);
     return ({ pauses: { columns } }, row) =>
       ((this.bits[columns.kind[row]] | this.bits[columns.cause[row]]) & wanted) !== 0;
+  }
+
+  /** By string id, whether a kind or a cause has any of these traits. */
+  namesWith(...traits: Trait[]): Uint16Array {
+    const wanted = maskOf(traits);
+    return this.bits.map((bits) => bits & wanted);
   }
 
   /** Before JDK 8, a log names causes only on request. */

@@ -1,7 +1,10 @@
+import type { HeapFigures } from '../../api/figures';
 import { formatDuration, formatShare } from '../../format';
 import type { Slice } from '../../model/run';
 import type { Range } from '../../model/time';
-import { showsRunningTime } from '../../queries/figures/stopped-share';
+import { heapFigures } from '../../queries/figures/heap';
+import { showsRunningTime, sumOf } from '../../queries/figures/stopped-share';
+import type { Found } from '../../queries/find-events';
 import { onceForRange } from '../../queries/latest';
 import { windowOf } from '../../queries/waits';
 import { MINUTE_MS } from '../episode';
@@ -13,6 +16,9 @@ const NOTABLE_SHARE = 0.1;
 const NOTABLE_MS = 2000;
 /** A burst that a minute would hide. */
 const BURST_MS = 10_000;
+/** A window slides by at least this part of its length. */
+const STEPS = 200;
+const STRIDE = 16;
 
 /** The stretch of time in which the VM was stopped most. */
 export interface StoppedWindow {
@@ -88,7 +94,7 @@ function slide(slice: Slice, table: StoppedWindow['table'], within: Range, maxLe
   };
 }
 
-/** Tries the window that ends with each stop. */
+/** Tries the window that ends with each stop or, where they crowd, with the last stop of each step. */
 function densest(
   end: Float64Array,
   duration: Float64Array,
@@ -97,22 +103,43 @@ function densest(
   latest: number,
   lengthMs: number,
 ): { from: number; to: number; stoppedMs: number } {
+  const best = { from: rows.from, to: rows.from + 1, stoppedMs: 0 };
   let first = rows.from;
   let sum = 0;
-  let mostMs = 0;
-  let from = first;
-  let to = first + 1;
-  for (let row = first, last = rows.to; row < last; row++) {
-    const stop = end[row] < latest ? end[row] : latest;
-    const start = stop - lengthMs > earliest ? stop - lengthMs : earliest;
-    sum += duration[row];
-    while (first < row && end[first] <= start) sum -= duration[first++];
-    if (sum <= mostMs) continue;
-    const ms = sum - Math.max(0, start - (end[first] - duration[first])) - (end[row] - stop);
-    if (ms <= mostMs) continue;
-    mostMs = ms;
-    from = first;
-    to = row + 1;
+  for (let next = first; next < rows.to;) {
+    const to = stepEnd(end, next, rows.to, end[next] + lengthMs / STEPS);
+    sum += sumOf(duration, next, to);
+    next = to;
+    const stop = Math.min(end[to - 1], latest);
+    const start = Math.max(stop - lengthMs, earliest);
+    const from = stepEnd(end, first, to - 1, start);
+    sum -= sumOf(duration, first, from);
+    first = from;
+    const ms = sum - Math.max(0, start - (end[from] - duration[from])) - (end[to - 1] - stop);
+    if (ms <= best.stoppedMs) continue;
+    best.from = from;
+    best.to = to;
+    best.stoppedMs = ms;
   }
-  return { from, to, stoppedMs: mostMs };
+  return best;
+}
+
+/** The first row from `from` on that ends after a time, or `to`. */
+function stepEnd(end: Float64Array, from: number, to: number, time: number): number {
+  let row = from;
+  while (row + STRIDE < to && end[row + STRIDE] <= time) row += STRIDE;
+  while (row < to && end[row] <= time) row++;
+  return row;
+}
+
+/** The heap's figures within a window. */
+export function heapDuring({ run }: Survey, range: Range): HeapFigures | null {
+  return onceForRange(run, 'heap in a window', range, () => heapFigures(run, run.timedSlices('heap', range)));
+}
+
+export function longestIn({ slice: { placement, tables, from, to }, table }: StoppedWindow): Found {
+  const { duration } = tables[table].columns;
+  let longest = from;
+  for (let row = from; row < to; row++) if (duration[row] > duration[longest]) longest = row;
+  return { placement, table, row: longest };
 }

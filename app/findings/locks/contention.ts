@@ -5,7 +5,7 @@ import type { Run, Slice } from '../../model/run';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
 import { countsWaits, lockEvidence, lockFigures } from '../../queries/figures/locks';
-import { findWeightiest } from '../../queries/find-events';
+import { findWeightiest, type Found } from '../../queries/find-events';
 import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
@@ -80,6 +80,21 @@ function lostTo(run: Run, { name, id, lengthMs }: LockWindow, range: Range | nul
   return Math.min(waitedMs, waitMs && waitingThreads ? waitMs / waitingThreads : lengthMs);
 }
 
+/** Among those that end in the window, which spares a pass over all later ones. */
+function longestWait(run: Run, { name, range }: LockWindow): Found | undefined {
+  let longest: Found | undefined;
+  let longestMs = 0;
+  for (const { placement, tables, from, to, shift } of run.timedSlices('waits', range)) {
+    const { end, duration, kind } = tables.waits.columns;
+    for (let row = from; row < to && (!longest || end[row] + shift <= (range?.to ?? Infinity)); row++) {
+      if (kind[row] !== name || duration[row] <= longestMs) continue;
+      longestMs = duration[row];
+      longest = { placement, table: 'waits', row };
+    }
+  }
+  return longest;
+}
+
 function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
   const { range, samples } = window;
   const [name, id] = [run.strings.textOf(window.name), run.strings.textOf(window.id) || null];
@@ -103,7 +118,7 @@ function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
     range,
     isSevere: waitingThreads(window) >= (samples ? SEVERE_SCHEDULERS : SEVERE_JVM_THREADS),
     lostMs: lostTo(run, window, within),
-    worst: findWeightiest(run, range, samples ? { table: 'lockSamples' } : { table: 'waits', kind: name }) ?? undefined,
+    worst: samples ? (findWeightiest(run, range, { table: 'lockSamples' }) ?? undefined) : longestWait(run, window),
   };
 }
 

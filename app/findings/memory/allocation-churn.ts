@@ -1,10 +1,9 @@
 import { formatBytes, formatCount, formatDuration } from '../../format';
-import { heapFigures } from '../../queries/figures/heap';
-import { allRows, Episode } from '../episode';
+
 import { allocationProfile, howToGrowYoung } from '../jvm/advice';
 import { gcRule, stopsToCollect } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
-import { tooShortToTell, worstWindow } from '../jvm/worst-window';
+import { heapDuring, longestIn, tooShortToTell, worstWindow } from '../jvm/worst-window';
 import { clear, sentences } from '../rule';
 
 /** Jifa's limit. Many healthy services collect more often, so it counts only where the VM is stopped much. */
@@ -14,6 +13,7 @@ const MIN_PAUSES = 10;
 export const allocationChurn = gcRule({
   name: 'allocation-churn',
   subject: 'Too frequent young collections',
+  leadsTo: ['stopped-time'],
   appliesTo: stopsToCollect,
   check(gc, cannotTell) {
     const { run, figures } = gc;
@@ -27,13 +27,21 @@ export const allocationChurn = gcRule({
     );
     if (!window?.range || !window.isNotable) return harmless;
 
-    const hasOtherCause = gc.hasAny('explicit', 'tool', 'humongous', 'metaspace');
-    const young = new Episode('pauses', allRows(run.timedSlices('pauses', window.range)), (tables, row) => {
-      const { kind, duration } = tables.pauses.columns;
-      return run.strings.textOf(kind[row]).startsWith('Young') && !hasOtherCause(tables, row) ? duration[row] : 0;
-    });
+    const young = { count: 0, totalMs: 0 };
+    const youngKinds = new Uint8Array(run.strings.size);
+    for (const { name } of figures.kinds) youngKinds[run.strings.idOf(name)] = Number(name.startsWith('Young'));
+    const otherCauses = gc.namesWith('explicit', 'tool', 'humongous', 'metaspace');
+
+    for (const { tables, from, to } of run.timedSlices('pauses', window.range)) {
+      const { kind, cause, duration } = tables.pauses.columns;
+      for (let row = from; row < to; row++) {
+        if (youngKinds[kind[row]] === 0 || otherCauses[cause[row]] !== 0) continue;
+        young.count++;
+        young.totalMs += duration[row];
+      }
+    }
     const intervalMs = window.lengthMs / young.count;
-    const jvm = Jvm.of(run, young.worst);
+    const jvm = Jvm.of(run, window.slice);
     const areMerelyLong = young.totalMs / young.count >= jvm.longPauseMs;
     if (
       young.count < MIN_PAUSES ||
@@ -42,14 +50,18 @@ export const allocationChurn = gcRule({
       young.totalMs < window.stoppedMs / 2
     )
       return harmless;
-    const rate = heapFigures(run, run.timedSlices('heap', window.range))?.allocatedBytesPerSecond;
-    return young.found(
-      `A young collection every ${formatDuration(intervalMs)}`,
-      sentences(
+    const rate = heapDuring(gc, window.range)?.allocatedBytesPerSecond;
+    return {
+      status: 'found',
+      title: `A young collection every ${formatDuration(intervalMs)}`,
+      evidence: sentences(
         `In ${formatDuration(window.lengthMs)}, ${formatCount(young.count)} young collections stopped the VM for ${formatDuration(young.totalMs)}.`,
         !!rate && `The service allocated ${formatBytes(rate)} a second.`,
       ),
-      `${howToGrowYoung(jvm)}, or allocate less. ${allocationProfile(jvm)}`,
-    );
+      advice: `${howToGrowYoung(jvm)}, or allocate less. ${allocationProfile(jvm)}`,
+      range: window.range,
+      lostMs: young.totalMs,
+      worst: longestIn(window),
+    };
   },
 });

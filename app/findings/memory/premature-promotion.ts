@@ -1,9 +1,9 @@
 import { formatBytes, formatDuration, formatShare } from '../../format';
-import { heapFigures } from '../../queries/figures/heap';
+
 import { howToGrowYoung } from '../jvm/advice';
 import { gcRule, stopsToCollect } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
-import { tooShortToTell, worstWindow } from '../jvm/worst-window';
+import { heapDuring, longestIn, tooShortToTell, worstWindow } from '../jvm/worst-window';
 import { clear, sentences } from '../rule';
 
 /** Of what is allocated. */
@@ -30,7 +30,7 @@ export const prematurePromotion = gcRule({
     if (!window?.range || !window.isNotable) return harmless;
 
     const { range, lengthMs } = window;
-    const heap = heapFigures(run, run.timedSlices('heap', range));
+    const heap = heapDuring(gc, range);
     const [promoted, allocated] = [heap?.promotedBytesPerSecond ?? 0, heap?.allocatedBytesPerSecond ?? Infinity];
     const promotedBytes = (promoted * lengthMs) / 1000;
     // More than the heap ever held cannot have stayed alive.
@@ -47,6 +47,7 @@ export const prematurePromotion = gcRule({
         'Look for a cache or a queue whose entries live just long enough to be copied.',
       ),
       range,
+      worst: longestIn(window),
     };
   },
 });

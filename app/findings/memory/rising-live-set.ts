@@ -10,12 +10,13 @@ import { clear, sentences } from '../rule';
 const MIN_FLOORS = 5;
 /** A leak can begin late, so the last half, quarter and eighth are tried too, on more evidence. */
 const TAILS = [1, 1 / 2, 1 / 4, 1 / 8];
-const MIN_FLOORS_IN_TAIL = 10;
+const MANY_FLOORS = 10;
 /** The rise, as a share of the heap: while warming up, later, and if it is half as much again over a long time. */
 const RISE = { warming: 0.15, usual: 0.1, slow: 0.03 };
 const LONG_MS = 30 * 60_000;
 /** Loading its data takes a service seconds. */
-const SHORTEST_MS = 3000;
+const SHORTEST_MS = 2000;
+const MIN_DOUBLING_BYTES = 8 * 2 ** 20;
 const NEARLY_FULL = 0.85;
 
 /** Indexes into the floors. */
@@ -73,7 +74,7 @@ export const risingLiveSet = gcRule({
         `which is ${formatShare(Math.min(1, bytes[last] / limitBytes))} of the heap${maxBytes ? '' : ' so far'}.`,
         !!maxBytes && !isNearlyFull && spanMs > 0 && `At that rate it is full in ${formatDuration(untilFullMs)}.`,
       ),
-      advice: `This is a leak, or a cache that is still filling. Take two heap dumps some time apart (${heapDumpCommand(Jvm.of(run, slice))}; each stops the JVM), and compare what grew.`,
+      advice: `This is a leak, or a cache that is still filling. Take two heap dumps some time apart with ${heapDumpCommand(Jvm.of(run, slice))}, and compare what grew. Each stops the JVM.`,
       isSevere: isNearlyFull,
       ...stretchOf(slice, rows[first], rows[last]),
     };
@@ -93,7 +94,7 @@ function riseOf(floors: Floors, until: number): Rise | null {
   const { slice, rows, bytes, limitBytes } = floors;
   if (rows.length < MIN_FLOORS) return null;
   const { placement } = slice;
-  const { end } = slice.tables.heap.columns;
+  const { end, pause } = slice.tables.heap.columns;
   const isTimed = placement.dataset.clock !== 'order';
   const last = rows.length - 1;
   const [start, stop] = [end[rows[0]], end[rows[last]]];
@@ -108,16 +109,26 @@ function riseOf(floors: Floors, until: number): Rise | null {
       floors,
       [1, 3 / 4, 1 / 2, 1 / 4].map((share) => stop - span * share),
     );
-    if (last - base + 1 < (tail === 1 ? MIN_FLOORS : MIN_FLOORS_IN_TAIL)) continue;
+    if (last - base + 1 < (tail === 1 ? MIN_FLOORS : MANY_FLOORS)) continue;
     // Each quarter after the first must add its part: a cache levels off, and one load of data is a step.
     const levels = later.map((index) => bytes[index]);
     const top = Math.min(bytes[last], bytes[Math.max(later[2], last - 1)]);
     const rise = top - bytes[base];
     if (levels[1] - levels[0] < rise / 10 || levels[2] - levels[1] < rise / 10) continue;
-    if (isTimed && span < SHORTEST_MS && top < limitBytes * NEARLY_FULL) continue;
+    // A cache that is emptied now and then climbs no higher than it has before.
+    if (tail < 1 && bytes.some((size, index) => index < base && size > top - rise / 4)) continue;
+    const isNearlyFull = top >= limitBytes * NEARLY_FULL;
+    if (!isNearlyFull && later[2] < last - 1 && top - levels[2] < rise / 20) continue;
+    if (!isNearlyFull && isTimed && span < SHORTEST_MS) continue;
+    // What a concurrent collection leaves also grows with the load, so only pauses can show a small live set doubling.
+    const hasDoubled =
+      tail === 1 &&
+      last - base + 1 >= MANY_FLOORS &&
+      pause[rows[last]] >= 0 &&
+      rise >= Math.max(bytes[base], MIN_DOUBLING_BYTES);
     const isSlow = isTimed && span >= LONG_MS && rise >= bytes[base] / 2;
     const needed = uptimeOf(placement, stop) >= WARM_UP_MS ? (isSlow ? RISE.slow : RISE.usual) : RISE.warming;
-    if (rise >= limitBytes * needed) return { floors, first: base, last };
+    if (hasDoubled || rise >= limitBytes * needed) return { floors, first: base, last };
   }
   return null;
 }

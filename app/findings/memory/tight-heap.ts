@@ -59,7 +59,7 @@ export const tightHeap = gcRule({
       status: 'found',
       title: 'The heap is too small for what is live',
       evidence: `${formatCount(length)} old collections in a row left it over ${TIGHT_SHARE * 100}% full: the last with ${formatBytes(bytes[last])}, which is ${formatShare(share)}.`,
-      advice: `Raise \`-Xmx\` to about ${formatBytes(2 * bytes[last])}, twice the live set, or bound the caches. A heap dump (${heapDumpCommand(Jvm.of(run, slice))}) shows what holds the memory.`,
+      advice: `Raise \`-Xmx\` to about ${formatBytes(2 * bytes[last])}, twice the live set, or bound the caches. A heap dump from ${heapDumpCommand(Jvm.of(run, slice))} shows what holds the memory.`,
       ...stretchOf(slice, rows[last - length + 1], rows[last]),
     };
   },

@@ -1,7 +1,8 @@
 import type { FunctionRow } from '../../api/functions';
-import { formatCountOf, formatShare } from '../../format';
+import { formatCount, formatCountOf, formatShare } from '../../format';
 import { SUSPEND } from '../../model/profiles';
 import type { Run } from '../../model/run';
+import { countsWaits } from '../../queries/figures/locks';
 import { callsOf, functionRows, statedOwnMs } from '../../queries/functions';
 import type { Rule } from '../rule';
 
@@ -20,10 +21,13 @@ const ABOUT_LOCKS =
   'while a busy node lengthens suspends with or without it. To find out, attach to the node from the start page or with ' +
   '`stallsight watch --beam NODE --cookie-file FILE`, which shows its run queues and any suspected contention. ' +
   'On a lock-counting VM (`erl -emu_type lcnt`) the waits are measured for each ETS table.';
+const LOCKS_ARE_COUNTED =
+  'Waiting for a lock blocks the scheduler and shows as own time, never as `suspend`. This run counts lock waits too, so go by its lock ranking.';
 const ETS_SCAN = /^ets:(?:select|match)/;
 
 function inTenths(ms: number): string {
-  return ms.toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  const [whole, tenths] = ms.toFixed(1).split('.');
+  return `${formatCount(Number(whole))}.${tenths}`;
 }
 
 /** Where a process was scheduled out. `accMs` is null for a function without a row of its own. */
@@ -39,6 +43,7 @@ export const scheduledOut: Rule = {
   check(run) {
     const rows = functionRows(run);
     if (rows.length === 0) return null;
+    const aboutLocks = run.slices('lockSamples', null).some(countsWaits) ? LOCKS_ARE_COUNTED : ABOUT_LOCKS;
     const sites = sitesOf(run, rows);
     const total = rows.find(({ name }) => name === SUSPEND);
     const suspends = total?.calls ?? sites.reduce((count, site) => count + site.suspends, 0);
@@ -57,14 +62,14 @@ export const scheduledOut: Rule = {
       const title = worst
         ? `Scheduled out for ${inTenths(worst.suspendedMs)} ms under ${worst.name}`
         : `Scheduled out for ${formatShare(share)} of the profiled time`;
-      return { status: 'found', title, evidence, advice: ABOUT_LOCKS, range: null };
+      return { status: 'found', title, evidence, advice: aboutLocks, range: null, lostMs: suspendedMs };
     }
     if (!total && rows.some((row) => row.suspends === null)) {
       return {
         status: 'unchecked',
         title: 'This part of a profile does not say how long its processes were scheduled out',
         evidence: WHAT_SUSPEND_IS,
-        advice: `Open the whole analysis, made with callers: \`fprof:analyse([{dest, "fprof.analysis"}])\` or \`mix profile.fprof --callers\`. ${ABOUT_LOCKS}`,
+        advice: `Open the whole analysis, made with callers: \`fprof:analyse([{dest, "fprof.analysis"}])\` or \`mix profile.fprof --callers\`. ${aboutLocks}`,
         range: null,
       };
     }
@@ -72,7 +77,7 @@ export const scheduledOut: Rule = {
       status: 'clear',
       title: 'The profiled functions spent little time scheduled out',
       evidence: `They were scheduled out ${inAll}. ${WHAT_SUSPEND_IS}`,
-      advice: ABOUT_LOCKS,
+      advice: aboutLocks,
       range: null,
     };
   },

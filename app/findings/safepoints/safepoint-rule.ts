@@ -4,6 +4,7 @@ import type { Range } from '../../model/time';
 import { pauseFigures } from '../../queries/figures/pauses';
 import { Jvm } from '../jvm/jvm';
 import { unchecked, type Rule, type Ruling } from '../rule';
+import { isWatched } from '../watched';
 
 type Check = (
   run: Run,
@@ -21,9 +22,15 @@ export function safepointRule(name: string, subject: string, check: Check): Rule
       const cannotTell = (evidence: string): Ruling =>
         unchecked(subject, evidence, Jvm.of(run).toLog('-XX:+PrintGCDetails -XX:+PrintGCApplicationStoppedTime'));
       const { safepoints, count } = pauseFigures(run, range);
-      // Every pause is a safepoint, so safepoints that are far fewer were not logged all the time.
-      if (!safepoints || (safepoints.count === 0 && count > 0)) return cannotTell('Safepoints were not logged.');
+
+      if (
+        !safepoints ||
+        !isWatched(run, range, ({ tables }) => tables.safepoints.length > 0) ||
+        (safepoints.count === 0 && count > 0)
+      )
+        return cannotTell('Safepoints were not logged.');
       const ruling = check(run, range, safepoints, cannotTell);
+      // Every pause is a safepoint, so safepoints that are far fewer were not logged all the time.
       return ruling.status === 'clear' && safepoints.count + 1 < count / 2
         ? cannotTell('Safepoints were logged for only a part of the time.')
         : ruling;

@@ -13,7 +13,7 @@ export const concurrentModeFailure = gcRule({
   subject: 'Concurrent mode and promotion failures',
   leadsTo: ['fallback-full-gc'],
   appliesTo: usesCollector('CMS'),
-  check(gc) {
+  check(gc, cannotTell) {
     const { run } = gc;
     // Serial and Parallel fail promotions too, as their usual way into a full collection.
     const ofCms = gc
@@ -24,7 +24,17 @@ export const concurrentModeFailure = gcRule({
       hasOtherCause(tables, row) ? 0 : tables.pauses.columns.duration[row],
     );
     const { worst } = failures;
-    if (!worst) return clear('No concurrent mode or promotion failure', 'CMS always had room in the old generation.');
+    if (!worst) {
+      const jvm = Jvm.of(run);
+      const unexplained = gc.episode('full', (tables, row) => Number(!hasOtherCause(tables, row)));
+      // The CPU times come with the details that name a failure.
+      if (unexplained.count > 0 && !(jvm.isLegacy && gc.figures.cpu))
+        return cannotTell(
+          'The log has full collections, and does not say what failed before them.',
+          `Add \`${jvm.isLegacy ? '-XX:+PrintGCDetails' : '-Xlog:gc*,gc=debug,gc+promotion:file=gc.log'}\` to the JVM’s flags.`,
+        );
+      return clear('No concurrent mode or promotion failure', 'The log names none.');
+    }
 
     const { tables } = worst.placement.dataset;
     const { before, capacity } = tables.heap.columns;
@@ -40,7 +50,7 @@ export const concurrentModeFailure = gcRule({
         isFragmented
           ? 'There was room, but in pieces too small, and CMS never compacts. A larger old generation puts that off.'
           : howToKeepUp(Jvm.of(run, worst)),
-        'G1 compacts as it goes (`-XX:+UseG1GC`), and CMS is gone from JDK 14.',
+        'G1, with `-XX:+UseG1GC`, compacts as it goes, and CMS is gone from JDK 14.',
       ),
     );
   },

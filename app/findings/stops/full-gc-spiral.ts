@@ -56,7 +56,7 @@ export const fullGcSpiral = gcRule({
         clock !== 'order' &&
         `At their worst they took ${formatShare(Math.min(1, ms / (range.to - range.from)))} of ${formatDuration(range.to - range.from)}.`,
     );
-    const advice = `The live data no longer fits, and the next step is an OutOfMemoryError. Take a heap dump now (${heapDumpCommand(jvm)}), then restart with more heap (\`-Xmx\`), and find in the dump what grew.`;
+    const advice = `The live data no longer fits, and the next step is an OutOfMemoryError. Take a heap dump now with ${heapDumpCommand(jvm)}, then restart with a higher \`-Xmx\`, and find in the dump what grew.`;
     return {
       ...spiral.found('Full collections run back to back and free almost nothing', evidence, advice),
       isSevere: true,

@@ -61,7 +61,7 @@ function adviceFor(jvm: Jvm, kind: string, phase = ''): string {
     const smaller =
       jvm.collector === 'G1'
         ? 'Lower `-XX:MaxGCPauseMillis`, and set no `-Xmn`, so that G1 can shrink the young generation'
-        : 'Try a smaller young generation (`-Xmn`)';
+        : 'Try a smaller young generation with `-Xmn`';
     return `A young collection takes time in proportion to what survives it. ${smaller}, or keep less data alive across collections.`;
   }
   return phase ? 'Open the pause to see its phases.' : `To see its phases: ${jvm.toLog('-XX:+PrintGCDetails')}`;

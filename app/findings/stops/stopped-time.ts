@@ -2,10 +2,10 @@ import { formatCountOf, formatDuration, formatShare } from '../../format';
 import { stoppedTime as splitOf } from '../../queries/figures/stalled';
 import { timeIn } from '../../queries/figures/stopped-share';
 import { tallyByKind } from '../../queries/figures/tally';
-import { allRows, Episode } from '../episode';
+
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
-import { tooShortToTell, worstWindow } from '../jvm/worst-window';
+import { longestIn, tooShortToTell, worstWindow } from '../jvm/worst-window';
 import { clear, sentences } from '../rule';
 
 const SEVERE_SHARE = 0.25;
@@ -27,8 +27,8 @@ export const stoppedTime = gcRule({
     const share = stoppedMs / lengthMs;
     const atWorst = `At its worst the VM was stopped for ${formatDuration(stoppedMs)} of ${formatDuration(lengthMs)}`;
     if (!window.isNotable) {
-      const scope = run.has('safepoints') ? 'The VM' : 'GC';
-      return clear(`${scope} stopped the service for little of the time`, `${atWorst} (${formatShare(share)}).`);
+      const title = run.has('safepoints') ? 'The VM was stopped' : 'GC stopped the VM';
+      return clear(`${title} for little of the time`, `${atWorst} (${formatShare(share)}).`);
     }
 
     const [main] = tallyByKind(run, table, [slice]).ranking('safepoint');
@@ -39,7 +39,9 @@ export const stoppedTime = gcRule({
       evidence: sentences(
         `${atWorst}, in ${formatCountOf(slice.to - slice.from, table === 'pauses' ? 'pause' : 'safepoint')}.`,
         gcMs !== null && `GC pauses were ${formatDuration(gcMs)} of that.`,
-        main.name !== 'safepoint' && `${main.name} ${table} took most, with ${formatDuration(main.totalMs)}.`,
+        main.name !== 'safepoint' &&
+          slice.to - slice.from > 1 &&
+          `${main.name} ${table} took most, with ${formatDuration(main.totalMs)}.`,
         figures.stoppedShare !== null && `Overall, GC pauses took ${formatShare(figures.stoppedShare)} of the time.`,
       ),
       advice:
@@ -49,7 +51,7 @@ export const stoppedTime = gcRule({
       range,
       isSevere: share >= SEVERE_SHARE && stoppedMs >= SEVERE_MS,
       lostMs: stoppedMs,
-      worst: new Episode(table, allRows([slice])).worst ?? undefined,
+      worst: longestIn(window),
       lostIn: (within) => timeIn(table, run.timedSlices(table, within), within),
     };
   },

@@ -1,6 +1,8 @@
 import type { Durations, NamedDurations, PauseFigures } from '../../api/figures';
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING } from '../../model/strings';
+import { inBlocks } from '../../model/table';
+import type { Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { onceForRange } from '../latest';
 import { blindSpotsOf, knowsOnlyProcessPauses, missingPauses } from '../missing';
@@ -69,26 +71,14 @@ function pauseDetails(run: Run, slices: readonly Slice[]): Pick<PauseFigures, 'c
   const phases = new Tally(run.strings);
   const cpu = { count: 0, userMs: 0, sysMs: 0, realMs: 0 };
   const gross = { count: 0, grossMs: 0, netMs: 0 };
-  for (const { tables, from, to } of slices) {
-    const { cause, duration, firstDetail, detailCount, userMs, sysMs, realMs, grossMs, netMs } = tables.pauses.columns;
-    const { name, depth, ms } = tables.phases.columns;
-    for (let row = from; row < to; row++) {
-      causes.add(cause[row], duration[row]);
-      for (let phase = firstDetail[row]; phase < firstDetail[row] + detailCount[row]; phase++) {
-        if (depth[phase] === 0) phases.add(name[phase], ms[phase]);
-      }
-      if (realMs[row] >= 0) {
-        cpu.count++;
-        cpu.userMs += userMs[row];
-        cpu.sysMs += sysMs[row];
-        cpu.realMs += realMs[row];
-      }
-      if (grossMs[row] + netMs[row] >= 0) {
-        gross.count++;
-        gross.grossMs += grossMs[row];
-        gross.netMs += netMs[row];
-      }
-    }
+  for (const slice of slices) {
+    const { tables } = slice;
+    const { cause, duration } = tables.pauses.columns;
+    inBlocks(slice, (from, to) => {
+      causes.addRows(cause, duration, from, to);
+      addCpuTimes(cpu, gross, tables, from, to);
+      if (tables.phases.length > 0) addPhases(phases, tables, from, to);
+    });
   }
   const { count: withCpuTimes, ...cpuTimes } = cpu;
   return {
@@ -97,6 +87,38 @@ function pauseDetails(run: Run, slices: readonly Slice[]): Pick<PauseFigures, 'c
     cpu: withCpuTimes > 0 ? cpuTimes : null,
     gross: gross.count > 0 ? gross : null,
   };
+}
+
+function addPhases(phases: Tally, tables: Tables, from: number, to: number): void {
+  const { firstDetail, detailCount } = tables.pauses.columns;
+  const { name, depth, ms } = tables.phases.columns;
+  for (let row = from; row < to; row++) {
+    for (let phase = firstDetail[row], last = phase + detailCount[row]; phase < last; phase++)
+      if (depth[phase] === 0) phases.add(name[phase], ms[phase]);
+  }
+}
+
+function addCpuTimes(
+  cpu: NonNullable<PauseFigures['cpu']> & { count: number },
+  gross: NonNullable<PauseFigures['gross']>,
+  tables: Tables,
+  from: number,
+  to: number,
+): void {
+  const { userMs, sysMs, realMs, grossMs, netMs } = tables.pauses.columns;
+  for (let row = from; row < to; row++) {
+    if (realMs[row] >= 0) {
+      cpu.count++;
+      cpu.userMs += userMs[row];
+      cpu.sysMs += sysMs[row];
+      cpu.realMs += realMs[row];
+    }
+    if (grossMs[row] + netMs[row] >= 0) {
+      gross.count++;
+      gross.grossMs += grossMs[row];
+      gross.netMs += netMs[row];
+    }
+  }
 }
 
 function lifeTotals(run: Run): Pick<PauseFigures, 'phases' | 'gross'> | null {

@@ -46,7 +46,7 @@ export function timeIn(name: 'pauses' | 'safepoints' | 'gaps', slices: readonly 
   return Math.max(0, ms);
 }
 
-function sumOf(cells: Float64Array, from: number, to: number): number {
+export function sumOf(cells: Float64Array, from: number, to: number): number {
   let sum = 0;
   for (let row = from; row < to; row++) sum += cells[row];
   return sum;

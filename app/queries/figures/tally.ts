@@ -1,6 +1,7 @@
 import type { NamedDurations } from '../../api/figures';
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING, type StringId, type StringPool } from '../../model/strings';
+import { inBlocks } from '../../model/table';
 import type { EventTable, EventTableName } from '../../model/tables';
 
 /** Counts and sums durations by name. */
@@ -19,6 +20,16 @@ export class Tally {
     this.counts[name]++;
     this.totals[name] += ms;
     if (ms > this.maxima[name]) this.maxima[name] = ms;
+  }
+
+  addRows(names: Uint32Array, durations: Float64Array, from: number, to: number): void {
+    const { counts, totals, maxima } = this;
+    for (let row = from; row < to; row++) {
+      const name = names[row];
+      counts[name]++;
+      totals[name] += durations[row];
+      if (durations[row] > maxima[name]) maxima[name] = durations[row];
+    }
   }
 
   /** For events that a log has already summed. */
@@ -43,7 +54,7 @@ export function tallyByKind(run: Run, name: EventTableName, slices: readonly Sli
   const tally = new Tally(run.strings);
   for (const { tables, from, to } of slices) {
     const { kind, duration } = (tables[name] as EventTable).columns;
-    for (let row = from; row < to; row++) tally.add(kind[row], duration[row]);
+    inBlocks({ from, to }, (first, last) => tally.addRows(kind, duration, first, last));
   }
   return tally;
 }
