@@ -1,9 +1,10 @@
 import { constants } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { InputError } from '../../app/errors';
 import { DiskFile } from './disk-file';
 import { CHUNK_BYTES, closeAll } from './evidence';
 import { FOLLOWING, WAITING, type Feed, type LogSink } from './feed';
-import { codeOf, explain } from './system-errors';
+import { codeOf, explain, ifExists } from './system-errors';
 import { LogFiles } from './tailing/log-files';
 import { Member } from './tailing/member';
 import { Succession, type Plan } from './tailing/succession';
@@ -20,6 +21,7 @@ interface Poll {
 const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
 /** A handle keeps a deleted file's space in use. */
 const KEEP_DELETED_MS = 10 * 60_000;
+const COARSEST_DATE_MS = 2000;
 /** Without a whole line, fewer bytes than these cannot tell a file from its successor. */
 const TELLING_BYTES = 256;
 /** A stamp or a banner. */
@@ -39,6 +41,8 @@ export class Tail implements Feed {
   private readonly succession: Succession;
   /** The file that the latest trace is of, for as long as it holds those bytes. */
   private followed: Member | null = null;
+  /** The followed file as it was when last read, and from when to when it was seen so. */
+  private drained: { size: number; ctimeMs: number; firstAt: number; lastAt: number } | null = null;
   private lastListing: string | null = null;
   private moment: 'first' | 'later' | 'last' = 'first';
 
@@ -77,11 +81,21 @@ export class Tail implements Feed {
 
   async close(): Promise<void> {
     const { followed } = this;
-    this.followed = null;
+    this.followed = this.drained = null;
     await followed?.disk.close();
   }
 
+  /** One system call, which is all that a quiet log costs. A date can be as coarse as two seconds, so a new one proves nothing. */
+  private async isUntouched(): Promise<boolean> {
+    const disk = this.followed?.disk;
+    if (disk?.name !== this.name || !this.drained || this.moment === 'last') return false;
+    const { size, ctimeMs, firstAt, lastAt } = this.drained;
+    const now = lastAt - firstAt > COARSEST_DATE_MS ? await ifExists(stat(disk.path)) : null;
+    return now !== null && disk.isSameFileAs(now) && now.size === size && now.ctimeMs === ctimeMs;
+  }
+
   private async look(poll: Poll): Promise<void> {
+    if (this.status === FOLLOWING && (await this.isUntouched())) return;
     await this.drain(poll);
     const disk = this.followed?.disk;
     // A `.current` file stays behind when its JVM ends, and the next JVM writes to another.
@@ -172,6 +186,9 @@ export class Tail implements Feed {
       poll.onProgress?.(chunk.length);
       more = chunk.length === CHUNK_BYTES;
     }
+    const lastAt = performance.now();
+    const isAsBefore = this.drained?.size === size && this.drained.ctimeMs === ctimeMs;
+    this.drained = { size, ctimeMs, firstAt: (isAsBefore && this.drained?.firstAt) || lastAt, lastAt };
     if (nlink === 0 && Date.now() - ctimeMs > KEEP_DELETED_MS) await this.close();
     return true;
   }

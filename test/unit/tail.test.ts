@@ -1,8 +1,10 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { DiskFile } from '../../main/sources/disk-file';
 import { Tail } from '../../main/sources/tail';
+import { BusyService } from '../bench/busy-service';
 import { cliReport } from '../support/cli';
 import { pauseLine, pauseLines, pausesIn, ROTATING_JVM } from '../support/jvm-logs';
 import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
@@ -30,6 +32,44 @@ test('a poll reads the new bytes, and no more than a glance at the old', async (
   expect(follower.read).toBe(pauseLines(50_001));
   reads.mockRestore();
   await follower.tail.close();
+});
+
+test('a quiet log is not read at all, until it changes in any way', async () => {
+  const log = join(scratchFolder(), 'gc.log');
+  writeFileSync(log, pauseLine(1));
+  const follower = tailOf(log);
+  await follower.poll();
+  await sleep(2100);
+  await follower.poll();
+
+  const reads = vi.spyOn(DiskFile.prototype, 'bytesAt');
+  await follower.poll();
+  expect(reads).not.toHaveBeenCalled();
+  reads.mockRestore();
+  writeFileSync(log, pauseLine(2));
+  await follower.poll();
+  expect(follower.read).toBe(pauseLine(1) + pauseLine(2));
+  await follower.tail.close();
+});
+
+test('a long live run answers for a new pause at once, and its costly sums follow', async () => {
+  const service = new BusyService(scratchFolder());
+  service.write(4001);
+  const { follow, run, figures } = watching();
+  await follow(...service.logs);
+  const now = performance.now.bind(performance);
+  let delayMs = 0;
+  const slowClock = vi.spyOn(performance, 'now').mockImplementation(() => now() + (delayMs += 15));
+  onTestFinished(() => slowClock.mockRestore());
+  await figures();
+
+  service.write(1);
+  const { revision } = await run();
+  await vi.waitUntil(async () => (await run()).revision > revision, PATIENTLY);
+  const grown = await run();
+  expect(await figures()).toMatchObject({ pauses: { count: 4002 }, queues: { jobs: 4001 } });
+  await expect.poll(async () => (await run()).revision, PATIENTLY).toBeGreaterThan(grown.revision);
+  await expect.poll(async () => (await figures()).queues.jobs, PATIENTLY).toBe(4002);
 });
 
 test('a log that is replaced by a longer copy of itself, as rsync does, goes on where it was', async () => {
