@@ -92,6 +92,8 @@ export interface FeedStatus {
   cause: string | null;
   /** When the next attempt comes, in epoch milliseconds. */
   retryAt: number | null;
+  /** How often a command has been started again. */
+  restarts: number;
 }
 
 /** What can be attached on this machine. `changes` say beforehand what attaching will change. */

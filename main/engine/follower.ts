@@ -65,14 +65,15 @@ export class Follower {
     return [
       ...this.recordings
         .filter((recording) => !this.broken.has(recording) && isAwaited(recording))
-        .map(({ feed }) => ({ name: feed.name, ...(feed.status ?? FOLLOWING) })),
-      ...(this.group.awaited ?? []).map((name) => ({ name, ...WAITING })),
+        .map(({ feed }) => ({ name: feed.name, ...(feed.status ?? FOLLOWING), restarts: feed.restarts ?? 0 })),
+      ...(this.group.awaited ?? []).map((name) => ({ name, ...WAITING, restarts: 0 })),
     ];
   }
 
   /** Reads what the feeds already hold. */
   async catchUp(work: Work): Promise<void> {
-    for (const { feed, open } of this.recordings) work.expect(Math.max(0, (await feed.backlogBytes()) - open.bytesRead));
+    for (const { feed, open } of this.recordings)
+      work.expect(Math.max(0, (await feed.backlogBytes()) - open.bytesRead));
     for (const recording of this.recordings) await recording.poll(work.signal, (bytes) => work.advance(bytes));
   }
 

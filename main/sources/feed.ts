@@ -26,7 +26,8 @@ export interface Feed {
   /** Set for a feed that can be resumed. `key` tells it from the others of its group. */
   readonly resumption?: { key: string; memory: FeedMemory };
   /** Without one, it is following. */
-  readonly status?: Omit<FeedStatus, 'name'>;
+  readonly status?: Omit<FeedStatus, 'name' | 'restarts'>;
+  readonly restarts?: number;
   /** What could not be had, in sentences. */
   readonly warnings?: Iterable<string>;
   /** The bytes that the first `poll` will read, as stored. */

@@ -75,6 +75,12 @@ describe('a replay', () => {
     ]);
   });
 
+  test('goes on past the complaints of many earlier cuts', () => {
+    const log = Array.from({ length: 150 }, (_, id) => pause(id));
+    const outputs = Array.from({ length: 50 }, (_, cut) => [...log.slice(0, 3 * cut + 3), `Cut ${cut}`]);
+    expect(recorded(...outputs).filter((line) => !line.startsWith('Cut'))).toEqual(log);
+  });
+
   test('is not a new sample that equals the last', () => {
     const samples = [1, 2].map((second) => [`2027-01-02T10:00:0${second}Z`, 'lock tries', 'run_queue 1196 0.167']);
     expect(recorded(...samples)).toEqual(samples.flat());
@@ -91,7 +97,10 @@ describe('a command', () => {
       .poll(async () => (await run()).feeds, PATIENTLY)
       .toMatchObject([{ state: 'retrying', cause: 'ended with status 3: connection lost' }]);
     await pauses(9);
-    expect(await run()).toMatchObject({ feeds: [{ state: 'following' }], sources: [{ lines: 10, unreadLines: 0 }] });
+    expect(await run()).toMatchObject({
+      feeds: [{ state: 'following', restarts: 1 }],
+      sources: [{ lines: 10, unreadLines: 0 }],
+    });
     expect([await gaps(), (await run()).axis!.lives.length]).toEqual([[], 1]);
   });
 

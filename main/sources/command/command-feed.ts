@@ -67,6 +67,10 @@ export class CommandFeed implements Feed {
     this.resumption = { key: '', memory: { push, beginFile: () => void this.lines.takeUnfinished() } };
   }
 
+  get restarts(): number {
+    return Math.max(0, this.attempts - 1);
+  }
+
   backlogBytes(): Promise<number> {
     return Promise.resolve(0);
   }

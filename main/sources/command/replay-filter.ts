@@ -78,6 +78,8 @@ export class ReplayFilter {
       run.held.length = 0;
       this.hasReplayed = true;
       this.hasJoined ||= joins;
+      // The recording can hold a complaint for each earlier cut, and the replay goes on after each.
+      if (run.isReplay) this.strayLines = 1;
     }
     return true;
   }
