@@ -63,7 +63,7 @@ export function keepComparisonFresh(): void {
         range: range && placing && shownAxis() ? within(shifted(range, placing.origin), placing.span) : member.range,
       }));
       const ofRanges = scope === 'whole run' && requests?.some((request) => request.range);
-      return { requests, scope: ofRanges ? 'whole range' : scope };
+      return { requests, scope: ofRanges ? ('whole range' as const) : scope };
     },
     ask: async (_, { requests, scope }) =>
       requests ? { ...asSides(await Promise.all(requests.map((request) => engine().figures(request)))), scope } : null,
