@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import { app, dialog, type BrowserWindow, type Rectangle } from 'electron';
+import { app, dialog, nativeImage, type BrowserWindow, type NativeImage, type Rectangle } from 'electron';
 import type { SaveKind } from '../../app/api';
 import { SESSION_EXTENSION } from '../../app/session/layout';
 import { replaceFile } from '../sessions/replace-file';
@@ -56,17 +56,24 @@ export async function savePicture(
   name: string,
   area: Rectangle,
 ): Promise<string | null> {
-  const zoomed = (length: number): number => Math.round(length * window.webContents.getZoomFactor());
-  const picture = await window.webContents.capturePage({
-    x: zoomed(area.x),
-    y: zoomed(area.y),
-    width: zoomed(area.width),
-    height: zoomed(area.height),
-  });
+  const picture = await capture(window, area);
   const path = await chooseSavePath(window, settings, 'png', name);
   if (path === null) return null;
   await replaceFile(path, [picture.toPNG()]).catch((error: unknown) => {
     throw explain(error, path, 'written');
   });
   return path;
+}
+
+/** `capturePage` can give a frame from before the page's last change, such as one with the palette still open. */
+async function capture(window: BrowserWindow, { x, y, width, height }: Rectangle): Promise<NativeImage> {
+  const { webContents } = window;
+  webContents.debugger.attach();
+  const { data } = (await webContents.debugger
+    .sendCommand('Page.captureScreenshot')
+    .finally(() => webContents.debugger.detach())) as { data: string };
+  const page = nativeImage.createFromBuffer(Buffer.from(data, 'base64'));
+  const scale = (page.getSize().width / window.getContentBounds().width) * webContents.getZoomFactor();
+  const scaled = (length: number): number => Math.round(length * scale);
+  return page.crop({ x: scaled(x), y: scaled(y), width: scaled(width), height: scaled(height) });
 }

@@ -75,10 +75,10 @@ export function exportTable(title: string, table: CsvTable): void {
 
 export function exportPicture(element: Element, title?: string): void {
   void attempt(async () => {
-    // Hides the buttons and messages. The second frame begins once the first has been painted.
+    element.scrollIntoView({ block: 'nearest' });
+    // Hides the buttons and messages.
     document.body.classList.add('posing');
     try {
-      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
       const { x, y, width, height } = element.getBoundingClientRect();
       const path = await window.desktop.savePicture(suggestedName(title), { x, y, width, height });
       if (path !== null) showToast(`Saved ${fileName(path)}.`);

@@ -34,7 +34,7 @@ function FeedNotice({ feed: { name, state, cause, retryAt } }: { feed: FeedStatu
     <div className="notice row" role="note" data-testid="feed-notice">
       {state === 'waiting' ? <Hourglass /> : <TriangleAlert />}
       <p>
-        <b>{name}</b> {state === 'waiting' ? 'does not exist yet. It will be read as soon as it does.' : cause}
+        <b>{name}</b> {state === 'waiting' ? 'does not exist. It will be read as soon as it appears.' : cause}
       </p>
       {retryAt !== null && <Countdown to={retryAt} />}
     </div>
@@ -54,7 +54,7 @@ function ResumeOffer({ run }: { run: RunState }): ReactElement | null {
     <div className="notice offering row" role="note" aria-label="Resume">
       <Radio />
       <div>
-        Not recording. Resuming catches up from
+        Not recording. To catch up, Resume will run or read:
         {run.resumable.map((source) => (
           <code key={source}>{source}</code>
         ))}

@@ -20,6 +20,14 @@ export function StatusBar(): ReactElement | null {
     <footer className="status-bar row">
       {run && (inRun ? <LineCounts run={run} /> : <SessionLineCounts />)}
       {run?.live && <LiveAge grewAt={run.grewAt} />}
+      {run?.feeds.map(
+        ({ name, restarts }, index) =>
+          restarts > 0 && (
+            <span key={index} className="truncated">
+              {name}: {formatCountOf(restarts, 'restart')}
+            </span>
+          ),
+      )}
       {kept && <StoredSize />}
       {task && <Progress task={task} />}
     </footer>

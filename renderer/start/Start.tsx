@@ -26,7 +26,7 @@ import { Keys } from '../ui/Keys';
 import { fetchOffers } from './offers';
 
 /** One row of them. The library has the rest. */
-const RECENT_SESSIONS = 4;
+const RECENT_SESSIONS = 3;
 
 /** What shows while no session is open. */
 export function Start(): ReactElement {

@@ -3,9 +3,6 @@ import type { ReactElement } from 'react';
 import { attempt, showToast } from '../state/messages';
 import { IconButton } from './IconButton';
 
-/** A longer word may not fit a narrow view. */
-const LONGEST_UNBROKEN = 18;
-
 export function CopyableCommand({ command }: { command: string }): ReactElement {
   async function copy(): Promise<void> {
     await navigator.clipboard.writeText(command);
@@ -14,11 +11,10 @@ export function CopyableCommand({ command }: { command: string }): ReactElement 
   return (
     <div className="command">
       <code title={command}>
+        {/* It breaks at spaces and after commas, and within a word only where that is too long. */}
         {command
-          .split(/( )/)
-          .map((word, index) =>
-            word === ' ' || word.length > LONGEST_UNBROKEN ? word : <span key={index}>{word}</span>,
-          )}
+          .split(/(\s+)|(?<=,)/)
+          .map((word = '', index) => (word.trim() ? <span key={index}>{word}</span> : word))}
       </code>
       <IconButton icon={Copy} label="Copy" onClick={() => void attempt(copy)} />
     </div>

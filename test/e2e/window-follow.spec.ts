@@ -63,6 +63,7 @@ test('a pattern with no file yet and a failing command are followed side by side
   await expect(page.getByTestId('feed-notice')).toContainText(/connection lost.*Trying again/);
   appendFileSync(printed, pauseLines(2, 3));
   await expect(page.getByTestId('pause-count')).toHaveText('3');
+  await expect(page.getByRole('contentinfo')).toContainText(/\d restart/);
 
   appendFileSync(join(home, 'logs/gc-17.log'), pauseLines(4, 9));
   await runs.getByRole('button', { name: /^gc-%p.log live/ }).click();
