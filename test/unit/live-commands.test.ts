@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { LiveCommand } from '../../app/api';
+import type { RunReport } from '../../app/queries/report';
 import { ReplayFilter } from '../../main/sources/command/replay-filter';
 import { headOf } from '../../main/sources/evidence';
 import { openZip } from '../../main/sources/zip-archive';
@@ -224,7 +225,7 @@ describe('watch', () => {
     writeFileSync(log, pauseLines(3));
     const counts = (...args: string[]) =>
       lastReport(cli(['watch', '--json', '--for', '0.1s', ...args], { home }).stdout).runs.map(
-        ({ pauses, sources }: any) => [pauses.count, sources[0].lines],
+        ({ pauses, sources }: RunReport) => [pauses.count, sources[0].lines],
       );
     expect(counts('--separate', log, '--command', `sed 1d ${log}`).flat()).toEqual([3, 3, 2, 2]);
     appendFileSync(log, pauseLine(3));

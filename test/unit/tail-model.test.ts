@@ -61,6 +61,14 @@ class Reader implements LogSink {
   }
 }
 
+interface Step {
+  do: string;
+  lines?: number;
+  tornAt?: number;
+  watched?: boolean;
+  rotations?: number;
+}
+
 const tornAt = fc.option(fc.nat(70), { nil: undefined, freq: 2 });
 const only = <Name extends string>(name: Name) => fc.constant({ do: name });
 const steps = [
@@ -70,14 +78,14 @@ const steps = [
   { weight: 1, arbitrary: only('restart the JVM') },
   { weight: 1, arbitrary: only('restart Stallsight') },
 ];
-const sequence = (step: fc.Arbitrary<any>) =>
+const sequence = (step: fc.Arbitrary<Step>) =>
   fc.tuple(fc.constantFrom(...SCHEMES), fc.constantFrom(...STAMPS), fc.array(step, { maxLength: 12, size: 'max' }));
 
 /** Plays seeded sequences, each on a log of its own. Several at once hide the wait for each system call. */
 async function play(
   count: number,
-  step: fc.Arbitrary<any>,
-  act: (steps: any[], writer: LogWriter, reader: Reader, folder: string) => Promise<void>,
+  step: fc.Arbitrary<Step>,
+  act: (steps: Step[], writer: LogWriter, reader: Reader, folder: string) => Promise<void>,
 ) {
   const sequences = fc.sample(sequence(step), { seed: 2027, numRuns: count });
   const player = async () => {
@@ -112,7 +120,7 @@ test('1,000 sequences of writes, rotations and restarts lose and repeat nothing'
     for (const step of steps) {
       // Any longer, and the oldest unread file would be overwritten.
       if (unseenFiles === KEPT_FILES - 2) await poll();
-      if (step.do === 'write') writer.write(step.lines, step.tornAt);
+      if (step.do === 'write') writer.write(step.lines!, step.tornAt);
       else if (step.do === 'poll') await poll();
       else if (step.do === 'restart Stallsight') await reader.restart();
       else if (step.do === 'delete') {
@@ -155,7 +163,7 @@ test('where bytes are gone, all that is left is read once and each hole is marke
     writer.start();
     await poll();
     for (const step of steps.slice(0, 8)) {
-      if (step.do === 'write') writer.write(step.lines, step.tornAt);
+      if (step.do === 'write') writer.write(step.lines!, step.tornAt);
       else if (step.do === 'poll') await poll();
       else if (step.do === 'restart Stallsight') await reader.restart();
       else if (step.do === 'truncate') {
