@@ -5,6 +5,8 @@ import type { Snapshot } from './snapshot';
 const SHORTEST_INTERVAL_MS = 100;
 /** Counters that add up fall only when a table or process dies. Cleared ones fall about half the time. */
 const MOST_FALLS_WHEN_CUMULATIVE = 0.2;
+/** More than these cannot change the verdict, and a live series would have to be kept whole for them. */
+const ENOUGH_COMPARISONS = 5000;
 
 /** Turns a series of snapshots into the waiting that happened between them. */
 export class Intervals {
@@ -73,9 +75,13 @@ export class Trend {
     return this.falls <= this.comparisons * MOST_FALLS_WHEN_CUMULATIVE;
   }
 
+  get isSettled(): boolean {
+    return this.comparisons >= ENOUGH_COMPARISONS;
+  }
+
   with(before: Snapshot | undefined, after: Snapshot): Trend {
     const trend = Object.assign(new Trend(), this);
-    if (!before) return trend;
+    if (!before || this.isSettled) return trend;
     const mostGrowthMs = after.window.ms - before.window.ms + after.window.errorMs + before.window.errorMs;
     for (const [key, earlier] of before.locks) {
       const later = after.locks.get(key);

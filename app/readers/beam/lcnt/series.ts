@@ -54,15 +54,19 @@ export class Series {
       (trend, snapshot, index) => trend.with(tail[index - 1] ?? snapshots[complete - 1], snapshot),
       this.trend,
     );
-    // A sample that opened a dataset cannot be taken back alone.
-    if (cumulative !== this.intervals.assumeCumulative || this.provisional.some(({ row }) => row === 0))
-      this.startOver(cumulative);
+    // A sample that opened a dataset may not be the one to open it in the end.
+    const openedDataset = !this.trend.isSettled && this.provisional.some(({ row }) => row === 0);
+    if (cumulative !== this.intervals.assumeCumulative || openedDataset) this.startOver(cumulative);
     else this.takeBackProvisional();
 
     for (; this.written < complete; this.written++) this.write(snapshots[this.written], this.intervals);
     const intervals = this.intervals.copy();
     this.provisional = tail.flatMap((snapshot) => this.write(snapshot, intervals) ?? []);
     if (this.place !== null) this.moveTo(this.place);
+    if (!this.trend.isSettled) return;
+    // Nothing will be written again, so a series that runs for a week costs only its rows.
+    snapshots.splice(0, complete);
+    this.judged = this.written = 0;
   }
 
   private moveTo(place: number): void {
@@ -74,7 +78,10 @@ export class Series {
   private tailWith(unfinished: Printout | null): Snapshot[] {
     const last = this.snapshots.slice(-1);
     if (!unfinished) return last;
-    return last.at(0)?.isShownBy(unfinished) ? [last[0].with(unfinished)] : [...last, new Snapshot(unfinished)];
+    if (last.at(0)?.isShownBy(unfinished)) return [last[0].with(unfinished)];
+    const next = new Snapshot(unfinished);
+    // Once a clock that went back has opened a dataset, the sample before could not be written again in its own.
+    return this.trend.isSettled && next.stamp.wall < last[0].stamp.wall ? last : [...last, next];
   }
 
   private startOver(cumulative: boolean): void {
@@ -89,7 +96,7 @@ export class Series {
       const { lockSamples, lockWaits } = dataset.tables;
       lockWaits.truncate(lockSamples.columns.firstDetail[row]);
       lockSamples.truncate(row);
-      dataset.to = to;
+      dataset.to = row === 0 ? -Infinity : to;
     }
   }
 
