@@ -1,6 +1,6 @@
 // What input may ask of us. docs/limits.md states each, with those that the readers keep.
 
-/** Logs shrink 10 to 50 times, and a line that only repeats over 300 times. */
+/** Logs shrink about 20 times, and a line that only repeats over 300 times. */
 export const MAX_UNPACK_RATIO = 200;
 /** Up to here any ratio passes. */
 export const FREELY_UNPACKED_BYTES = 128 << 20;
