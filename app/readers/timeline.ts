@@ -139,7 +139,7 @@ export class Timeline {
     columns.line[row] = head.line;
     columns.fingerprint[row] = fingerprint;
 
-    const start = dataset.clock === 'order' ? end : end - head.duration;
+    const start = dataset.clock === 'order' ? end : end - (head.duration || 0);
     if (start < dataset.from) dataset.from = start;
     if (end > dataset.to) dataset.to = end;
     if (uptime >= 0) this.lastUptime = uptime;
