@@ -19,7 +19,7 @@ test('a leak is one incident, which leads to its lines, and findings follow the 
   });
   const pane = page.getByRole('region', { name: 'Findings' });
   await expect(pane.getByTestId('incident')).toHaveCount(1);
-  await expect(pane.getByRole('heading', { level: 4 })).toHaveText('The live set keeps rising');
+  await expect(pane.getByRole('heading', { level: 4 })).toHaveText(['The live set keeps rising']);
   await expect(pane.getByTestId('stalled-stopped')).toContainText('237 ms');
 
   const spiral = pane.getByTestId('finding-full-gc-spiral');
@@ -65,11 +65,11 @@ test('a live run notifies once of a new severe finding, also while frozen, and E
   await expect.poll(titles).toEqual(['gc.log: System.gc() stops the service']);
 
   await page.keyboard.press('e');
-  await expect(pane.getByRole('heading', { level: 4 })).toHaveText('A heap dump stopped the service');
+  await expect(pane.getByRole('heading', { level: 4 })).toHaveText(['A heap dump stopped the service']);
   await page.keyboard.press('e');
-  await expect(pane.getByRole('heading', { level: 4 })).toHaveText('System.gc() stops the service');
+  await expect(pane.getByRole('heading', { level: 4 })).toHaveText(['System.gc() stops the service']);
   await page.keyboard.press('Shift+E');
-  await expect(pane.getByRole('heading', { level: 4 })).toHaveText('A heap dump stopped the service');
+  await expect(pane.getByRole('heading', { level: 4 })).toHaveText(['A heap dump stopped the service']);
   expect(await pauseCount(page)).toBe(1);
 
   // The view is frozen on the first. More of the same is no news, and another cause is.
@@ -80,6 +80,6 @@ test('a live run notifies once of a new severe finding, also while frozen, and E
     .poll(titles)
     .toEqual(['gc.log: System.gc() stops the service', 'gc.log: ThreadDump stopped the VM for 1.5 s']);
   await app.evaluate(() => void (globalThis as unknown as Spied).shown[1].emit('click'));
-  await expect(pane.getByRole('heading', { level: 4 })).toHaveText('ThreadDump stopped the VM for 1.5 s');
+  await expect(pane.getByRole('heading', { level: 4 })).toHaveText(['ThreadDump stopped the VM for 1.5 s']);
   await app.close();
 });

@@ -82,11 +82,11 @@ function flagAdvice(jvm: Jvm, kind: string): (string | false)[] {
   const isParallel = jvm.isOn('ParallelRefProcEnabled') ?? isParallelByDefault;
   return [
     drainsOften &&
-      'Add `-XX:G1RefProcDrainInterval=1000`, which is the default from JDK 11: with the old value of 10, a remark restarts its marking after every ten references, and is about ten times slower.',
+      'Add `-XX:G1RefProcDrainInterval=1000` (the default from JDK 11). With the old value of 10, a remark restarts its marking after every ten references, and is about ten times slower.',
     !isParallel &&
       jvm.collector !== 'Serial' &&
       (drainsOften
         ? '`-XX:+ParallelRefProcEnabled` helps less, and only with CPUs to spare.'
-        : 'Add `-XX:+ParallelRefProcEnabled`, which shares this work among the GC threads, if there are CPUs to spare.'),
+        : 'Add `-XX:+ParallelRefProcEnabled` to share this work among the GC threads, if there are CPUs to spare.'),
   ];
 }

@@ -4,8 +4,8 @@ import { ALL_LOCKS } from '../../model/lock-windows';
 import type { Run, Slice } from '../../model/run';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
-import { countsWaits, lockEvidence, lockFigures } from '../../queries/figures/locks';
-import { findWeightiest, type Found } from '../../queries/find-events';
+import { countsWaits, lockEvidence, lockFigures, sampleWaitMs } from '../../queries/figures/locks';
+import type { Found } from '../../queries/find-events';
 import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
@@ -38,7 +38,7 @@ export const lockContention: Rule = {
     }
     const samples = run.slices('lockSamples', range);
     const counted = samples.filter(countsWaits);
-    const windows = [...sampledWindows(counted), ...recordedWindows(run, range)];
+    const windows = [...sampledWindows(counted, NOTABLE_WAIT_MS), ...recordedWindows(run, range)];
     const worst = worstOf(windows.filter(isNotable));
     if (worst) return measured(run, worst, range);
     const uncounted = samples.filter((slice) => !countsWaits(slice));
@@ -80,6 +80,12 @@ function lostTo(run: Run, { name, id, lengthMs }: LockWindow, range: Range | nul
   return Math.min(waitedMs, waitMs && waitingThreads ? waitMs / waitingThreads : lengthMs);
 }
 
+function heaviestSample({ placement, tables, from, to }: Slice): Found {
+  let heaviest = from;
+  for (let row = from; row < to; row++) if (sampleWaitMs(tables, row) > sampleWaitMs(tables, heaviest)) heaviest = row;
+  return { placement, table: 'lockSamples', row: heaviest };
+}
+
 /** Among those that end in the window, which spares a pass over all later ones. */
 function longestWait(run: Run, { name, range }: LockWindow): Found | undefined {
   let longest: Found | undefined;
@@ -117,8 +123,8 @@ function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
     advice: samples ? beamAdvice(lock, rows) : jvmAdvice(lock),
     range,
     isSevere: waitingThreads(window) >= (samples ? SEVERE_SCHEDULERS : SEVERE_JVM_THREADS),
-    lostMs: lostTo(run, window, within),
-    worst: samples ? (findWeightiest(run, range, { table: 'lockSamples' }) ?? undefined) : longestWait(run, window),
+    lostMs: window.lostMs ?? lostTo(run, window, within),
+    worst: samples ? heaviestSample(samples) : longestWait(run, window),
   };
 }
 

@@ -16,6 +16,8 @@ export interface LockWindow {
   range: Range | null;
   /** The lock samples that it was summed from. Recorded waits have none. */
   samples?: Slice;
+  /** With samples, all waiting for its lock in the range, up to the time sampled. */
+  lostMs?: number;
 }
 
 export function waitingThreads({ waitMs, lengthMs }: LockWindow): number {
@@ -27,27 +29,67 @@ function rangeOf({ tables, from, to, placement: { shift } }: Slice): Range | nul
   return shift === null ? null : { from: end[from] - duration[from] + shift, to: end[to - 1] + shift };
 }
 
-/** The most awaited lock of each window of consecutive samples. Samples of unknown length make none. */
-export function* sampledWindows(slices: readonly Slice[]): Generator<LockWindow> {
+/** One lock's waiting, in the window at hand and in all. */
+interface Waiting {
+  name: StringId;
+  id: StringId;
+  windowMs: number;
+  totalMs: number;
+}
+
+/**
+ * The windows of consecutive samples with the most waiting for one lock: of all, and of those with `minWaitMs`.
+ * Samples of unknown length make none. A week has hundreds of thousands, so the others are never built.
+ */
+export function sampledWindows(slices: readonly Slice[], minWaitMs: number): LockWindow[] {
+  const byName = new Map<StringId, Map<StringId, Waiting>>();
+  const waitingFor = (name: StringId, id: StringId): Waiting =>
+    byName.get(name)?.get(id) ??
+    entryOf(
+      entryOf(byName, name, () => new Map<StringId, Waiting>()),
+      id,
+      () => ({ name, id, windowMs: 0, totalMs: 0 }),
+    );
+  const records = [0, minWaitMs].map((fromMs) => ({ fromMs, threads: 0, window: null as LockWindow | null }));
+  const waited: Waiting[] = [];
+  let sampledMs = 0;
   for (const slice of slices) {
     const { duration, firstDetail, detailCount } = slice.tables.lockSamples.columns;
     const { name, id, waitMs } = slice.tables.lockWaits.columns;
     for (let from = slice.from, to = from; from < slice.to; from = to) {
-      const locks = new Map<number, { name: StringId; id: StringId; waitMs: number }>();
       let lengthMs = 0;
+      let worst: Waiting | undefined;
       for (; to < slice.to && lengthMs < WINDOW_MS; to++) {
         lengthMs += duration[to];
         for (let row = firstDetail[to]; duration[to] > 0 && row < firstDetail[to] + detailCount[to]; row++) {
           if (!(waitMs[row] > 0)) continue;
-          const key = name[row] * 2 ** 26 + id[row];
-          entryOf(locks, key, () => ({ name: name[row], id: id[row], waitMs: 0 })).waitMs += waitMs[row];
+          const lock = waitingFor(name[row], id[row]);
+          if (lock.windowMs === 0) waited.push(lock);
+          lock.windowMs += waitMs[row];
+          lock.totalMs += waitMs[row];
+          if (!worst || lock.windowMs > worst.windowMs) worst = lock;
         }
       }
-      const [worst] = [...locks.values()].sort((a, b) => b.waitMs - a.waitMs);
-      const samples = { ...slice, from, to };
-      if (worst) yield { ...worst, lengthMs, range: rangeOf(samples), samples };
+      sampledMs += lengthMs;
+      for (const record of records) {
+        if (!worst || worst.windowMs < record.fromMs || worst.windowMs / lengthMs <= record.threads) continue;
+        const samples = { ...slice, from, to };
+        record.threads = worst.windowMs / lengthMs;
+        record.window = {
+          name: worst.name,
+          id: worst.id,
+          waitMs: worst.windowMs,
+          lengthMs,
+          range: rangeOf(samples),
+          samples,
+        };
+      }
+      for (let lock = waited.pop(); lock; lock = waited.pop()) lock.windowMs = 0;
     }
   }
+  return records.flatMap(({ window }) =>
+    window ? { ...window, lostMs: Math.min(sampledMs, waitingFor(window.name, window.id).totalMs) } : [],
+  );
 }
 
 /** Consecutive samples that suspect one lock. */
