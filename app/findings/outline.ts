@@ -35,7 +35,7 @@ export function stalledGroups({ stopped, waiting }: StalledTime): StalledGroup[]
   ];
 }
 
-/** Which lock waits were only a pause in disguise. */
+/** Which lock waits were only a pause in disguise: their sum, and then a sentence for each lock. */
 export function disguisedSentences({ disguisedMs, disguisedLocks }: StalledTime): string[] {
   if (!disguisedMs) return [];
   return [

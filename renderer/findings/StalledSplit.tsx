@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { StalledTime } from '../../app/api';
 import { disguisedSentences, stalledGroups, type StalledGroup } from '../../app/findings/outline';
-import { formatDuration } from '../../app/format';
+import { formatCountOf, formatDuration } from '../../app/format';
 
 const COLOURS: Readonly<Record<string, string>> = {
   'GC pauses': 'var(--pauses)',
@@ -15,16 +15,23 @@ const COLOURS: Readonly<Record<string, string>> = {
 export function StalledSplit({ stalled }: { stalled: StalledTime }): ReactElement | null {
   const groups = stalledGroups(stalled);
   if (groups.length === 0) return null;
+  const [disguised, ...disguisedLocks] = disguisedSentences(stalled);
   return (
     <section className="stalled card" aria-label="Where the stalled time went">
       {groups.map((group) => (
         <Group key={group.name} group={group} />
       ))}
-      {disguisedSentences(stalled).map((sentence) => (
-        <p key={sentence} className="muted">
-          {sentence}
-        </p>
-      ))}
+      {disguised && <p className="muted">{disguised}</p>}
+      {disguisedLocks.length > 0 && (
+        <details>
+          <summary>{formatCountOf(disguisedLocks.length, 'lock')} mostly waited for GC</summary>
+          <div className="finding muted">
+            {disguisedLocks.map((sentence) => (
+              <p key={sentence}>{sentence}</p>
+            ))}
+          </div>
+        </details>
+      )}
     </section>
   );
 }

@@ -13,7 +13,7 @@ interface GcRule extends Omit<Rule, 'check'> {
   /** Whether it can do without pause lines, which ZGC prints only on request. */
   needsNoPauses?: boolean;
   /** `cannotTell` gives the unchecked answer. */
-  check(gc: Survey, cannotTell: (evidence: string, advice: string) => Ruling): Ruling | null;
+  check: (gc: Survey, cannotTell: (evidence: string, advice: string) => Ruling) => Ruling | null;
 }
 
 /** A rule about a JVM's collector. */

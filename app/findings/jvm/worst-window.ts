@@ -73,11 +73,12 @@ function worstOfLength({ run, range }: Survey, maxLengthMs: number): StoppedWind
 }
 
 function slide(slice: Slice, table: StoppedWindow['table'], within: Range, maxLengthMs: number): StoppedWindow {
-  const { dataset, shift } = slice.placement;
+  const { dataset, shift, source } = slice.placement;
   const { end, duration } = slice.tables[table].columns;
   // A log that begins with its VM covers the time before its first event too.
-  const logged =
-    dataset.from - dataset.uptimeZero < MINUTE_MS ? Math.min(dataset.from, dataset.uptimeZero) : dataset.from;
+  const beginsWithVm =
+    !source.isRecording && !(slice.tables.pauses.columns.gcId[0] > 0) && dataset.from - dataset.uptimeZero < MINUTE_MS;
+  const logged = beginsWithVm ? Math.min(dataset.from, dataset.uptimeZero) : dataset.from;
   const earliest = Math.max(logged, within.from - (shift ?? 0));
   const latest = Math.min(dataset.to, within.to - (shift ?? 0));
   const lengthMs = Math.max(1, Math.min(maxLengthMs, latest - earliest));

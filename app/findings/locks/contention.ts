@@ -34,7 +34,7 @@ export const lockContention: Rule = {
     const missing = missingLocks(run);
     if (missing) {
       const remedies = missing.remedies.map(({ label, command }) => `${label}: \`${command}\``);
-      return unchecked('Lock waits were not measured', missing.reason, remedies.join('\n'));
+      return unchecked('Lock waits were not measured', missing.reason, `${remedies.join('. ')}.`);
     }
     const samples = run.slices('lockSamples', range);
     const counted = samples.filter(countsWaits);
