@@ -8,6 +8,7 @@ import {
   pauseCharts,
   rangeSchema,
   selectableTables,
+  timeSchema,
   viewSchema,
 } from '../session/manifest';
 import { buckets, destination, nothing, ofRun, path, type RequestsOf } from './arguments';
@@ -38,7 +39,7 @@ export const requestSchemas = {
   rename: z.object({ name: nameSchema }),
   addNote: noteSchema.omit({ id: true }),
   removeNote: z.object({ id: idSchema }),
-  setOffset: ofSource.extend({ offsetMs: z.number().nullable() }),
+  setOffset: ofSource.extend({ offsetMs: timeSchema.nullable() }),
   setView: z.object({ session: idSchema, view: viewSchema }),
   overview: ofRun.extend({ buckets }),
   charts: ofRun.extend({ range: rangeSchema, buckets, pauseChart: z.enum(pauseCharts) }),

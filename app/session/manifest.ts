@@ -6,7 +6,9 @@ import { SESSION_VERSION } from './layout';
 /** Ids name folders and zip entries, so they can hold no path. */
 export const idSchema = z.string().regex(/^[a-z0-9-]{1,64}$/);
 export const nameSchema = z.string().min(1).max(500);
-export const rangeSchema = z.object({ from: z.number(), to: z.number() });
+/** Thirty thousand years either way. Much further, a time can no longer be shown as a date. */
+export const timeSchema = z.number().min(-1e15).max(1e15);
+export const rangeSchema = z.object({ from: timeSchema, to: timeSchema });
 
 export const viewNames = ['locks', 'pauses', 'queues'] as const;
 export const pauseCharts = ['pauses', 'heap', 'rates', 'histogram', 'percentiles', 'references', 'safepoints'] as const;
@@ -67,7 +69,7 @@ export const noteSchema = z.object({
   /** Null for a note on the comparison or the fleet. */
   run: idSchema.nullable(),
   /** On the run's axis; null without one. */
-  time: z.number().nullable(),
+  time: timeSchema.nullable(),
   text: z.string().min(1).max(10_000),
 });
 
@@ -89,7 +91,7 @@ export const comparisonPlanSchema = z.object({
 /** Names come from paths and commands, and a long one must not make a session unreadable. */
 const storedName = z.string().transform((name) => name.slice(0, 500));
 
-const sourceSchema = z.object({ id: idSchema, name: storedName, offsetMs: z.number().nullable() });
+const sourceSchema = z.object({ id: idSchema, name: storedName, offsetMs: timeSchema.nullable() });
 
 const manifestSchema = z.object({
   version: z.literal(SESSION_VERSION),

@@ -2,13 +2,12 @@ import type { EngineApi } from '../../app/api';
 import { requestSchemas } from '../../app/api/requests';
 import { InputError } from '../../app/errors';
 import type { Run } from '../../app/model/run';
-import { chartsOf, overviewOf } from '../../app/queries/charts';
 import { detailOf } from '../../app/queries/event-detail';
-import { figuresOf } from '../../app/queries/figures';
 import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
 import { callsOf } from '../../app/queries/functions';
 import { panelOf } from '../../app/queries/panels';
 import { examples, openExample } from './examples';
+import { answersAbout } from './follow-answers';
 import { comparingHandlers } from './handlers/comparing';
 import type { Handlers } from './handlers/handlers';
 import { libraryHandlers } from './handlers/library';
@@ -38,6 +37,7 @@ export function createEngine(workbench: Workbench, examplesFolder: string): Engi
 
 function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<EngineApi> {
   const runOf = (id: string): Run => workbench.session.runById(id).run;
+  const answersOf = (id: string): ReturnType<typeof answersAbout> => answersAbout(workbench.session.runById(id));
   const sourceOf = ({ run, source }: { run: string; source: string }): OpenSource =>
     workbench.session.runById(run).sourceById(source);
 
@@ -78,9 +78,9 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<Eng
       await session?.changed();
     },
 
-    overview: ({ run, buckets }) => overviewOf(runOf(run), buckets),
-    charts: ({ run, range, buckets, pauseChart }) => chartsOf(runOf(run), range, buckets, pauseChart),
-    figures: ({ run, range }) => figuresOf(runOf(run), range),
+    overview: ({ run, buckets }) => answersOf(run).overview(buckets),
+    charts: ({ run, range, buckets, pauseChart }) => answersOf(run).charts(range, buckets, pauseChart),
+    figures: ({ run, range }) => answersOf(run).figures(range),
     panel: ({ run, name, range, visible, buckets }) => panelOf(runOf(run), name, range, visible, buckets),
     calls: ({ run, name }) => callsOf(runOf(run), name),
 
