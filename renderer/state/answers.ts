@@ -58,6 +58,8 @@ const USUAL_BUCKETS = 400;
 
 /** Figures wait for a pan or zoom to rest, which leaves the engine to the charts. */
 const SETTLE_MS = 50;
+/** A change after this long is a single step, or the first of many, and is answered at once. */
+const RESTED_MS = 250;
 /** The rest between answers while a file is read, which leaves the engine to the reading. */
 const READING_REST_MS = 250;
 
@@ -143,6 +145,7 @@ export function keepFresh<Name extends keyof Answers, Question>(
   const enqueue = latestOnly();
   let asked = { evidence: '', question: '' };
   let settling: number | undefined;
+  let changedAt = -Infinity;
   const { mode = 'run' } = query;
   const subject = (): string | undefined => (mode === 'run' ? shownRunKey() : useWorkbench.getState().session?.id);
   // Many runs are judged once all are read.
@@ -170,7 +173,9 @@ export function keepFresh<Name extends keyof Answers, Question>(
     const question = JSON.stringify(query.question());
     if (evidence === asked.evidence && question === asked.question) return;
     clearTimeout(settling);
-    if (query.settles && evidence === asked.evidence) settling = window.setTimeout(() => enqueue(refresh), SETTLE_MS);
+    const isMoving = evidence === asked.evidence && performance.now() - changedAt < RESTED_MS;
+    changedAt = performance.now();
+    if (query.settles && isMoving) settling = window.setTimeout(() => enqueue(refresh), SETTLE_MS);
     else enqueue(refresh);
     asked = { evidence, question };
   }

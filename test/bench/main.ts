@@ -15,6 +15,7 @@ const folder = join(tmpdir(), 'stallsight-bench');
 const parts: Record<string, () => Promise<unknown>> = {
   logs: async () => (await import('./logs')).measureLogs(folder, values.peer),
   window: async () => (await import('./window')).measureWindow(folder),
+  tasks: async () => (await import('./tasks')).measureTasks(folder),
   compare: async () => (await import('./compare')).measureCompareSpeed(folder),
   verdicts: async () => (await import('./compare')).measureVerdicts(),
   'fleet-window': async () => (await import('./fleet-window')).measureFleetWindow(folder),
