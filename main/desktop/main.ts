@@ -79,7 +79,7 @@ function run(): void {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void engine.stop().finally(() => app.exit());
+    void Promise.allSettled([engine.stop(), settings.saved]).then(() => app.exit());
   });
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { z } from 'zod';
 import { themes } from '../../app/api';
+import { replaceFile } from '../sessions/replace-file';
 
 const settingsSchema = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
@@ -19,6 +19,8 @@ export type SettingValues = z.infer<typeof settingsSchema>;
 /** What the desktop remembers between starts. Losing it costs nothing, so no failure here is an error. */
 export class Settings {
   values: SettingValues = settingsSchema.parse({});
+  /** Resolves when all changes so far are on disk. */
+  saved = Promise.resolve();
   private readonly path: string;
 
   constructor(folder: string) {
@@ -32,10 +34,7 @@ export class Settings {
 
   update(changes: Partial<SettingValues>): void {
     this.values = { ...this.values, ...changes };
-    try {
-      writeFileSync(this.path, JSON.stringify(this.values), { fsync: false });
-    } catch {
-      // A read-only home still gets a working app.
-    }
+    // A read-only home still gets a working app.
+    this.saved = this.saved.then(() => replaceFile(this.path, [JSON.stringify(this.values)])).catch(() => {});
   }
 }

@@ -84,18 +84,24 @@ export class Follower {
       if (reason && !this.stopping.signal.aborted) this.host.report(reason);
       this.stopping.abort();
     });
-    this.loops.push(...this.recordings.map((recording) => this.follow(recording)), this.discover());
+    this.loops.push(...this.recordings.map((recording) => this.follow(recording)), this.keepDiscovering());
     this.done = (async () => {
       // Loops that are added meanwhile are awaited too.
       for (const loop of this.loops) await loop;
-      await this.finish(this.recordings.filter((recording) => !this.broken.has(recording)));
+      await this.attempt(async () => this.group.detach?.());
+      // A file may have only just appeared, and a last poll can come upon another.
+      for (let more = [...this.recordings]; ;) {
+        for (const recording of more) if (!this.broken.has(recording)) await this.pollLast(recording);
+        if ((more = await this.discover()).length === 0) break;
+      }
+      await this.finish();
     })();
   }
 
   /** Reads what is left, undoes what following changed, and closes the recordings. */
   async stop(): Promise<void> {
     this.stopping.abort();
-    await (this.done ??= this.finish([]));
+    await (this.done ??= this.attempt(async () => this.group.detach?.()).then(() => this.finish()));
   }
 
   private async follow(recording: Recording): Promise<void> {
@@ -111,22 +117,25 @@ export class Follower {
     }
   }
 
-  private async discover(): Promise<void> {
-    const { group } = this;
-    // It looks once more when it is stopped, for a file that has only just appeared.
-    for (let goesOn = true; goesOn && group.discover;) {
-      goesOn = await this.rest(POLL_MS.forNewFiles);
-      const before = [group.awaited, group.warnings].join();
-      const isSound = await this.attempt(async () => {
-        for (const feed of (await group.discover?.()) ?? []) {
-          const recording = await this.host.add(feed);
-          this.recordings.push(recording);
-          this.loops.push(this.follow(recording));
-        }
-      });
-      if (!isSound) return this.stopping.abort();
-      if ([group.awaited, group.warnings].join() !== before) this.host.statusChanged();
-    }
+  private async keepDiscovering(): Promise<void> {
+    while (this.group.discover && this.mayGoOn && (await this.rest(POLL_MS.forNewFiles)))
+      for (const recording of await this.discover()) this.loops.push(this.follow(recording));
+  }
+
+  private get mayGoOn(): boolean {
+    return this.group.isOpenEnded === true || this.broken.size < this.recordings.length;
+  }
+
+  /** Gives the feeds that have appeared their recordings. */
+  private async discover(): Promise<Recording[]> {
+    const { group, recordings } = this;
+    const [before, known] = [[group.awaited, group.warnings].join(), recordings.length];
+    const isSound = await this.attempt(async () => {
+      for (const feed of (await group.discover?.()) ?? []) recordings.push(await this.host.add(feed));
+    });
+    if (!isSound) this.stopping.abort();
+    if ([group.awaited, group.warnings].join() !== before) this.host.statusChanged();
+    return recordings.slice(known);
   }
 
   private intervalOf(recording: Recording): number {
@@ -141,14 +150,14 @@ export class Follower {
     return sleep(ms, true, { signal: this.stopping.signal }).catch(() => false);
   }
 
-  private async finish(withMore: readonly Recording[]): Promise<void> {
-    await this.attempt(async () => this.group.detach?.());
-    for (const recording of withMore) {
-      await this.attempt(async () => {
-        await recording.feed.finish?.();
-        await recording.poll();
-      });
-    }
+  private async pollLast(recording: Recording): Promise<void> {
+    await this.attempt(async () => {
+      await recording.feed.finish?.();
+      await recording.poll();
+    });
+  }
+
+  private async finish(): Promise<void> {
     for (const recording of this.recordings) await this.attempt(() => recording.close());
     await this.attempt(async () => this.group.cleanUp?.());
     await this.attempt(() => this.host.finished());

@@ -16,12 +16,12 @@ export interface LiveSource {
   connect(signal: AbortSignal): Promise<FeedGroup & { name?: string }>;
 }
 
-export function liveLogs(paths: readonly string[], name: string, earlierLogs?: readonly string[]): LiveSource {
+export function liveLogs(paths: readonly string[], name: string, earlierKeys?: readonly string[]): LiveSource {
   return {
     label: name,
     // A closing slash tells a folder that does not exist yet from a file.
     target: { paths: paths.map((path) => resolve(path) + (/.[\\/]$/.test(path) ? sep : '')) },
-    connect: async () => (await import('../sources/live-paths')).tailsOf(paths, earlierLogs),
+    connect: async () => (await import('../sources/live-paths')).tailsOf(paths, earlierKeys),
   };
 }
 

@@ -48,6 +48,8 @@ export interface FeedGroup {
   readonly ended?: Promise<string | null>;
   /** The patterns and folders that have no log in them. */
   readonly awaited?: readonly string[];
+  /** Whether feeds can still appear when all that it had have failed, as in a folder. */
+  readonly isOpenEnded?: boolean;
   /** The feeds that have appeared since the last call. */
   discover?(): Promise<Feed[]>;
   /** Before the feeds' last poll: undoes what was changed to get them, and flushes what is pending. */

@@ -9,6 +9,7 @@ import { explain, ifExists } from './system-errors';
 import { Tail } from './tail';
 import { Member } from './tailing/member';
 import { filesMatching, isPattern } from './tailing/patterns';
+import { isStrayKey } from './tailing/strays';
 
 const NOT_A_LOG = /\.(?:zip|stallsight)$/;
 
@@ -20,9 +21,9 @@ interface Place {
 
 /**
  * One tail for each log that the paths name, now or later, however many of its rotated files they name.
- * `earlierLogs` are those that a run being resumed already holds.
+ * `earlierKeys` are those of the feeds that a run being resumed already holds.
  */
-export async function tailsOf(paths: readonly string[], earlierLogs: readonly string[] = []): Promise<FeedGroup> {
+export async function tailsOf(paths: readonly string[], earlierKeys: readonly string[] = []): Promise<FeedGroup> {
   const logs = new Map<string, string>();
   const places: Place[] = [];
   for (const path of paths) {
@@ -34,11 +35,10 @@ export async function tailsOf(paths: readonly string[], earlierLogs: readonly st
       logs.set(stem, logs.has(stem) || file.endsWith('.current') ? stem : file);
     }
   }
-  const named = [...new Set([...earlierLogs, ...logs.values()])];
-  const feeds: Feed[] = named.map((log) => new Tail(log));
-  if (places.length === 0) return { feeds };
-  const group = new LogGroup(feeds, new Set(named), places);
-  feeds.push(...(await group.discover()));
+  const named = new Set([...earlierKeys.filter((key) => !isStrayKey(key)), ...logs.values()]);
+  const tails = [...named].map((log) => new Tail(log, { earlierKeys }));
+  const group = new LogGroup(tails, named, places);
+  group.feeds.push(...(await group.discover()));
   return group;
 }
 
@@ -65,12 +65,19 @@ async function placeAt(path: string): Promise<Place | null> {
 class LogGroup implements FeedGroup {
   awaited: string[] = [];
   warnings: string[] = [];
+  readonly feeds: Feed[];
 
   constructor(
-    readonly feeds: readonly Feed[],
+    private readonly tails: Tail[],
     private readonly logs: Set<string>,
     private readonly places: readonly Place[],
-  ) {}
+  ) {
+    this.feeds = [...tails];
+  }
+
+  get isOpenEnded(): boolean {
+    return this.places.length > 0;
+  }
 
   /** Oldest first, which is how logs without a wall clock are lined up. */
   async discover(): Promise<Feed[]> {
@@ -89,7 +96,9 @@ class LogGroup implements FeedGroup {
       if (!files.some(({ log }) => this.logs.has(log))) awaited.push(place.name);
     }
     Object.assign(this, { awaited, warnings });
-    return found.sort((a, b) => a.modifiedAt - b.modifiedAt).map(({ log }) => new Tail(log));
+    const tails = found.sort((a, b) => a.modifiedAt - b.modifiedAt).map(({ log }) => new Tail(log));
+    this.tails.push(...tails);
+    return [...tails, ...this.tails.flatMap((tail) => tail.takeStrays())];
   }
 }
 

@@ -7,6 +7,7 @@ import { FOLLOWING, WAITING, type Feed, type LogSink } from './feed';
 import { codeOf, explain, ifExists } from './system-errors';
 import { LogFiles } from './tailing/log-files';
 import { Member } from './tailing/member';
+import { isFileOf, KEEP_DELETED_MS, keyOf, strayOf, Strays, type Stray } from './tailing/strays';
 import { Succession, type Plan } from './tailing/succession';
 import { beginAlike, NEWLINE, type Trace } from './tailing/trace';
 
@@ -17,10 +18,18 @@ interface Poll {
   onProgress?: (storedBytes: number) => void;
 }
 
+interface TailOptions {
+  /** Those of the feeds that a run being resumed already holds. */
+  earlierKeys?: readonly string[];
+  /** Follows this file of the log alone. */
+  stray?: Stray;
+  openFile?: (file: string) => Promise<DiskFile>;
+}
+
 /** Opening a named pipe would wait for its writer. */
 const WITHOUT_WAITING = constants.O_RDONLY | constants.O_NONBLOCK;
-/** A handle keeps a deleted file's space in use. */
-const KEEP_DELETED_MS = 10 * 60_000;
+/** One poll in this many looks at the log's other files though the followed one is in its place. */
+const POLLS_PER_SURVEY = 16;
 const COARSEST_DATE_MS = 2000;
 /** Without a whole line, fewer bytes than these cannot tell a file from its successor. */
 const TELLING_BYTES = 256;
@@ -39,6 +48,9 @@ export class Tail implements Feed {
   status: Feed['status'] = FOLLOWING;
   private readonly files: LogFiles;
   private readonly succession: Succession;
+  private readonly stray: Stray | null;
+  private readonly strays: Strays;
+  private polls = 0;
   /** The file that the latest trace is of, for as long as it holds those bytes. */
   private followed: Member | null = null;
   /** The followed file as it was when last read, and from when to when it was seen so. */
@@ -46,14 +58,22 @@ export class Tail implements Feed {
   private lastListing: string | null = null;
   private moment: 'first' | 'later' | 'last' = 'first';
 
-  constructor(path: string, openFile = (file: string): Promise<DiskFile> => DiskFile.open(file, WITHOUT_WAITING)) {
-    this.files = new LogFiles(path, openFile);
-    this.name = this.files.name;
-    this.succession = new Succession(this.files, (warning) => this.warnings.add(warning));
-    this.resumption = { key: path, memory: this.succession };
+  constructor(path: string, { earlierKeys = [], stray, openFile }: TailOptions = {}) {
+    this.files = new LogFiles(path, openFile ?? ((file) => DiskFile.open(file, WITHOUT_WAITING)));
+    this.name = stray?.name ?? this.files.name;
+    this.stray = stray ?? null;
+    this.strays = new Strays(earlierKeys.flatMap((key) => strayOf(key, path)));
+    this.succession = new Succession(this.files);
+    this.resumption = { key: keyOf(path, this.stray), memory: this.succession };
+  }
+
+  /** A tail for each stray that has none yet. */
+  takeStrays(): Tail[] {
+    return this.strays.unclaimed.splice(0).map((stray) => new Tail(this.files.path, { stray }));
   }
 
   async backlogBytes(): Promise<number> {
+    if (this.stray) return 0;
     return (await this.files.list()).reduce((bytes, { size }) => bytes + size, 0);
   }
 
@@ -68,7 +88,7 @@ export class Tail implements Feed {
       const cause = explain(error, this.name, 'read').message.slice(this.name.length + 1, -1);
       this.status = { state: 'retrying', cause, retryAt: null };
       this.lastListing = null;
-      if (code === 'ESTALE' || code === 'EIO') await this.close().catch(() => {});
+      if (code === 'ESTALE' || code === 'EIO') await this.letGo().catch(() => {});
     }
     if (this.moment === 'first') this.moment = 'later';
   }
@@ -80,6 +100,12 @@ export class Tail implements Feed {
   }
 
   async close(): Promise<void> {
+    await this.letGo();
+    await this.strays.close();
+    await this.stray?.unlisted?.disk.close();
+  }
+
+  private async letGo(): Promise<void> {
     const { followed } = this;
     this.followed = this.drained = null;
     await followed?.disk.close();
@@ -95,11 +121,15 @@ export class Tail implements Feed {
   }
 
   private async look(poll: Poll): Promise<void> {
-    if (this.status === FOLLOWING && (await this.isUntouched())) return;
+    const isDue = this.polls++ % POLLS_PER_SURVEY === 0 || this.moment === 'last';
+    const surveys = isDue && (this.stray !== null || this.succession.hasEarlierFiles);
+    if (surveys) await this.strays.checkHeld();
+    else if (this.status === FOLLOWING && (await this.isUntouched())) return;
     await this.drain(poll);
+    if (this.stray && !surveys) return;
     const disk = this.followed?.disk;
     // A `.current` file stays behind when its JVM ends, and the next JVM writes to another.
-    if (disk?.name === this.name && (await this.files.isAtPath(disk))) {
+    if (!surveys && disk?.name === this.name && (await this.files.isAtPath(disk))) {
       this.status = FOLLOWING;
       return;
     }
@@ -115,8 +145,9 @@ export class Tail implements Feed {
       // Its successors exist by now, so this reads the followed file to its very end.
       await this.drain(poll);
       const plan = await this.plan(disks);
-      this.lastListing = plan && (await this.carryOut(plan, poll)) ? listing : null;
-      this.status = listed.length > 0 ? FOLLOWING : WAITING;
+      for (const member of plan?.grown ?? []) this.strays.add(member);
+      this.lastListing = plan && (await this.carryOut(plan, disks, poll)) ? listing : null;
+      this.status = (this.stray ? this.followed : listed.length > 0) ? FOLLOWING : WAITING;
     } finally {
       await closeAll(disks.filter((opened) => opened !== this.followed?.disk));
     }
@@ -125,9 +156,11 @@ export class Tail implements Feed {
   /** Null if a file was overwritten meanwhile. */
   private async plan(disks: readonly DiskFile[]): Promise<Plan | null> {
     try {
-      const members: Member[] = [];
+      const { stray, strays } = this;
+      const members = stray?.unlisted && !this.succession.latest ? [stray.unlisted] : [];
       for (const disk of disks) members.push(await Member.of(disk));
-      return await this.succession.plan(members, this.followed);
+      const own = members.filter((member) => (stray ? isFileOf(stray, member) : !strays.has(member)));
+      return await this.succession.plan(own, this.followed);
     } catch (error) {
       if (error instanceof InputError && (await Promise.all(disks.map(hasChanged))).some(Boolean)) return null;
       throw error;
@@ -135,7 +168,7 @@ export class Tail implements Feed {
   }
 
   /** False if a file was overwritten meanwhile. */
-  private async carryOut({ rest, fresh, mayHaveLost }: Plan, poll: Poll): Promise<boolean> {
+  private async carryOut({ rest, fresh, mayHaveLost }: Plan, disks: readonly DiskFile[], poll: Poll): Promise<boolean> {
     if (rest && !(await this.readOn(rest, poll))) return false;
     for (const [index, member] of fresh.entries()) {
       const { disk, head } = member;
@@ -143,6 +176,7 @@ export class Tail implements Feed {
       if (!isTelling && index === fresh.length - 1 && this.moment !== 'last') break;
       if (!member.isPacked && !head.equals(await disk.bytesAt(member.start, head.length))) return false;
 
+      this.holdIfUnlisted(disks);
       const followsLoss = index === 0 && mayHaveLost;
       if (followsLoss) await poll.sink.markLoss();
       if (!followsLoss && finishesLine(member, this.succession.latest)) await poll.sink.joinFile();
@@ -153,9 +187,17 @@ export class Tail implements Feed {
     return true;
   }
 
+  /** The writer of a file that was moved away or deleted may go on after the next has begun. */
+  private holdIfUnlisted(disks: readonly DiskFile[]): void {
+    const { followed } = this;
+    if (!followed || disks.some(({ stats }) => followed.disk.isSameFileAs(stats))) return;
+    this.strays.hold(followed, followed.start + this.succession.offset);
+    this.followed = this.drained = null;
+  }
+
   /** Reads a file from where the latest trace ends, and follows it. False if it was overwritten. */
   private async readOn(member: Member, poll: Poll): Promise<boolean> {
-    await this.close();
+    await this.letGo();
     if (!member.isPacked) {
       this.followed = member;
       return this.drain(poll);
@@ -178,7 +220,7 @@ export class Tail implements Feed {
       // One read takes the old bytes with the new, so no truncation can come between them.
       const bytes = await disk.bytesAt(offset - known.length, known.length + wanted);
       if (bytes.length < known.length || !beginAlike(bytes, offset > start ? known : head)) {
-        await this.close();
+        await this.letGo();
         return false;
       }
       const chunk = bytes.subarray(known.length);
@@ -189,7 +231,7 @@ export class Tail implements Feed {
     const lastAt = performance.now();
     const isAsBefore = this.drained?.size === size && this.drained.ctimeMs === ctimeMs;
     this.drained = { size, ctimeMs, firstAt: (isAsBefore && this.drained?.firstAt) || lastAt, lastAt };
-    if (nlink === 0 && Date.now() - ctimeMs > KEEP_DELETED_MS) await this.close();
+    if (nlink === 0 && Date.now() - ctimeMs > KEEP_DELETED_MS) await this.letGo();
     return true;
   }
 

@@ -57,7 +57,7 @@ class Reader implements LogSink {
     await this.tail.finish();
     await this.poll();
     await this.tail.close();
-    expect([...this.tail.warnings]).toEqual([]);
+    expect([...this.tail.warnings, ...this.tail.takeStrays()]).toEqual([]);
   }
 }
 

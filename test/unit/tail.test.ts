@@ -1,6 +1,8 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { DiskFile } from '../../main/sources/disk-file';
 import { Tail } from '../../main/sources/tail';
@@ -11,7 +13,7 @@ import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
 import { oldPause, PATIENTLY, watching } from '../support/watching';
 
 function tailOf(path: string, openFile?: (file: string) => Promise<DiskFile>) {
-  const tail = new Tail(path, openFile);
+  const tail = new Tail(path, { openFile });
   const nothing = async () => {};
   const push = async (chunk: Uint8Array) => void (result.read += Buffer.from(chunk).toString());
   const sink = { beginFile: nothing, joinFile: nothing, markLoss: nothing, push };
@@ -131,6 +133,53 @@ test.each(['gc-%p-%t.log', 'gc-*.log', '**/gc-*.log', '.'])('the files of %s com
   await pauses(6);
   expect((await run()).sources.map(({ name }) => name)).toEqual([first, second]);
   expect((await run()).feeds).toMatchObject([{ name: second, state: 'following' }]);
+});
+
+test.each([
+  ['renamed', 3, (log: string) => renameSync(log, `${log}.0`)],
+  ['renamed when it is long', 90, (log: string) => renameSync(log, `${log}.0`)],
+  ['moved away', 3, (log: string) => renameSync(log, `${log}.bak`)],
+  ['deleted', 0, (log: string) => rmSync(log)],
+])('a JVM loses nothing when its log is %s, and another JVM takes the name', async (_name, before, displace) => {
+  const log = join(scratchFolder(), 'gc.log');
+  const { follow, figures, pauses, stop, reopen } = watching();
+  const first = openSync(log, 'a');
+  onTestFinished(() => closeSync(first));
+  const torn = pauseLine(before);
+  writeSync(first, `[0.003s][info][gc] Using G1\n${pauseLines(before)}${torn.slice(0, 40)}`);
+  await follow(log);
+  displace(log);
+  writeFileSync(log, `[0.004s][info][gc] Using G1\n${pauseLines(2).replaceAll('1.500', '7.000')}`);
+  await pauses(before + 2);
+  writeSync(first, torn.slice(40) + pauseLine(before + 1));
+  await stop();
+  const expected = { count: before + 4, totalMs: (before + 2) * 1.5 + 14 };
+  expect((await figures()).pauses).toMatchObject(expected);
+  await reopen();
+  expect((await figures()).pauses).toMatchObject(expected);
+});
+
+test('a rotated file that is still written is followed, also after resuming and compression', async () => {
+  const log = join(scratchFolder(), 'gc.log');
+  const { follow, run, pauses, stop, reopen, resume } = watching();
+  writeFileSync(`${log}.0`, pauseLines(3));
+  // A tool that took the service's flags from JAVA_TOOL_OPTIONS.
+  writeFileSync(log, '[0.004s][info][gc] Using G1\n');
+  await follow(log);
+  appendFileSync(`${log}.0`, pauseLine(3));
+  await pauses(4);
+  appendFileSync(`${log}.0`, pauseLine(4));
+  await pauses(5);
+  await reopen();
+  rmSync(`${log}.0`);
+  writeFileSync(`${log}.1.gz`, gzipSync(pauseLines(8)));
+  await resume();
+  await stop();
+  await pauses(8);
+  expect((await run()).sources).toMatchObject([
+    { name: 'gc.log', lines: 4 },
+    { name: 'gc.log.0', lines: 8 },
+  ]);
 });
 
 test('several runs are live at once, and stop one by one', async () => {

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { DATE } from '../tailing/trace';
+import { DATE, DURATION } from '../tailing/trace';
 
 /** Four bytes a line. A replay that begins further back is recorded again, and the readers count it once. */
 const REMEMBERED_LINES = 1 << 23;
@@ -7,7 +7,6 @@ const REMEMBERED_LINES = 1 << 23;
 const MAX_STRAY_LINES = 20;
 /** No banner is this long. */
 const CONVINCING_LINES = 2000;
-const DURATION = /\d[.,]\d{3,} ?(?:ms|secs)/;
 const FIGURE = /\d[.,]\d{3}/;
 
 /**

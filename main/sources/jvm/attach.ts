@@ -13,7 +13,7 @@ import { WorkFolder } from './work-folder';
 
 export { attachChanges } from './changes';
 
-export interface AttachedJvm extends Required<Omit<FeedGroup, 'awaited' | 'discover'>> {
+export interface AttachedJvm extends Required<Omit<FeedGroup, 'awaited' | 'isOpenEnded' | 'discover'>> {
   readonly name: string;
 }
 

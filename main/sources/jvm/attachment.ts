@@ -39,7 +39,7 @@ export class Attachment implements FeedGroup {
     this.undoSteps.push(() => removeLog(this.target, path));
     await addLog(this.target, path);
     this.feeds.push(
-      new Tail(this.folder.ourPath(FILES.log), (file) => openOwnedFile(file, this.target.jvm.owner?.uid)),
+      new Tail(this.folder.ourPath(FILES.log), { openFile: (file) => openOwnedFile(file, this.target.jvm.owner?.uid) }),
     );
   }
 

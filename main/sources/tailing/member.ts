@@ -25,6 +25,11 @@ export class Member {
     return new Member(disk, content, start, await bytesOf(content, start, HEAD_BYTES));
   }
 
+  /** The same plain file, with what it has gained since it was opened. */
+  async grown(): Promise<Member> {
+    return new Member(this.disk, this.content, this.start, await this.disk.bytesAt(this.start, HEAD_BYTES));
+  }
+
   get isPacked(): boolean {
     return this.content !== this.disk;
   }

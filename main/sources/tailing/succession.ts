@@ -12,6 +12,8 @@ export interface Plan {
   fresh: Member[];
   /** Whether bytes between the two may be gone. */
   mayHaveLost: boolean;
+  /** Earlier files that have grown since they were left. */
+  grown: Member[];
 }
 
 /** More than any scheme of rotation keeps. */
@@ -27,10 +29,11 @@ export class Succession implements FeedMemory {
   /** The versions of files that hold nothing new, which spares unpacking them again. */
   private settled = new Set<string>();
 
-  constructor(
-    private readonly files: LogFiles,
-    private readonly warn: (sentence: string) => void,
-  ) {}
+  constructor(private readonly files: LogFiles) {}
+
+  get hasEarlierFiles(): boolean {
+    return this.finished.length > 0;
+  }
 
   /** How much of the current file has been read. */
   get offset(): number {
@@ -55,8 +58,10 @@ export class Succession implements FeedMemory {
   async plan(members: readonly Member[], followed: Member | null): Promise<Plan> {
     this.atFileStart = false;
     const held = members.find(({ disk }) => followed?.disk.isSameFileAs(disk.stats));
+    const grown: Member[] = [];
     const unfinished = await this.withoutFinished(
       members.filter((member) => member !== held && member.head.length > 0),
+      grown,
     );
     const fresh: Member[] = [];
     let rest: Member | null = null;
@@ -74,10 +79,12 @@ export class Succession implements FeedMemory {
 
     const current = held ?? rest;
     // While the file is still the one that is written, no rotated file is its successor.
-    if (current && this.isWritten(current, fresh) && !fresh.some((member) => this.isLive(member))) fresh.length = 0;
+    if (current && this.isWritten(current, fresh) && !fresh.some((member) => this.isLive(member))) {
+      for (const member of fresh.splice(0)) if ((await this.tracesIn(member))?.length) grown.push(member);
+    }
     // Rotation drops the oldest file first, so nothing after a file that is still there has been dropped.
     const isGone = this.latest !== null && !current && !isCopied;
-    return { rest, fresh, mayHaveLost: isGone && (!followed || fresh.some((member) => !this.isLive(member))) };
+    return { rest, fresh, grown, mayHaveLost: isGone && (!followed || fresh.some((member) => !this.isLive(member))) };
   }
 
   private isLive({ disk }: Member): boolean {
@@ -92,27 +99,29 @@ export class Succession implements FeedMemory {
     );
   }
 
-  private async withoutFinished(members: readonly Member[]): Promise<Member[]> {
+  private async withoutFinished(members: readonly Member[], grown: Member[]): Promise<Member[]> {
     const settled = new Set<string>();
     for (const member of members) {
-      if (this.settled.has(member.version) || (await this.isFinished(member))) settled.add(member.version);
+      const traces = this.settled.has(member.version) ? null : await this.tracesIn(member);
+      // A short one may be the banner of the next VM's file too, which only the files around it can tell.
+      const hasGrown =
+        traces?.some(({ isShort }) => !isShort) && this.latest && (await member.relationTo(this.latest)) === 'other';
+      if (hasGrown) grown.push(member);
+      if (!traces || hasGrown) settled.add(member.version);
     }
     this.settled = settled;
     return members.filter(({ version }) => !settled.has(version));
   }
 
-  private async isFinished(member: Member): Promise<boolean> {
-    let hasGrown = false;
+  /** The finished files that it holds and goes beyond. Null if it holds nothing new. */
+  private async tracesIn(member: Member): Promise<Trace[] | null> {
+    const traces: Trace[] = [];
     for (const trace of this.finished.filter(({ head }) => beginAlike(head, member.head))) {
       const relation = await member.relationTo(trace);
-      if (relation === 'all' || (relation === 'less' && !this.isLive(member))) return true;
-      hasGrown ||= relation === 'more' && !trace.isShort;
+      if (relation === 'all' || (relation === 'less' && !this.isLive(member))) return null;
+      if (relation === 'more') traces.push(trace);
     }
-    if (!hasGrown || (this.latest && (await member.relationTo(this.latest)) !== 'other')) return false;
-    this.warn(
-      `${member.disk.name} grew after the next file had begun, and those lines are left out. Open it by itself.`,
-    );
-    return true;
+    return traces;
   }
 
   /** While a file is being copied or compressed, its bytes are there twice. */

@@ -3,6 +3,7 @@ import { HEAD_BYTES } from '../disk-file';
 /** Reaches back past the last stamp, which tells a file that was truncated and has grown back. */
 const LAST_BYTES = 256;
 export const NEWLINE = 10;
+export const DURATION = /\d[.,]\d{3,} ?(?:ms|secs)/;
 export const DATE = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\[\d{13}ms\]/;
 
 /** What tells the bytes read of one file again. Its name and inode cannot: both are reused, and a copy has others. */
