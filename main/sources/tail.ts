@@ -62,7 +62,10 @@ export class Tail implements Feed {
     this.files = new LogFiles(path, openFile ?? ((file) => DiskFile.open(file, WITHOUT_WAITING)));
     this.name = stray?.name ?? this.files.name;
     this.stray = stray ?? null;
-    this.strays = new Strays(earlierKeys.flatMap((key) => strayOf(key, path)));
+    this.strays = new Strays(
+      this.name,
+      earlierKeys.flatMap((key) => strayOf(key, path)),
+    );
     this.succession = new Succession(this.files);
     this.resumption = { key: keyOf(path, this.stray), memory: this.succession };
   }
@@ -102,7 +105,7 @@ export class Tail implements Feed {
   async close(): Promise<void> {
     await this.letGo();
     await this.strays.close();
-    await this.stray?.unlisted?.disk.close();
+    await this.stray?.held?.disk.close();
   }
 
   private async letGo(): Promise<void> {
@@ -138,18 +141,19 @@ export class Tail implements Feed {
     const listing = listed
       .map((file) => `${file.path} ${disk?.isSameFileAs(file) ? '' : [file.ino, file.size, file.ctimeMs].join()}`)
       .join();
-    if (listing === this.lastListing) return;
+    if (listing === this.lastListing && !(this.stray && !this.succession.latest)) return;
 
     const disks = await this.files.open();
     try {
       // Its successors exist by now, so this reads the followed file to its very end.
       await this.drain(poll);
+      await this.strays.checkHeld();
       const plan = await this.plan(disks);
-      for (const member of plan?.grown ?? []) this.strays.add(member);
-      this.lastListing = plan && (await this.carryOut(plan, disks, poll)) ? listing : null;
+      for (const [member, read] of plan?.grown ?? []) this.strays.add(member, read);
+      this.lastListing = plan && (await this.carryOut(plan, poll)) ? listing : null;
       this.status = (this.stray ? this.followed : listed.length > 0) ? FOLLOWING : WAITING;
     } finally {
-      await closeAll(disks.filter((opened) => opened !== this.followed?.disk));
+      await closeAll(disks.filter((opened) => opened !== this.followed?.disk && !this.strays.holds(opened)));
     }
   }
 
@@ -157,9 +161,13 @@ export class Tail implements Feed {
   private async plan(disks: readonly DiskFile[]): Promise<Plan | null> {
     try {
       const { stray, strays } = this;
-      const members = stray?.unlisted && !this.succession.latest ? [stray.unlisted] : [];
-      for (const disk of disks) members.push(await Member.of(disk));
-      const own = members.filter((member) => (stray ? isFileOf(stray, member) : !strays.has(member)));
+      const members = stray?.held && !this.succession.latest ? [stray.held] : [];
+      if (members.length === 0) for (const disk of disks) members.push(await Member.of(disk));
+      const own: Member[] = [];
+      for (const member of members) {
+        if (!stray && !strays.has(member)) own.push(member);
+        else if (stray && isFileOf(stray, member)) own.push(await member.from(stray.offset));
+      }
       return await this.succession.plan(own, this.followed);
     } catch (error) {
       if (error instanceof InputError && (await Promise.all(disks.map(hasChanged))).some(Boolean)) return null;
@@ -168,7 +176,7 @@ export class Tail implements Feed {
   }
 
   /** False if a file was overwritten meanwhile. */
-  private async carryOut({ rest, fresh, mayHaveLost }: Plan, disks: readonly DiskFile[], poll: Poll): Promise<boolean> {
+  private async carryOut({ rest, fresh, mayHaveLost }: Plan, poll: Poll): Promise<boolean> {
     if (rest && !(await this.readOn(rest, poll))) return false;
     for (const [index, member] of fresh.entries()) {
       const { disk, head } = member;
@@ -176,7 +184,7 @@ export class Tail implements Feed {
       if (!isTelling && index === fresh.length - 1 && this.moment !== 'last') break;
       if (!member.isPacked && !head.equals(await disk.bytesAt(member.start, head.length))) return false;
 
-      this.holdIfUnlisted(disks);
+      await this.holdFollowed();
       const followsLoss = index === 0 && mayHaveLost;
       if (followsLoss) await poll.sink.markLoss();
       if (!followsLoss && finishesLine(member, this.succession.latest)) await poll.sink.joinFile();
@@ -187,12 +195,12 @@ export class Tail implements Feed {
     return true;
   }
 
-  /** The writer of a file that was moved away or deleted may go on after the next has begun. */
-  private holdIfUnlisted(disks: readonly DiskFile[]): void {
-    const { followed } = this;
-    if (!followed || disks.some(({ stats }) => followed.disk.isSameFileAs(stats))) return;
-    this.strays.hold(followed, followed.start + this.succession.offset);
+  /** The followed file's writer may go on after the next has begun. */
+  private async holdFollowed(): Promise<void> {
+    const [{ followed }, { latest }] = [this, this.succession];
+    if (!followed || !latest) return;
     this.followed = this.drained = null;
+    await this.strays.hold(followed, latest);
   }
 
   /** Reads a file from where the latest trace ends, and follows it. False if it was overwritten. */

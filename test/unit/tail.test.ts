@@ -178,7 +178,7 @@ test('a rotated file that is still written is followed, also after resuming and 
   await pauses(8);
   expect((await run()).sources).toMatchObject([
     { name: 'gc.log', lines: 4 },
-    { name: 'gc.log.0', lines: 8 },
+    { name: 'gc.log (writer 2)', lines: 5 },
   ]);
 });
 

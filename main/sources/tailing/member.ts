@@ -25,9 +25,18 @@ export class Member {
     return new Member(disk, content, start, await bytesOf(content, start, HEAD_BYTES));
   }
 
-  /** The same plain file, with what it has gained since it was opened. */
-  async grown(): Promise<Member> {
-    return new Member(this.disk, this.content, this.start, await this.disk.bytesAt(this.start, HEAD_BYTES));
+  /** The file as it is now, as if it began `offset` bytes further on. */
+  async from(offset: number): Promise<Member> {
+    const { disk, content } = this;
+    const start = this.start + offset;
+    const head = await (this.isPacked ? bytesOf(content, start, HEAD_BYTES) : disk.bytesAt(start, HEAD_BYTES));
+    return new Member(disk, content, start, head);
+  }
+
+  /** Whether a plain file now has more bytes after those of a trace. */
+  async continues({ lastBytes, length }: Trace): Promise<boolean> {
+    const bytes = await this.disk.bytesAt(this.start + length - lastBytes.length, lastBytes.length + 1);
+    return bytes.length > lastBytes.length && beginAlike(bytes, lastBytes);
   }
 
   get isPacked(): boolean {

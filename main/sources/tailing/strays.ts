@@ -1,22 +1,25 @@
-import { HEAD_BYTES } from '../disk-file';
+import { HEAD_BYTES, type DiskFile } from '../disk-file';
 import { closeAll } from '../evidence';
 import type { Member } from './member';
-import { DURATION } from './trace';
+import { DURATION, type Trace } from './trace';
 
 /**
  * A file that goes on growing after its log has moved on to the next, because two VMs were given one name.
- * It is read from its start as a source of its own, and the run counts once what the log already held of it.
+ * The rest of it is a source of its own, as one reader cannot follow two VMs at once.
  */
 export interface Stray {
   name: string;
   /** Its first bytes, which tell it under any later name. */
   head: Buffer;
-  /** Set for one that the log's folder no longer lists. */
-  unlisted?: Member;
+  /** Where the rest begins. */
+  offset: number;
+  /** Set if it is still open, and so can be read though it was moved away or deleted. */
+  held?: Member;
 }
 
 /** A handle keeps a deleted file's space in use. */
 export const KEEP_DELETED_MS = 10 * 60_000;
+const HELD_FILES = 4;
 
 export function isFileOf({ head }: Stray, member: Member): boolean {
   return head.equals(member.head.subarray(0, head.length));
@@ -24,12 +27,12 @@ export function isFileOf({ head }: Stray, member: Member): boolean {
 
 /** What a recording keeps, to resume the log or its stray. */
 export function keyOf(path: string, stray: Stray | null): string {
-  return stray ? [path, stray.name, stray.head.toString('base64')].join('\0') : path;
+  return stray ? [path, stray.name, stray.head.toString('base64'), stray.offset].join('\0') : path;
 }
 
 export function strayOf(key: string, path: string): Stray[] {
-  const [log, name, head] = key.split('\0');
-  return log === path && name ? [{ name, head: Buffer.from(head, 'base64') }] : [];
+  const [log, name, head, offset] = key.split('\0');
+  return log === path && name ? [{ name, head: Buffer.from(head, 'base64'), offset: Number(offset) }] : [];
 }
 
 export function isStrayKey(key: string): boolean {
@@ -41,10 +44,13 @@ export class Strays {
   /** Those that nothing follows yet. */
   readonly unclaimed: Stray[];
   private readonly all: Stray[];
-  /** Files that were moved away or deleted, which only a handle can reach. */
-  private readonly unlisted = new Map<Member, { size: number; leftAt: number }>();
+  /** The files that were left last, oldest first. */
+  private held: { member: Member; trace: Trace; leftAt: number }[] = [];
 
-  constructor(known: readonly Stray[]) {
+  constructor(
+    private readonly log: string,
+    known: readonly Stray[],
+  ) {
     [this.all, this.unclaimed] = [[...known], [...known]];
   }
 
@@ -53,31 +59,39 @@ export class Strays {
   }
 
   /** False while it holds no more than a banner, which another VM's file could begin with too. */
-  add(member: Member, isListed = true): boolean {
-    const { head, disk } = member;
+  add(member: Member, read: Trace, held?: Member): boolean {
+    const { head } = member;
     if (this.has(member) || (head.length < HEAD_BYTES && !DURATION.test(head.toString('latin1')))) return false;
-    const stray = isListed ? { name: disk.name, head } : { name: `${disk.name} (moved away)`, head, unlisted: member };
+    const name = `${this.log} (writer ${this.all.length + 2})`;
+    const stray = { name, head, offset: read.lengthOfEvents, held };
     this.all.push(stray);
     this.unclaimed.push(stray);
     return true;
   }
 
-  /** Takes over a file that was read up to `size`. */
-  hold(member: Member, size: number): void {
-    this.unlisted.set(member, { size, leftAt: Date.now() });
+  /** Takes over an open file, of which `trace` was read. */
+  async hold(member: Member, trace: Trace): Promise<void> {
+    if (this.held.push({ member, trace, leftAt: Date.now() }) > HELD_FILES)
+      await this.held.shift()?.member.disk.close();
+  }
+
+  holds(disk: DiskFile): boolean {
+    return this.held.some(({ member }) => member.disk === disk);
   }
 
   async checkHeld(): Promise<void> {
-    for (const [member, { size, leftAt }] of this.unlisted) {
-      const { disk } = member;
-      const hasGrown = (await disk.handle.stat().catch(() => ({ size }))).size > size;
-      if (hasGrown && this.add(await member.grown(), false)) this.unlisted.delete(member);
-      else if (Date.now() - leftAt > KEEP_DELETED_MS && this.unlisted.delete(member)) await disk.close();
+    for (const file of [...this.held]) {
+      const { member, trace, leftAt } = file;
+      const hasGrown = await member.continues(trace).catch(() => false);
+      const now = hasGrown ? await member.from(0) : null;
+      const isStray = now !== null && this.add(now, trace, now);
+      if (!isStray && Date.now() - leftAt < KEEP_DELETED_MS) continue;
+      this.held = this.held.filter((other) => other !== file);
+      if (!isStray) await member.disk.close();
     }
   }
 
-  async close(): Promise<void> {
-    await closeAll([...this.unlisted.keys()].map(({ disk }) => disk));
-    this.unlisted.clear();
+  close(): Promise<void> {
+    return closeAll(this.held.splice(0).map(({ member }) => member.disk));
   }
 }

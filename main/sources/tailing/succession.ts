@@ -12,8 +12,8 @@ export interface Plan {
   fresh: Member[];
   /** Whether bytes between the two may be gone. */
   mayHaveLost: boolean;
-  /** Earlier files that have grown since they were left. */
-  grown: Member[];
+  /** Earlier files that have grown since they were left, each with what was read of it. */
+  grown: Map<Member, Trace>;
 }
 
 /** More than any scheme of rotation keeps. */
@@ -58,7 +58,7 @@ export class Succession implements FeedMemory {
   async plan(members: readonly Member[], followed: Member | null): Promise<Plan> {
     this.atFileStart = false;
     const held = members.find(({ disk }) => followed?.disk.isSameFileAs(disk.stats));
-    const grown: Member[] = [];
+    const grown = new Map<Member, Trace>();
     const unfinished = await this.withoutFinished(
       members.filter((member) => member !== held && member.head.length > 0),
       grown,
@@ -80,7 +80,10 @@ export class Succession implements FeedMemory {
     const current = held ?? rest;
     // While the file is still the one that is written, no rotated file is its successor.
     if (current && this.isWritten(current, fresh) && !fresh.some((member) => this.isLive(member))) {
-      for (const member of fresh.splice(0)) if ((await this.tracesIn(member))?.length) grown.push(member);
+      for (const member of fresh.splice(0)) {
+        const read = (await this.tracesIn(member))?.at(0);
+        if (read) grown.set(member, read);
+      }
     }
     // Rotation drops the oldest file first, so nothing after a file that is still there has been dropped.
     const isGone = this.latest !== null && !current && !isCopied;
@@ -99,21 +102,20 @@ export class Succession implements FeedMemory {
     );
   }
 
-  private async withoutFinished(members: readonly Member[], grown: Member[]): Promise<Member[]> {
+  private async withoutFinished(members: readonly Member[], grown: Plan['grown']): Promise<Member[]> {
     const settled = new Set<string>();
     for (const member of members) {
       const traces = this.settled.has(member.version) ? null : await this.tracesIn(member);
       // A short one may be the banner of the next VM's file too, which only the files around it can tell.
-      const hasGrown =
-        traces?.some(({ isShort }) => !isShort) && this.latest && (await member.relationTo(this.latest)) === 'other';
-      if (hasGrown) grown.push(member);
-      if (!traces || hasGrown) settled.add(member.version);
+      const read = traces?.find(({ isShort }) => !isShort);
+      if (read && this.latest && (await member.relationTo(this.latest)) === 'other') grown.set(member, read);
+      if (!traces || grown.has(member)) settled.add(member.version);
     }
     this.settled = settled;
     return members.filter(({ version }) => !settled.has(version));
   }
 
-  /** The finished files that it holds and goes beyond. Null if it holds nothing new. */
+  /** The finished files that it holds and goes beyond, longest first. Null if it holds nothing new. */
   private async tracesIn(member: Member): Promise<Trace[] | null> {
     const traces: Trace[] = [];
     for (const trace of this.finished.filter(({ head }) => beginAlike(head, member.head))) {
@@ -121,7 +123,7 @@ export class Succession implements FeedMemory {
       if (relation === 'all' || (relation === 'less' && !this.isLive(member))) return null;
       if (relation === 'more') traces.push(trace);
     }
-    return traces;
+    return traces.sort((a, b) => b.length - a.length);
   }
 
   /** While a file is being copied or compressed, its bytes are there twice. */

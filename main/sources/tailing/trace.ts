@@ -16,6 +16,12 @@ export class Trace {
     return this.lastBytes.at(-1) !== NEWLINE;
   }
 
+  /** Without a last line that was torn before its duration, and so gave no event. */
+  get lengthOfEvents(): number {
+    const torn = this.lastBytes.subarray(this.lastBytes.lastIndexOf(NEWLINE) + 1);
+    return this.length - (DURATION.test(torn.toString('latin1')) ? 0 : torn.length);
+  }
+
   /** Whether it is too short to be more than a banner, which each start of a VM can repeat exactly. */
   get isShort(): boolean {
     return this.length < HEAD_BYTES;
