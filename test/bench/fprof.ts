@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CLI } from '../support/cli';
 
-const CLI = join(import.meta.dirname, '../../out/main/cli.js');
 const LEAST_BYTES = 50e6;
 /** About what a release with its libraries runs. Each process gets a different part of them. */
 const FUNCTIONS = 12_000;

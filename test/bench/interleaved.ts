@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
-import { join } from 'node:path';
+import { CLI } from '../support/cli';
 import { exited } from '../support/vms';
 
-const CLI = join(import.meta.dirname, '../../out/main/cli.js');
 const TARGET_PERCENT = 2;
 const ROUNDS = 6;
 /** Student's t for a 95% interval of the mean of ROUNDS values. */

@@ -1,6 +1,5 @@
 import type { Tables } from '../../../model/tables';
-import type { Line, ReaderContext, TextReader, Verdict } from '../../reader';
-import { plainTextOf } from '../plain-text';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { Timeline } from '../../timeline';
 import { accessOf, countsOf, layoutOf, summaryOf, usualLayout, type Access, type Layout, type Summary } from './pareto';
 
@@ -47,7 +46,7 @@ export class C2cReader implements TextReader {
   }
 
   read(line: Line): Verdict {
-    const text = plainTextOf(line).replace(LINE_NUMBER, '').trim();
+    const text = textOf(line).replace(LINE_NUMBER, '').trim();
     if (this.readHeading(text) || this.readRow(text, line.number)) return 'known';
     if (TITLE_RULE.test(text) || RECORDING_HEADER.test(text)) return 'private';
     if (!this.tables) return 'unread';

@@ -1,5 +1,4 @@
-import type { Line, ReaderContext, TextReader, Verdict } from '../../reader';
-import { plainTextOf } from '../plain-text';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { decimalOf, readingOf, type Reading } from './readings';
 import { Series } from './series';
 import { Totals } from './totals';
@@ -41,7 +40,7 @@ export class StatReader implements TextReader {
   }
 
   read(line: Line): Verdict {
-    const text = plainTextOf(line);
+    const text = textOf(line);
     const isNearby = line.number - this.lastLine <= NEARBY;
     const isKnown =
       this.readFraming(text) || this.readRow(text, line.number, isNearby) || (isNearby && FILLER.test(text));
@@ -51,7 +50,7 @@ export class StatReader implements TextReader {
   }
 
   shareable(line: Line): string {
-    const text = plainTextOf(line);
+    const text = textOf(line);
     return HEADING.test(text) ? HEADING_WITHOUT_COMMAND : text;
   }
 

@@ -38,7 +38,8 @@ const SEPARATOR = /\d([^\w.]{1,3})\d{1,3}[.,]\d\d(?:\1|$)/;
 const JSON_MEMBER = /"([\w-]+)" ?: ?(?:"([^"]*)"|(\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?))/g;
 const JSON_PARTS = ['cpu', 'core', 'cache', 'cluster', 'die', 'socket', 'node', 'thread', 'cgroup'];
 /** Most of a service's lines fail this at once. */
-const COULD_BE_ROW = /^\s*(?:[\d<{]|CPU\d|[SN]\d|summary|\S.{0,31}?-\d+\W+[\d<])/;
+const COULD_BE_ROW =
+  /^(?!\[?(?:\d{4}-\d\d-\d\d|\d\d:\d\d:\d\d\.))\s*(?:[\d<{]|CPU\d|[SN]\d|summary|\S.{0,31}?-\d+\W+[\d<])/;
 /** An event that lost its turn at a counter shows a percentage under 100. Without one, the process slept throughout. */
 const DID_NOT_RUN = /<not counted>(?!.*(?<!\d)\d\d?[.,٫]\d\d(?!\d))/;
 const MAX_ROW_LENGTH = 1000;
