@@ -9,7 +9,7 @@ import { judgeMetrics } from './judge';
 import { Measurement, metricsIn, type NamedRun } from './measurement';
 import { common, NO_ROWS } from './part';
 import { bySide, SIDES } from '../chart/sides';
-import { caveatsOf, headlineOf } from './summary';
+import { caveatsOf, headlineOf, isLargeAndOpen, mayBeWorse } from './summary';
 import { longestWarmUpMs, settlingOf, withoutWarmUp } from './warm-up';
 
 export const DEFAULT_MARGIN = 0.1;
@@ -94,14 +94,8 @@ function overallVerdict(metrics: readonly ComparedMetric[]): Verdict {
   const verdicts = (['worse', 'better', 'inconclusive', 'equivalent'] as const).filter((verdict) =>
     judged.some((metric) => metric.verdict === verdict),
   );
-  // A large change that could not be tested is not equivalence.
-  const isUntested = metrics.some(
-    ({ main, gated, verdict, ratio, topic }) =>
-      main &&
-      gated &&
-      verdict === 'inconclusive' &&
-      topic !== 'references' &&
-      !(ratio !== null && ratio > 0.5 && ratio < 2),
-  );
-  return verdicts[0] === 'equivalent' && isUntested ? 'inconclusive' : (verdicts.at(0) ?? 'inconclusive');
+  const verdict = verdicts.at(0) ?? 'inconclusive';
+  // A large change that could not be tested is not equivalence, and one gain beside a likely loss is no improvement.
+  if (verdict === 'equivalent' && metrics.some(isLargeAndOpen)) return 'inconclusive';
+  return verdict === 'better' && metrics.some(mayBeWorse) ? 'inconclusive' : verdict;
 }

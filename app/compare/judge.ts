@@ -3,6 +3,7 @@ import { median, sum } from 'simple-statistics';
 import type { ComparedMetric, Sides, Verdict } from '../api/comparing';
 import { formatCount } from '../format';
 import { known } from '../queries/numbers';
+import { busyMachineSign } from './busy-machine';
 import { centreOf, noiseBetweenRuns, noiseWithinRun, type Noise } from './estimate';
 import type { ListedMetric, Measurement } from './measurement';
 import { describeMetric, floorOf } from './metrics';
@@ -30,6 +31,8 @@ interface Test extends Noise {
   /** The variance with one run a side, where it comes from repeated runs. */
   runVariance: number | null;
   runs: number;
+  /** The two runs, where each side has one. */
+  pair?: Sides<Measurement>;
 }
 
 type Outcome = Pick<ComparedMetric, 'low' | 'high' | 'verdict' | 'advice'>;
@@ -70,7 +73,9 @@ function sideOf(all: readonly Measurement[], metric: ListedMetric): Side | null 
   const readings = measurements.flatMap((measurement) => measurement.readingOf(metric) ?? []);
   if (readings.length === 0) return null;
   const values = readings.map(({ value }) => value);
-  return { measurements, readings, value: centreOf(values, metric.better ? floorOf(metric) : 0) };
+  const value =
+    metric.base === 'pause-max' ? Math.max(...values) : centreOf(values, metric.better ? floorOf(metric) : 0);
+  return { measurements, readings, value };
 }
 
 function isWorthListing(metric: ListedMetric, { baseline, candidate }: Sides<Side | null>): boolean {
@@ -119,7 +124,8 @@ function testOf(metric: ListedMetric, both: Sides<Side | null>, all: Sides<Measu
     return untested('inconclusive', advice);
   }
   const degrees = Math.min(first.degrees, second.degrees);
-  return { variance: first.variance + second.variance, degrees, logRatio, runs, runVariance: null };
+  const pair = bySide((side) => sides[side].measurements[0]);
+  return { variance: first.variance + second.variance, degrees, logRatio, runs, runVariance: null, pair };
 }
 
 function obstacleTo({ needs }: ListedMetric, sides: Sides<Side>): string | null {
@@ -153,10 +159,16 @@ function outcomeOf(metric: ListedMetric, test: Test, alpha: number, margin: numb
   const verdict = verdictOf(metric, test.logRatio, width, margin);
   if (verdict === 'inconclusive') return { ...interval, verdict, advice: adviceOn(metric, test, alpha, margin) };
 
-  const isSmall = Math.abs(test.logRatio) < Math.log(LEAST_LONE_RATIO[metric.gated ? 'gated' : 'detail']);
-  if (verdict !== 'equivalent' && test.runVariance === null && isSmall)
-    return { ...interval, verdict: 'inconclusive', advice: `Equal runs can differ this much. ${RECORD_MORE}` };
+  const doubt = verdict !== 'equivalent' && test.pair && doubtAbout(metric, test.logRatio, test.pair);
+  if (doubt) return { ...interval, verdict: 'inconclusive', advice: `${doubt} ${RECORD_MORE}` };
   return { ...interval, verdict, advice: null };
+}
+
+/** Why a difference between two lone runs may be no change. */
+function doubtAbout(metric: ListedMetric, logRatio: number, pair: Sides<Measurement>): string | null {
+  if (Math.abs(logRatio) < Math.log(LEAST_LONE_RATIO[metric.gated ? 'gated' : 'detail']))
+    return 'Equal runs can differ this much.';
+  return busyMachineSign(metric, logRatio, pair);
 }
 
 /** How many runs would give a verdict, if the ratio and the noise stayed as they are. */

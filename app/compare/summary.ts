@@ -6,7 +6,7 @@ import { LOAD_METRICS } from './differences';
 import { ADVISED_RUNS } from './judge';
 import { definitions } from './metrics';
 import { SIDES } from '../chart/sides';
-import { formatRatio, listOf, lowered } from './wording';
+import { formatMetric, formatRatio, listOf, lowered } from './wording';
 
 function isOneRun({ baseline, candidate }: Sides<ComparedRun[]>): boolean {
   return [...baseline, ...candidate].every(({ run, range }) => run === baseline[0].run && range !== null);
@@ -14,30 +14,62 @@ function isOneRun({ baseline, candidate }: Sides<ComparedRun[]>): boolean {
 
 type Judged = Omit<Comparison, 'outdated' | 'headline' | 'caveats'>;
 
+/** A change by this factor deserves a mention even where it is not proven. */
+const LARGE = Math.log(2);
+
+function distanceOf({ baseline, candidate, ratio }: ComparedMetric): number {
+  return baseline === candidate ? 0 : Math.abs(Math.log(ratio ?? Infinity));
+}
+
+function isOpen({ main, gated, verdict }: ComparedMetric): boolean {
+  return main && gated && verdict === 'inconclusive';
+}
+
+/** A rate of references gets no verdict where there are few, and then says nothing. */
+export function isLargeAndOpen(metric: ComparedMetric): boolean {
+  return isOpen(metric) && metric.topic !== 'references' && distanceOf(metric) >= LARGE;
+}
+
+/** Not proven worse, but by far on the bad side, or with all of its interval there. */
+export function mayBeWorse(metric: ComparedMetric): boolean {
+  const { better, ratio, low, high } = metric;
+  const isLowerBetter = better === 'lower';
+  if (!isOpen(metric) || (ratio ?? Infinity) > 1 !== isLowerBetter) return false;
+  return isLargeAndOpen(metric) || (isLowerBetter ? (low ?? 0) > 1 : (high ?? Infinity) < 1);
+}
+
+function withRatios(metrics: readonly ComparedMetric[]): string {
+  return listOf(metrics.map((metric) => `${lowered(metric.label)} (${formatRatio(metric)})`));
+}
+
 /** `counts` are the runs of each side that count. */
 export function headlineOf({ verdict, metrics, margin, sides }: Judged, counts: Sides<number>): string {
   const changes = (wanted: Verdict): string => {
     const changed = metrics.filter(({ gated, verdict }) => gated && verdict === wanted);
-    const named = changed.some(({ main }) => main) ? changed.filter(({ main }) => main) : changed;
-    return listOf(named.map((metric) => `${lowered(metric.label)} (${formatRatio(metric)})`));
+    return withRatios(changed.some(({ main }) => main) ? changed.filter(({ main }) => main) : changed);
   };
   const alone = counts.baseline === 1 && counts.candidate === 1;
   const pair = `these two ${isOneRun(sides) ? 'ranges' : 'runs'}`;
-  if (verdict === 'worse' || verdict === 'better') {
-    const gains = verdict === 'worse' && changes('better');
-    const subject = alone ? `Of ${pair}, the candidate` : 'The candidate';
-    return `${subject} is ${verdict} in ${changes(verdict)}${gains ? `, and better in ${gains}` : ''}.`;
+  const subject = alone ? `Of ${pair}, the candidate` : 'The candidate';
+  const gains = changes('better');
+  if (verdict === 'worse') return `${subject} is worse in ${changes('worse')}${gains && `, and better in ${gains}`}.`;
+  if (gains) {
+    const doubts = withRatios(metrics.filter(mayBeWorse));
+    return `${subject} is better in ${gains}${doubts && `, but may be worse in ${doubts}`}.`;
   }
   if (verdict === 'equivalent')
     return `${alone ? `T${pair.slice(1)}` : 'The sides'} are equivalent, to within ${Number((margin * 100).toFixed(1))}%.`;
   const shared = metrics.filter(({ gated }) => gated);
   if (shared.length === 0) return 'The two sides have no main figure in common.';
   const open = shared.filter(({ verdict }) => verdict === 'inconclusive');
-  const distance = ({ ratio }: ComparedMetric): number => Math.abs(Math.log(ratio ?? Infinity));
-  const tested = open.filter(({ low }) => low !== null);
-  const [largest] = (tested.length > 0 ? tested : open).sort((a, b) => distance(b) - distance(a)) as [ComparedMetric?];
-  const detail = largest ? ` ${largest.label} (${formatRatio(largest)}) is open: ${lowered(largest.advice ?? '')}` : '';
-  return `No difference is proven.${detail}`;
+  const telling = open.filter(
+    (metric) => metric.low !== null || (isLargeAndOpen(metric) && metric.name !== 'pause-p99'),
+  );
+  const largest = (telling.length > 0 ? telling : open).sort((a, b) => distanceOf(b) - distanceOf(a)).at(0);
+  if (!largest) return 'No difference is proven.';
+  const { label, baseline, candidate, unit, advice } = largest;
+  const change = `${label} goes from ${formatMetric(baseline, unit)} to ${formatMetric(candidate, unit)}`;
+  return `${change}, but no difference is proven. ${advice ?? ''}`.trim();
 }
 
 export function caveatsOf(

@@ -2,7 +2,7 @@ import { useCallback, useState, type ReactElement } from 'react';
 import type { Comparison, Distribution } from '../../app/api';
 import type { Canvas } from '../../app/chart/drawing';
 import { describeOverlaidHistogram, describeOverlaidPercentiles } from '../../app/chart/overlaid';
-import { formatCount } from '../../app/format';
+import { formatCount, formatCountOf } from '../../app/format';
 import { Chart, withoutTime } from '../chart/Chart';
 import { changeComparisonView } from '../state/workbench';
 import { Picker } from '../ui/choices';
@@ -42,7 +42,7 @@ export function Distributions({
           onChange={(distribution) => changeComparisonView({ distribution })}
         />
         <span className="muted truncated">
-          {formatCount(counts.baseline)} against {formatCount(counts.candidate)}
+          {formatCount(counts.baseline)} against {formatCountOf(counts.candidate, 'pause')}
         </span>
       </header>
       <Chart

@@ -60,6 +60,7 @@ interface PairedViewProps {
 export function PairedView({ name, figures, members, filled }: PairedViewProps): ReactElement {
   const pauseChart = useWorkbench(({ session }) => pairedPauseChart(session?.view.pauseChart));
   const placed = useAnswers(({ pairedCharts }) => SIDES.filter((side) => pairedCharts?.[side]).join());
+  const sides = useAnswers(({ comparison }) => comparison?.sides);
   const [measure, setMeasure] = useState<ReferenceMeasure>('count');
   const describe = useMemo((): DescribeSide => {
     if (name === 'pauses') return (charts, canvas) => describePauseChart(charts, canvas, measure);
@@ -86,10 +87,15 @@ export function PairedView({ name, figures, members, filled }: PairedViewProps):
   function show(side: SideName): ReactElement {
     const { missing } = figures[side][name];
     const filledHere = hasFigures(name, figures[side]);
+    const runs = sides?.[side].length ?? 1;
     const heading = (
       <div className="side-heading">
         <p className="row" title={memberName(members[side])}>
-          <SideMark side={side} /> <span className="truncated muted">{memberName(members[side])}</span>
+          <SideMark side={side} />{' '}
+          <span className="truncated muted">
+            {memberName(members[side])}
+            {runs > 1 && `, one of ${runs} runs`}
+          </span>
         </p>
         {filledHere && (
           <HeadlineText headline={CONTENTS[name].headline(figures[side])} testId={`${name}-${side}-headline`} />

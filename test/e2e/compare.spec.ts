@@ -61,6 +61,8 @@ test('a comparison with its note and view is unchanged after a restart, from the
   await button(page, 'Zoom to it').click();
   await expect(page.getByTestId('pauses-candidate-headline')).toContainText(/3[01] pauses/);
   await expect.poll(async () => (await drawnRange(page, 'pauses-candidate')).length).toBeLessThan(31_000);
+  await expect(page.getByRole('main')).toContainText('visible range');
+  await expect(page.getByRole('main').getByText('selection', { exact: true })).toHaveCount(0);
   const before = await everythingShown(page);
   expect(before.sidebar).toContain('Doubled the young generation');
 
@@ -75,11 +77,11 @@ test('a comparison with its note and view is unchanged after a restart, from the
   const again = await launchApp({ home: launched.home, size: [1280, 720] });
   try {
     await again.page.getByRole('region', { name: 'Recent sessions' }).getByRole('button', { name }).first().click();
-    expect(await everythingShown(again.page)).toEqual(before);
+    await expect.poll(() => everythingShown(again.page)).toEqual(before);
     await button(again.page, 'Home').click();
     await answerDialogs(again.app, { open: [file] });
     await button(again.page, 'Open logs…').click();
-    expect(await everythingShown(again.page)).toEqual(before);
+    await expect.poll(() => everythingShown(again.page)).toEqual(before);
   } finally {
     await again.app.close();
   }

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { claimsAChange, compared, findsLongerPauses, repeatedRuns, runOf, shareOfTrials } from '../support/verdicts';
 import { madeUpCounters, madeUpLog, type MadeUpRun } from '../support/made-up-runs';
@@ -21,6 +23,19 @@ describe('real repeated JVM runs', () => {
     // The busy runs' medians lie up to threefold apart, which one run a side cannot know.
     for (const pool of sizes[0] > 1 ? [equal, busy] : [equal])
       expect(shareOfTrials([pool, pool], sizes, 100, claimsAChange)).toBeLessThanOrEqual(0.05);
+  });
+
+  test('one run a side seldom takes an overloaded machine for a change', () => {
+    expect(shareOfTrials([busy, busy], [1, 1], 100, ({ verdict }) => verdict === 'worse')).toBeLessThanOrEqual(0.1);
+    expect(compared([equal[0]], [busy[6]]).metric('pause-p50')).toMatchObject({
+      verdict: 'inconclusive',
+      advice: expect.stringContaining('quickest pauses are alike'),
+    });
+  });
+
+  test('the longest pause of a side is the longest of any of its runs', () => {
+    const { baseline, runs } = compared(equal.slice(0, 5), double.slice(0, 5)).metric('pause-max');
+    expect(baseline).toBe(Math.max(...(runs.baseline as number[])));
   });
 
   test.each<[number, number]>([
@@ -104,6 +119,31 @@ describe('direction', () => {
     expect(compared([chain], [tree]).metric('steal-success').verdict).toBe('better');
   });
 
+  test('a gain beside a likely loss is not called better', () => {
+    const [g1, parallel] = ['g1', 'parallel'].map((name) =>
+      runOf(gunzipSync(readFileSync(`examples/weak-${name}.log.gz`)).toString()),
+    );
+    const { verdict, headline, metric } = compared([g1], [parallel]);
+    expect([verdict, metric('weak-references-per-second').verdict]).toEqual(['inconclusive', 'better']);
+    expect(headline).toMatch(/better in weak references.*but may be worse in time stopped.*median pause \(56\.3×\)/);
+  });
+
+  test('pauses that doubled are worse if their CPU time did too, and open if they waited for a CPU', () => {
+    const withCpu = (run: MadeUpRun, seconds: string) =>
+      runOf(
+        madeUpLog(run).replace(
+          /^(\[.*?\]).*(GC\(\d+\)) Pause.*ms$/gm,
+          `$&\n$1[info][gc,cpu] $2 User=${seconds}s Sys=0.00s Real=${(run.medianMs! / 1000).toFixed(2)}s`,
+        ),
+      );
+    const medianWith = (seconds: string) =>
+      compared([withCpu({ seed: 1, medianMs: 10 }, '0.01')], [withCpu({ seed: 2, medianMs: 20 }, seconds)]).metric(
+        'pause-p50',
+      );
+    expect(medianWith('0.02').verdict).toBe('worse');
+    expect(medianWith('0.01')).toMatchObject({ verdict: 'inconclusive', advice: expect.stringContaining('for a CPU') });
+  });
+
   test('a rate from a handful of references gets no verdict', () => {
     const many = fixture('legacy/jdk8-weak-g1-serialref.log');
     const few = runOf(
@@ -153,7 +193,11 @@ describe('zero and missing', () => {
   });
 
   test('one table a side gives the ratio and no verdict', () => {
-    const { metric, verdict } = compared([fixture('lcnt/none.conflicts.txt')], [fixture('lcnt/control.conflicts.txt')]);
+    const { metric, verdict, headline } = compared(
+      [fixture('lcnt/none.conflicts.txt')],
+      [fixture('lcnt/control.conflicts.txt')],
+    );
+    expect(headline).toMatch(/^Waiting for locks goes from 3\.26 threads to/);
     expect(metric('lock-wait-share').baseline).toBeCloseTo(3.26, 2);
     expect(metric('lock-wait-share').ratio).toBeLessThan(0.001);
     expect(verdict).toBe('inconclusive');

@@ -92,3 +92,18 @@ test.each(logs.filter((name) => name.startsWith('leak')))(
     expect(new Set(found.map(({ incident }) => incident))).toEqual(new Set([1]));
   },
 );
+
+const foundIn = async (name: string) =>
+  (await reportOf(fixturePath(recorded(name)))).findings.filter(({ status }) => status === 'found');
+
+test('an overloaded host is blamed, and not the allocation or the young generation', async () => {
+  const found = await foundIn('crowded-host');
+  expect(found.map(({ rule }) => rule)).toEqual(['gc-starved', 'long-pause', 'stopped-time']);
+  expect(found[1].advice).toContain('look at the host');
+});
+
+test.each(['crowded-leak-g1', 'crowded-leak-parallel'])('%s is a leak, and no fault of the workers', async (name) => {
+  const found = (await foundIn(name)).map(({ rule }) => rule);
+  expect(found).toContain('rising-live-set');
+  expect(found).not.toContain('worker-imbalance');
+});

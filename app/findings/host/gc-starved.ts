@@ -2,21 +2,14 @@ import { formatCount, formatCountOf, formatDuration } from '../../format';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { clear, sentences } from '../rule';
-import { cpuSentence, lacksCpuTimes, MIN_TIMED_MS } from './cpu-times';
-
-/** Even one GC thread that runs all the time uses as much CPU as the clock shows. */
-const STARVED_SHARE = 0.5;
+import { cpuSentence, lacksCpuTimes, starvedMs } from './cpu-times';
 
 export const gcStarved = gcRule({
   name: 'gc-starved',
   subject: 'A collector starved of CPU',
   appliesTo: ({ isLowPause }) => !isLowPause,
   check(gc, cannotTell) {
-    const starved = gc.episode('slow', ({ pauses }, row) => {
-      const { userMs, sysMs, realMs, duration } = pauses.columns;
-      const [cpuMs, clockMs] = [userMs[row] + sysMs[row], Math.min(realMs[row], duration[row])];
-      return clockMs >= MIN_TIMED_MS && cpuMs < clockMs * STARVED_SHARE ? clockMs - cpuMs : 0;
-    });
+    const starved = gc.episode('slow', starvedMs);
     const { worst } = starved;
     const jvm = Jvm.of(gc.run, worst);
     if (!worst || !starved.isCostly) {

@@ -4,9 +4,11 @@ import { inBlocks } from '../../model/table';
 import type { Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { workFigures } from '../../queries/figures/queues';
+import { timeIn } from '../../queries/figures/stopped-share';
 import { missingQueues } from '../../queries/missing';
 import { byTasks } from '../../queries/work';
-import { Episode, type Rows } from '../episode';
+import { Episode, MINUTE_MS, type Rows } from '../episode';
+import { starvedMs } from '../host/cpu-times';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { clear, sentences } from '../rule';
@@ -20,6 +22,9 @@ const LOPSIDED = 0.75;
 const MIN_JOBS = 3;
 const NOTABLE_SHARE = 0.4;
 const NOTABLE_MS = 20;
+/** A smaller loss must also be a fair share of the minute's time in pauses. */
+const AMPLE_MS = 150;
+const NOTABLE_SHARE_OF_PAUSES = 0.15;
 
 export const workerImbalance = gcRule({
   name: 'worker-imbalance',
@@ -45,7 +50,11 @@ export const workerImbalance = gcRule({
       worst?.placement.dataset.clock === 'order'
         ? { count: lopsided.count, ms: lopsided.totalMs, of: countIn(large, table, null) }
         : { ...minute, of: largeCount };
-    if (!worst || judged.count < MIN_JOBS || judged.count < judged.of * NOTABLE_SHARE || judged.ms < NOTABLE_MS) {
+    const isFrequent = judged.count >= MIN_JOBS && judged.count >= judged.of * NOTABLE_SHARE;
+    const matters = (): boolean =>
+      judged.ms >= AMPLE_MS ||
+      judged.ms >= Math.max(NOTABLE_MS, pausedAround(run, minute.range, range) * NOTABLE_SHARE_OF_PAUSES);
+    if (!worst || !isFrequent || !matters()) {
       const all = countIn(large, table, null);
       return clear(
         'Uneven work cost the GC workers little',
@@ -74,11 +83,21 @@ export const workerImbalance = gcRule({
   },
 });
 
+/** The time in pauses in the minute about a stretch, within the range that is judged. */
+function pausedAround(run: Run, stretch: Range | null, range: Range | null): number {
+  const reach = stretch ? Math.max(0, MINUTE_MS - (stretch.to - stretch.from)) / 2 : 0;
+  const minute = stretch && {
+    from: Math.max(stretch.from - reach, range?.from ?? -Infinity),
+    to: Math.min(stretch.to + reach, range?.to ?? Infinity),
+  };
+  return timeIn('pauses', run.slices('pauses', minute), minute);
+}
+
 function hasIdleTimes({ tables, from }: Slice): boolean {
   return tables.jobs.columns.idleMs[from] >= 0;
 }
 
-/** Only those in pauses: concurrent work stalls nobody. */
+/** Only those in pauses, since concurrent work stalls nobody, and only where the host let the workers run. */
 function largeJobs(run: Run, table: 'jobs' | 'queueTables', range: Range | null): Rows[] {
   return run.slices(table, range).map((slice) => {
     const { tables } = slice;
@@ -87,7 +106,7 @@ function largeJobs(run: Run, table: 'jobs' | 'queueTables', range: Range | null)
       const { pause, duration } = tables[table].columns;
       const { workers, busyMs } = tables.jobs.columns;
       for (let row = from; row < to; row++) {
-        if (pause[row] < 0 || duration[row] < MIN_JOB_MS) continue;
+        if (pause[row] < 0 || duration[row] < MIN_JOB_MS || starvedMs(tables, pause[row]) > 0) continue;
         if (table === 'jobs' ? workers[row] > 1 && busyMs[row] >= MIN_JOB_MS : spreadOf(tables, row).total >= MIN_TASKS)
           rows.push(row);
       }

@@ -1,5 +1,6 @@
 import { formatBytes, formatCount, formatDuration } from '../../format';
 
+import { starvedMs } from '../host/cpu-times';
 import { allocationProfile, howToGrowYoung } from '../jvm/advice';
 import { gcRule, stopsToCollect } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
@@ -27,7 +28,7 @@ export const allocationChurn = gcRule({
     );
     if (!window?.range || !window.isNotable) return harmless;
 
-    const young = { count: 0, totalMs: 0 };
+    const young = { count: 0, totalMs: 0, starvedMs: 0 };
     const youngKinds = new Uint8Array(run.strings.size);
     for (const { name } of figures.kinds) youngKinds[run.strings.idOf(name)] = Number(name.startsWith('Young'));
     const otherCauses = gc.namesWith('explicit', 'tool', 'humongous', 'metaspace');
@@ -38,6 +39,7 @@ export const allocationChurn = gcRule({
         if (youngKinds[kind[row]] === 0 || otherCauses[cause[row]] !== 0) continue;
         young.count++;
         young.totalMs += duration[row];
+        young.starvedMs += starvedMs(tables, row);
       }
     }
     const intervalMs = window.lengthMs / young.count;
@@ -47,7 +49,8 @@ export const allocationChurn = gcRule({
       young.count < MIN_PAUSES ||
       intervalMs >= SHORT_INTERVAL_MS ||
       areMerelyLong ||
-      young.totalMs < window.stoppedMs / 2
+      // Time in which the host did not run the collector is not the doing of allocation.
+      young.totalMs - young.starvedMs < window.stoppedMs / 2
     )
       return harmless;
     const rate = heapDuring(gc, window.range)?.allocatedBytesPerSecond;

@@ -102,6 +102,10 @@ function riseOf(floors: Floors, until: number): Rise | null {
   const quietFor = Math.min(placement.dataset.to, until - (placement.shift ?? 0)) - stop;
   if (quietFor > (stop - start) / 2) return null;
 
+  const isWarm = uptimeOf(placement, stop) >= WARM_UP_MS;
+  if (isTimed && climbsEachTime(floors) && bytes[last] - bytes[0] >= limitBytes * (isWarm ? RISE.usual : RISE.warming))
+    return { floors, first: 0, last };
+
   for (const tail of TAILS) {
     const span = (stop - start) * tail;
     // A live set is at most the least that any later collection leaves, which takes out the noise.
@@ -127,10 +131,22 @@ function riseOf(floors: Floors, until: number): Rise | null {
       pause[rows[last]] >= 0 &&
       rise >= Math.max(bytes[base], MIN_DOUBLING_BYTES);
     const isSlow = isTimed && span >= LONG_MS && rise >= bytes[base] / 2;
-    const needed = uptimeOf(placement, stop) >= WARM_UP_MS ? (isSlow ? RISE.slow : RISE.usual) : RISE.warming;
+    const needed = isWarm ? (isSlow ? RISE.slow : RISE.usual) : RISE.warming;
     if (hasDoubled || rise >= limitBytes * needed) return { floors, first: base, last };
   }
   return null;
+}
+
+/** Full collections crowd together as the old generation fills, which leaves whole quarters of the time without a floor. */
+function climbsEachTime({ slice, rows, bytes }: Floors): boolean {
+  const { end } = slice.tables.heap.columns;
+  const last = rows.length - 1;
+  const rateSince = (first: number): number => (bytes[last] - bytes[first]) / (end[rows[last]] - end[rows[first]]);
+  return (
+    end[rows[last]] - end[rows[0]] >= SHORTEST_MS &&
+    bytes.every((size, index) => index === 0 || size > bytes[index - 1]) &&
+    rateSince(last - 2) >= rateSince(0) / 2
+  );
 }
 
 /** For each of some ascending times, the index of the lowest floor from then on. */

@@ -1,5 +1,6 @@
 import { formatDuration } from '../../format';
 import { Episode, rangeOf } from '../episode';
+import { starvedMs } from '../host/cpu-times';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { causeOf, kindOf, mainPhaseOf, phaseSentence } from '../jvm/pause';
@@ -25,12 +26,17 @@ export const longPause = gcRule({
     const [kind, cause, phase] = [kindOf(run, worst), causeOf(run, worst), mainPhaseOf(run, worst)];
     const evidence = sentences(
       long.count > 1 && `Over the limit of ${limit}: ${long.describe('pause')}.`,
-      `${long.count > 1 ? 'The longest' : 'It'} was a ${kind} pause${cause && ` (${cause})`}${figures.count > 2 ? `, where the median pause took ${formatDuration(figures.p50Ms)}` : ''}.`,
+      `${long.count > 1 ? 'The longest' : 'It'} was a ${kind} pause${cause && ` (${cause})`}.`,
       phaseSentence(phase),
+      figures.count > 2 && `The median pause took ${formatDuration(figures.p50Ms)}.`,
       !!jvm.pauseTargetMs && `The target is ${formatDuration(jvm.pauseTargetMs)}.`,
     );
     const title = `A pause of ${formatDuration(long.worstMs)}`;
-    return { ...long.found(title, evidence, adviceFor(jvm, kind, phase?.name)), range: rangeOf(worst) };
+    const advice =
+      starvedMs(worst.placement.dataset.tables, worst.row) > 0
+        ? 'The collector was not running for most of it, so look at the host before tuning the JVM.'
+        : adviceFor(jvm, kind, phase?.name);
+    return { ...long.found(title, evidence, advice), range: rangeOf(worst) };
   },
 });
 

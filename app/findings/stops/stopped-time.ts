@@ -42,7 +42,10 @@ export const stoppedTime = gcRule({
         main.name !== 'safepoint' &&
           slice.to - slice.from > 1 &&
           `${main.name} ${table} took most, with ${formatDuration(main.totalMs)}.`,
-        figures.stoppedShare !== null && `Overall, GC pauses took ${formatShare(figures.stoppedShare)} of the time.`,
+        // A window that spans the run, from the VM's start, would read as milder than the run.
+        figures.stoppedShare !== null &&
+          figures.stoppedShare < share &&
+          `Overall, GC pauses took ${formatShare(figures.stoppedShare)} of the time.`,
       ),
       advice:
         gcMs !== null && gcMs < stoppedMs / 2
