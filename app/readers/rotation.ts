@@ -14,9 +14,10 @@ export interface FileExtent {
   name: string;
 }
 
-const ROTATION_SUFFIX = /(?:\.\d+(?:\.current)?|[-.]\d{8,10}|[-.]\d{4}-\d\d-\d\d(?:[-_T][\d-]+)?)?(?:\.gz)?$/;
+const ROTATION_SUFFIX =
+  /(?:\.\d+(?:\.current)?|[-.]\d{8,14}(?:[-_T]\d{4,10})?|[-.]\d{4}-\d\d-\d\d(?:[-_T][\d-]+)?)?(?:\.gz)?$/;
 
-/** `gc.log` for `gc.log.3`, `gc.log.0.current`, `gc.log.1.gz` and `gc.log-20270102`. */
+/** `gc.log` for `gc.log.3`, `gc.log.0.current`, `gc.log.1.gz`, `gc.log-20270102` and kubelet's `gc.log.20270102-101500`. */
 export function rotationStem(name: string): string {
   return name.replace(ROTATION_SUFFIX, '');
 }

@@ -114,18 +114,20 @@ export class Tail implements Feed {
     await followed?.disk.close();
   }
 
-  /** One system call, which is all that a quiet log costs. A date can be as coarse as two seconds, so a new one proves nothing. */
+  /** A system call or two, which is all that a quiet log costs. A date can be as coarse as two seconds, so a new one proves nothing. */
   private async isUntouched(): Promise<boolean> {
     const disk = this.followed?.disk;
-    if (disk?.name !== this.name || !this.drained || this.moment === 'last') return false;
+    if (!disk || !this.files.isLive(disk) || !this.drained || this.moment === 'last') return false;
     const { size, ctimeMs, firstAt, lastAt } = this.drained;
     const now = lastAt - firstAt > COARSEST_DATE_MS ? await ifExists(stat(disk.path)) : null;
-    return now !== null && disk.isSameFileAs(now) && now.size === size && now.ctimeMs === ctimeMs;
+    if (!now || !disk.isSameFileAs(now) || now.size !== size || now.ctimeMs !== ctimeMs) return false;
+    // The next VM's `.current` file has another name.
+    return disk.name === this.name || !(await this.files.hasFolderChanged());
   }
 
   private async look(poll: Poll): Promise<void> {
     const isDue = this.polls++ % POLLS_PER_SURVEY === 0 || this.moment === 'last';
-    const surveys = isDue && (this.stray !== null || this.succession.hasEarlierFiles);
+    const surveys = isDue && (this.followed?.disk.name !== this.name || this.succession.hasEarlierFiles);
     if (surveys) await this.strays.checkHeld();
     else if (this.status === FOLLOWING && (await this.isUntouched())) return;
     await this.drain(poll);

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -65,6 +65,26 @@ describe.skipIf(lacksSshd + lacksJdk)('a log behind a real sshd', { timeout: 120
     await expect(command(missing)).rejects.toThrow(`ssh ended with status 1: ${missing.path} does not exist.`);
     await expect(command({ ...missing, host: '-oProxyCommand=true' })).rejects.toThrow('must not begin with a dash');
     expect(existsSync(join(folder, 'made'))).toBe(false);
+  });
+
+  test('counts each pause once while two JVMs write at once', async () => {
+    const { configFile } = await startSshd();
+    const folder = scratchFolder();
+    const [first, second] = [join(folder, 'gc-1.log'), join(folder, 'gc-2.log')];
+    const slow = (lines: string) => lines.replaceAll('1.500', '7.000');
+    const banner = '[0.004s][info][gc] Using G1\n';
+    writeFileSync(first, banner + pauseLines(3));
+    utimesSync(first, new Date(), new Date(Date.now() - 1000));
+    writeFileSync(second, banner + slow(pauseLines(2)));
+    const { command, figures, pauses } = watching();
+    await command({ kind: 'ssh', host: 'server', path: join(folder, 'gc-%p.log'), configFile });
+    await pauses(5);
+    appendFileSync(first, pauseLine(3));
+    appendFileSync(second, slow(pauseLine(2)));
+    await pauses(7);
+    // A third makes the host send both again.
+    writeFileSync(join(folder, 'gc-3.log'), banner + pauseLine(0).replace('1.500', '9.000'));
+    await expect.poll(async () => (await figures()).pauses, PATIENTLY).toMatchObject({ count: 8, totalMs: 36 });
   });
 
   test('is found under the names that JDK 8 gives it', async () => {

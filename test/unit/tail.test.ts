@@ -1,5 +1,5 @@
 import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
-import { renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
@@ -83,6 +83,21 @@ test('a log that is replaced by a longer copy of itself, as rsync does, goes on 
   renameSync(`${log}~`, log);
   await follower.poll();
   expect(follower.read).toBe(pauseLines(9));
+  await follower.tail.close();
+});
+
+test('a link is followed through the rotation behind it, under the names that kubelet gives', async () => {
+  const [log, link] = [join(scratchFolder(), '0.log'), join(scratchFolder(), 'shop.log')];
+  writeFileSync(log, pauseLine(0));
+  symlinkSync(log, link);
+  const follower = tailOf(link);
+  await follower.poll();
+  for (const id of [1, 2, 3]) {
+    renameSync(log, `${log}.20270102-10150${id}`);
+    writeFileSync(log, pauseLine(id));
+  }
+  await follower.poll();
+  expect(follower.read).toBe(pauseLines(4));
   await follower.tail.close();
 });
 

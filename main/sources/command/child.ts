@@ -62,7 +62,11 @@ export class Child {
   /** The last lines of its error output, on one line. */
   get lastErrors(): string {
     const lines = this.errors.split('\n').map((line) => line.trim());
-    return lines.filter(Boolean).slice(-3).join(' ');
+    return lines
+      .filter(Boolean)
+      .slice(-3)
+      .reduce((text, line) => `${text}${/^$|[.:,;!?]$/.test(text) ? '' : ';'} ${line}`, '')
+      .trim();
   }
 
   noteError(text: string): void {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LiveCommand } from '../../../app/api';
 import { InputError } from '../../../app/errors';
 import { commandName, programOf, stampOf, type Progress } from '../../../app/live/commands';
-import { NEXT_ROUND } from '../../../app/live/remote-script';
+import { NEXT_FILE, NEXT_ROUND } from '../../../app/live/remote-script';
 import { FOLLOWING, type Feed, type LogSink } from '../feed';
 import { Child, type Ending } from './child';
 import { LineBuffer } from './line-buffer';
@@ -18,6 +18,7 @@ const ASLEEP_MS = 60_000;
 /** What a shell exits with when it cannot run a program. */
 const NOT_RUNNABLE = [126, 127];
 const ROUND_LINE = Buffer.from(`${NEXT_ROUND}\n`);
+const FILE_LINE = Buffer.from(`${NEXT_FILE}\n`);
 const LINE_END = Buffer.from('\n');
 
 export interface CommandOptions {
@@ -138,6 +139,10 @@ export class CommandFeed implements Feed {
       if (command.kind === 'ssh' && line.subarray(-ROUND_LINE.length).equals(ROUND_LINE)) {
         await this.pass(fresh.splice(0), sink);
         this.beginOutput();
+      } else if (command.kind === 'ssh' && line.subarray(-FILE_LINE.length).equals(FILE_LINE)) {
+        // Copy-truncate can leave the rest of a line to the next file.
+        this.lines.putBack(line.subarray(0, -FILE_LINE.length));
+        filter.beginFile();
       } else filter.add(line, fresh);
     }
     if (this.hasOutput) this.status = FOLLOWING;

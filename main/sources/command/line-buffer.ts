@@ -17,6 +17,11 @@ export class LineBuffer {
     this.unfinished = Buffer.from(this.withUnfinished(bytes.subarray(start)).subarray(0, MAX_LINE_LENGTH));
   }
 
+  /** The next line goes on from these bytes. */
+  putBack(bytes: Buffer): void {
+    this.unfinished = bytes;
+  }
+
   takeUnfinished(): Buffer {
     const { unfinished } = this;
     this.unfinished = Buffer.alloc(0);

@@ -7,6 +7,7 @@ const REMEMBERED_LINES = 1 << 23;
 const MAX_STRAY_LINES = 20;
 /** No banner is this long. */
 const CONVINCING_LINES = 2000;
+const UPTIME = /^\[?\d+[.,]\d{3}/;
 const FIGURE = /\d[.,]\d{3}/;
 
 /**
@@ -23,13 +24,16 @@ export class ReplayFilter {
   private length = 0;
   /** Lines up to here came before this output. Zero once no replay is expected. */
   private earlier = 0;
+  private lengthAtRestart = 0;
+  /** Whether the replay has come to its end, in this file of the output. */
+  private isPastReplay = false;
   private strayLines = 0;
   private run = new Run([]);
 
   remember(line: Buffer): void {
     if (this.length === REMEMBERED_LINES) {
       this.hashes.copyWithin(0, (this.length /= 2));
-      this.earlier = 0;
+      this.earlier = this.lengthAtRestart = 0;
     } else if (this.length === this.hashes.length) {
       const grown = new Uint32Array(this.length * 2);
       grown.set(this.hashes);
@@ -40,10 +44,17 @@ export class ReplayFilter {
 
   /** Another output begins. What the last one ended among was a replay that was cut short. */
   restart(): void {
-    this.earlier = this.length;
+    this.lengthAtRestart = this.length;
     this.hasJoined = this.hasReplayed = false;
-    this.strayLines = 0;
     this.run = new Run([]);
+    this.beginFile();
+  }
+
+  /** Where two VMs write at once, each one's file is a replay and then new lines. */
+  beginFile(): void {
+    this.earlier = this.lengthAtRestart;
+    this.isPastReplay = false;
+    this.strayLines = 0;
   }
 
   /** Adds to `fresh` the lines that are now known to be new. */
@@ -52,7 +63,7 @@ export class ReplayFilter {
       const hash = crc32(line);
       if (this.extendRun(line, hash)) return;
       for (const held of this.run.held) this.pass(held, fresh);
-      const mayReplay = !this.hasJoined && this.strayLines++ < MAX_STRAY_LINES;
+      const mayReplay = !this.isPastReplay && this.strayLines++ < MAX_STRAY_LINES;
       this.run = new Run(mayReplay ? this.placesOf(hash) : []);
       if (this.extendRun(line, hash)) return;
       // New evidence at the start of the output means that it replays nothing.
@@ -70,13 +81,14 @@ export class ReplayFilter {
     const { run, hashes, earlier } = this;
     run.places = run.places.filter((place) => place < earlier && hashes[place] === hash).map((place) => place + 1);
     if (run.places.length === 0) return false;
-    run.hold(line);
+    run.hold(line, this.hasReplayed);
     // Amid other output, a line or two can meet the last ones by chance.
     const joins = run.places.at(-1) === earlier && (this.strayLines <= 1 || run.isReplay || run.hasFigure);
     if (joins || run.isReplay) {
       run.held.length = 0;
       this.hasReplayed = true;
       this.hasJoined ||= joins;
+      this.isPastReplay ||= joins;
       // The recording can hold a complaint for each earlier cut, and the replay goes on after each.
       if (run.isReplay) this.strayLines = 1;
     }
@@ -101,13 +113,14 @@ class Run {
   /** `places` are where in the recorded lines its next line would be. */
   constructor(public places: number[]) {}
 
-  hold(line: Buffer): void {
+  hold(line: Buffer, followsReplay: boolean): void {
     if (this.isReplay) return;
     const text = line.toString('latin1');
     this.held.push(line);
     this.hasFigure ||= FIGURE.test(text);
     if (DURATION.test(text)) this.durations++;
-    this.isReplay = DATE.test(text) || this.durations >= 2 || this.held.length >= CONVINCING_LINES;
+    const needed = followsReplay && UPTIME.test(text) ? 1 : 2;
+    this.isReplay = DATE.test(text) || this.durations >= needed || this.held.length >= CONVINCING_LINES;
   }
 }
 

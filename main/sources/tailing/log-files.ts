@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isRotatedFrom } from '../../../app/readers/rotation';
 import type { DiskFile } from '../disk-file';
@@ -9,6 +9,7 @@ import { ifExists } from '../system-errors';
 /** The files that make up one log at any moment: the one of its name, and those rotated out of it. */
 export class LogFiles {
   readonly name: string;
+  private folderDate?: number;
 
   constructor(
     readonly path: string,
@@ -25,6 +26,13 @@ export class LogFiles {
   async isAtPath(disk: DiskFile): Promise<boolean> {
     const now = await ifExists(stat(disk.path));
     return now !== null && disk.isSameFileAs(now);
+  }
+
+  /** Since the last call. */
+  async hasFolderChanged(): Promise<boolean> {
+    const before = this.folderDate;
+    this.folderDate = (await ifExists(stat(dirname(this.path))))?.ctimeMs;
+    return this.folderDate !== before;
   }
 
   async list(): Promise<(Stats & { path: string })[]> {
@@ -56,12 +64,22 @@ export class LogFiles {
     }
   }
 
+  /** A log that is a link, as those in `/var/log/containers` are, is rotated where it leads. */
   private async paths(): Promise<string[]> {
-    const folder = dirname(this.path);
-    const names = (await ifExists(readdir(folder))) ?? [];
-    return names
-      .filter((name) => name === this.name || isRotatedFrom(name, this.name))
-      .sort()
-      .map((name) => join(folder, name));
+    const { path } = this;
+    const target = await readlink(path)
+      .then(() => realpath(path))
+      .catch(() => null);
+    const behindLink = target === null ? [] : (await pathsOf(target)).filter((other) => other !== target);
+    return [...(await pathsOf(path)), ...behindLink];
   }
+}
+
+async function pathsOf(log: string): Promise<string[]> {
+  const [folder, logName] = [dirname(log), basename(log)];
+  const names = (await ifExists(readdir(folder))) ?? [];
+  return names
+    .filter((name) => name === logName || isRotatedFrom(name, logName))
+    .sort()
+    .map((name) => join(folder, name));
 }
