@@ -32,7 +32,7 @@ export function judgeFleet(runs: readonly NamedRun[]): Omit<Fleet, 'outdated'> {
   const metrics = judged.sort((a, b) => rank(b) - rank(a));
   return {
     nodes: runs.map(({ id, name, run }) => ({ run: id, name, description: describeVm(run.facts) })),
-    headline: headlineOf(metrics, runs.length),
+    headline: headlineOf(metrics, names),
     caveats: isUneven ? ['The logs have too little time in common, so each node is measured over its own.'] : [],
     window,
     metrics,
@@ -128,7 +128,8 @@ function holdsInBothHalves(metric: ListedMetric, groups: Point[][], measurements
   });
 }
 
-function headlineOf(metrics: readonly FleetMetric[], nodes: number): string {
+function headlineOf(metrics: readonly FleetMetric[], names: readonly string[]): string {
+  const nodes = names.length;
   if (nodes < LEAST_NODES) return `No verdict: that takes ${LEAST_NODES} nodes, and this fleet has ${nodes}.`;
   const [first] = metrics as [FleetMetric?];
   if (first?.groups) {
@@ -140,7 +141,7 @@ function headlineOf(metrics: readonly FleetMetric[], nodes: number): string {
   }
   if (!first || metrics.every(({ summary }) => summary.startsWith('No verdict')))
     return `No verdict: no figure is known well enough for ${LEAST_NODES} nodes.`;
-  const lone = new Set(metrics.flatMap(({ outliers }) => outliers)).size;
-  const but = lone > 0 ? `, but ${lone} ${lone > 1 ? 'are outliers' : 'is an outlier'}` : '';
+  const lone = [...new Set(metrics.flatMap(({ outliers }) => outliers))].map((node) => names[node]);
+  const but = lone.length > 0 ? `, but ${listOf(lone)} ${lone.length > 1 ? 'are outliers' : 'is an outlier'}` : '';
   return `The ${formatCount(nodes)} nodes do not fall into two groups${but}.`;
 }

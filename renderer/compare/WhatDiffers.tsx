@@ -11,8 +11,7 @@ export function WhatDiffers({
   differences: Difference[];
   headings: Sides<string>;
 }): ReactElement {
-  if (differences.length === 0)
-    return <p className="muted">Nothing, as far as the logs tell the VM, flags and load.</p>;
+  if (differences.length === 0) return <p className="muted">The logs show no difference in VM, flags or load.</p>;
   return (
     <table className="differences" aria-label="What differs">
       <thead>

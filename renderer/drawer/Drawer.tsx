@@ -89,7 +89,7 @@ function Event({ detail, longestOf }: { detail: EventDetail; longestOf: Scope | 
           ))}
         {longestOf && !timesNoWait && (
           <span className="badge">
-            {SUPERLATIVES[ref.table] ?? 'longest'} in {SCOPE_NAMES[longestOf]}
+            {SUPERLATIVES[ref.table] ?? 'longest'} <span>in {SCOPE_NAMES[longestOf]}</span>
           </span>
         )}
         <span className="event-steps pushed">

@@ -1,19 +1,20 @@
 import type { ReactElement } from 'react';
 import type { RunState, SourceState } from '../../app/api';
 import { formatCountOf, formatDuration } from '../../app/format';
+import { LOST_LINES } from '../../app/readers/timeline';
 import { engine } from '../engine/connection';
 import { showLine } from '../state/log';
 import { attempt } from '../state/messages';
 import { SECOND } from '../../app/time/labels';
 
 export function SourceItem({ run, source }: { run: RunState; source: SourceState }): ReactElement {
-  const rotated = source.files.length - 1;
+  const parts = source.files.filter(({ name }) => name !== LOST_LINES).length;
   const tag = tagOf(source);
   return (
     <details>
       <summary title={source.files.map((file) => file.name).join('\n')}>
         {source.name}
-        {rotated > 0 && ` + ${rotated} rotated`} {tag && <span className="badge">{tag}</span>}
+        {parts > 1 && ` in ${parts} parts`} {tag && <span className="badge">{tag}</span>}
       </summary>
       <div className="run-details">
         <p>{source.formats.join(', ')}</p>

@@ -218,6 +218,51 @@ test('a fleet names its groups, opens a node from its dot, and compares the grou
   await expect(metricRow(page, 'pause-p50')).toContainText(/(2\.9|3\.0)\d×\s*Worse/);
 });
 
+test('a lone slow node is named, and compared with the rest', async ({ launched, page, write }) => {
+  mkdirSync(join(launched.home, 'nodes'));
+  for (let node = 0; node < 10; node++)
+    write(
+      `nodes/n${node}.log`,
+      madeUpLog(node, () => (node === 7 ? 40 : 10 + node / 10)),
+    );
+  await answerDialogs(launched.app, { open: [join(launched.home, 'nodes')] });
+  await page.getByRole('button', { name: 'Open a fleet…' }).click();
+  await expect(page.getByTestId('fleet-headline')).toContainText('but n7.log is an outlier');
+  await button(page, 'Compare with the rest').click();
+  await expect(page.getByTestId('candidate-side')).toContainText('n7.log');
+  await expect(verdict(page)).toHaveText('Worse');
+});
+
+test('a fleet with a live node is measured again only on request', async ({ launched, page, open, write }) => {
+  const lines = madeUpLog(0, (second) => (second < 60 ? 10 : 40), 600).split(/(?<=\n)/);
+  const live = write('live.log', lines.slice(0, 60).join(''));
+  await open(live);
+  await button(page, 'Follow').click();
+  await button(page, 'Stop following').waitFor();
+  for (let node = 1; node < 8; node++) {
+    await answerDialogs(launched.app, {
+      open: [
+        write(
+          `n${node}.log`,
+          madeUpLog(node, () => 10 + node / 10),
+        ),
+      ],
+    });
+    await button(page, 'Add another run…').click();
+    await button(page, `n${node}.log as baseline`).waitFor();
+  }
+  await button(page, 'Fleet').click();
+  await button(page, 'Take these 8 runs as nodes').click();
+  const headline = page.getByTestId('fleet-headline');
+  await expect(headline).toHaveText('The 8 nodes do not fall into two groups.');
+
+  appendFileSync(live, lines.slice(60).join(''));
+  await button(page, 'Measure again').waitFor();
+  await expect(headline).not.toContainText('outlier');
+  await button(page, 'Measure again').click();
+  await expect(headline).toContainText('live.log is an outlier');
+});
+
 test('a lock named as markup or as a formula stays text in tables, tooltips and CSV', async ({
   launched,
   page,

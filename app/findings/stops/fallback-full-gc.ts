@@ -36,7 +36,7 @@ export const fallbackFullGc = gcRule({
     const cause = causeOf(run, worst);
     return fulls.found(
       `${jvm.collector} fell back to a full collection`,
-      sentences(`Nobody asked for ${fulls.describe('full collection')}${cause && ` (${cause})`}.`, heapSentence(fulls)),
+      sentences(`Unasked, it ran ${fulls.describe('full collection')}${cause && ` (${cause})`}.`, heapSentence(fulls)),
       sentences(
         `${jvm.collector} ran out of room before its concurrent work had freed any.`,
         howToKeepUp(jvm),
