@@ -29,7 +29,7 @@ export function ZoomControls({ hint, children }: { hint: string; children?: Reac
           </button>
         </span>
       ) : (
-        <span className="truncated muted pushed">{hint}</span>
+        <span className="zoom-hint truncated muted pushed">{hint}</span>
       )}
       {zoomed && (
         <button className="link" title="0" onClick={showAll}>
