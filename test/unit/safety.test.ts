@@ -129,12 +129,26 @@ describe('the service’s own output', () => {
     expect(readRun('lock: hunter2\n').shared).toBe('');
   });
 
-  test('is cut from the end of a thread dump’s lines', () => {
-    const dump = fixtureText('threads/jdk8.txt').replace(
-      /^(?:".*tid=|\s*- |\s*java\.lang\.Thread\.State).*/gm,
-      '$&hunter2 logged in',
-    );
-    expect(readRun(dump).shared).not.toContain('hunter2');
+  // perf c2c reports on a recording afterwards, so no service shares its output.
+  const textSamples = samples.filter((sample) => !/\.(?:jfr|lcnt|gz)$|c2c|sharing/.test(sample));
+
+  test('is cut from the end of any line', () => {
+    for (const sample of textSamples) {
+      const lines = fixtureText(sample).slice(0, 12_000).split('\n');
+      for (const turn of [0, 1, 2]) {
+        const glued = lines.map((line, at) => (line && at % 3 === turn ? `${line}login of hunter failed` : line));
+        expect(readRun(['Starting', ...glued].join('\n')).shared, sample).not.toContain('hunter');
+      }
+    }
+  });
+
+  test('costs a saved file no figure', () => {
+    const cut = textSamples.filter((sample) => /^(?:jvm|perf|task-queues)\/[^/]+$/.test(sample));
+    for (const sample of cut) {
+      const { run, shared } = readRun(`Starting\n${fixtureText(sample).slice(0, 40_000)}`);
+      const tablesOf = ({ sources }: typeof run) => sources[0].datasets.map(({ tables }) => JSON.stringify(tables));
+      expect(tablesOf(readRun(shared).run), sample).toEqual(tablesOf(run));
+    }
   });
 
   test('is in no saved file, HTML report, table or trace', async () => {

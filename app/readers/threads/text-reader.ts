@@ -25,6 +25,7 @@ const OUR_PART = new RegExp(
     String.raw`java\.lang\.Thread\.State: [A-Z_]+(?: \([a-z ]+\))?`,
     String.raw`- [a-z ()-]*<[^>]+>(?: \(a [^\s)]+(?: for \S+)?\))?`,
     String.raw`JNI global ref(?:erence)?s: \d+(?:, weak refs: \d+)?`,
+    String.raw`\S+=0x[\da-f]+, length=\d+, elements=\{`,
     String.raw`Full thread dump .*\):`,
   ]
     .map((pattern) => String.raw`^(?:\s|#011)*${pattern}`)

@@ -24,6 +24,7 @@ const ROW_REACH = 3;
 const DISTINCTIVE_COLUMNS = 4;
 /** These stand in a shared file for a line that looked like a row, and could be the service's. */
 const STAND_INS = { cut: '(lcnt row with cut numbers)', unreadable: '(unreadable lcnt row)' } as const;
+const CUT_HEADER = 'lock#tries';
 
 const PROBLEMS = {
   cut: 'has an lcnt table whose columns are too narrow, so its numbers are cut. Print it again without explicit widths',
@@ -98,6 +99,7 @@ export class LcntReader implements TextReader {
     const printout = this.beginPrintout(columns?.form ?? '', line, subject !== null);
     this.table = { columns, subject, printout, hasBody: false, lastLine: line.number };
     const has = (heading: string): boolean => columns?.headings.includes(heading) ?? false;
+    if (!columns) this.standIn = { text: CUT_HEADER, line: line.number };
     if (!columns) this.refuse(this.table, 'cut');
     else if (!(has('lock') || subject) || !(has('time [us]') || has('#collisions'))) this.refuse(this.table, 'columns');
     return true;

@@ -19,6 +19,7 @@ const COLLECTOR_FLAGS = [
 const bannerRule: Rule = {
   pattern: raw`(?:OpenJDK|Java HotSpot\(TM\))[\w #-]* VM \([^)]*\) for [\w#-]+ JRE \(.*`,
   evidence: 'sure',
+  shareable: (text) => text.replace(/, built on .*/, ''),
   compile:
     (_, { line, events, records }) =>
     () => {

@@ -38,8 +38,12 @@ export const skippedRules: readonly Rule[] = [
   generic(/Heap$/),
   { pattern: '\\}', evidence: 'none' },
   // PrintAdaptiveSizePolicy
+  {
+    ...sure(/\[G#Ergonomics \([A-Za-z ]+\)[^\]]*(?:\]|$)/),
+    // Without its bracket, it may end in the service's words.
+    shareable: (text) => text.replace(/(?<=\))[^\]]*$/, ''),
+  },
   sure(
-    /\[G#Ergonomics \([A-Za-z ]+\)[^\]]*(?:\]|$)/,
     /(?:PS|CMS|ASPS)?AdaptiveSizePolicy::[^[]*/,
     /AdaptiveSize(?:Start: #|Stop:) collection: #/,
     /avg_survived_padded_avg: [\w #:]*$/,

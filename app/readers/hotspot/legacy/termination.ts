@@ -18,6 +18,7 @@ export const terminationRules: readonly Rule[] = [
   {
     pattern: 'elapsed +--strong roots--[a-zA-Z ()-]*$|thr +ms +ms +% +ms +% +attempts[a-z ]*$',
     evidence: 'generic',
+    shareable: (text) => text.replace(/(?<=roots--|attempts).*/, ''),
     then: TERMINATION_ROW,
   },
 ];

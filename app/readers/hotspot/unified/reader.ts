@@ -9,6 +9,7 @@ import { Decorators, type Topic } from './decorators';
 import { generationRules } from './generations';
 import { LogState, looseRule, NO_GC_ID, type Action, type Rule } from './log-state';
 import { numberRowRule } from './number-rows';
+import { ownPartOf } from './own-part';
 import { pauseRules } from './pauses';
 import { PhaseTree } from './phases';
 import { referenceRules } from './references';
@@ -148,10 +149,11 @@ export class UnifiedReader implements TextReader {
     }
   }
 
-  /** Where a service writes to the same stream, a message that no rule matched could end in its words. */
+  /** Where a service writes to the same stream, a message could end in its words. */
   shareable(line: Line): string {
-    const isDecorated = this.skippedFrom > line.start;
-    if (this.skippedFrom < 0 || (isDecorated && this.context.source.unreadLines === 0)) return textOf(line);
+    const isDecorated = line.text.charCodeAt(line.start) === OPENING_BRACKET;
+    if (isDecorated && this.context.source.unreadLines === 0) return textOf(line);
+    if (this.skippedFrom < 0) return ownPartOf(textOf(line));
     const gcId = /^GC\(\d+\)/.exec(line.text.slice(this.skippedFrom, line.end))?.[0] ?? '';
     return line.text.slice(line.start, this.skippedFrom) + gcId;
   }

@@ -17,7 +17,7 @@ export function safepointRules(log: LogState): Rule[] {
         return () => recorder.safepoint(log.head(numbers[total] / NS_PER_MS, kind), numbers[reach] / NS_PER_MS);
       },
     ),
-    looseRule(String.raw`Entering safepoint region: (?<operation>[\w ]+)`, (match) => {
+    looseRule(String.raw`Entering safepoint region: (?<operation>\w+|no vm operation)`, (match) => {
       const kind = strings.idOf(match.text('operation'));
       return () => void (entered = kind);
     }),

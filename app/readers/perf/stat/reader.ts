@@ -1,5 +1,5 @@
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
-import { decimalOf, readingOf, type Reading } from './readings';
+import { decimalOf, ownPartOf, readingOf, type Reading } from './readings';
 import { Series } from './series';
 import { Totals } from './totals';
 
@@ -51,7 +51,8 @@ export class StatReader implements TextReader {
 
   shareable(line: Line): string {
     const text = textOf(line);
-    return HEADING.test(text) ? HEADING_WITHOUT_COMMAND : text;
+    if (HEADING.test(text)) return HEADING_WITHOUT_COMMAND;
+    return this.context.source.unreadLines === 0 ? text : ownPartOf(text);
   }
 
   beginFile(): void {

@@ -36,6 +36,9 @@ const COMMON_EVENT =
 /** The run time, then the percentage of it for which the event was counted. */
 const SEPARATOR = /\d([^\w.]{1,3})\d{1,3}[.,]\d\d(?:\1|$)/;
 const JSON_MEMBER = /"([\w-]+)" ?: ?(?:"([^"]*)"|(\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?))/g;
+const JSON_OBJECT = /^\s*\{(?:"[^"]*"|[^"}])*\}/;
+/** All but the first letter of a metric's name, which keeps the line's form. */
+const METRIC_WORDS = /(?<=# +-?\d[\d.,]* +[%/\w]).*/;
 const JSON_PARTS = ['cpu', 'core', 'cache', 'cluster', 'die', 'socket', 'node', 'thread', 'cgroup'];
 /** Most of a service's lines fail this at once. */
 const COULD_BE_ROW =
@@ -49,6 +52,13 @@ export function readingOf(text: string): Reading | null {
   if (text.length > MAX_ROW_LENGTH || !COULD_BE_ROW.test(text)) return null;
   const reading = text.trimStart().startsWith('{') ? jsonReading(text) : (separatedReading(text) ?? plainReading(text));
   return reading && reading.timeMs > 0 && DID_NOT_RUN.test(text) ? { ...reading, value: 0 } : reading;
+}
+
+/** Perf writes a row in pieces, so the command's own output can follow. What is cut off is only derived. */
+export function ownPartOf(text: string): string {
+  const separator = SEPARATOR.exec(text)?.[1];
+  const row = JSON_OBJECT.exec(text) ?? (separator ? separatedPattern(separator).exec(text) : null);
+  return row?.[0] ?? text.replace(METRIC_WORDS, '');
 }
 
 /** A number without groups, in any locale. */
