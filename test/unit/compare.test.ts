@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { lockFigures } from '../../app/queries/figures/locks';
 import { claimsAChange, compared, findsLongerPauses, repeatedRuns, runOf, shareOfTrials } from '../support/verdicts';
 import { madeUpCounters, madeUpLog, type MadeUpRun } from '../support/made-up-runs';
 import { fixturePath, fixtureText, withSession } from '../support/report';
@@ -181,6 +182,18 @@ describe('zero and missing', () => {
       high: null,
       verdict: 'worse',
     });
+  });
+
+  test('the lock view counts empty tables as the comparison does', () => {
+    const calm = runOf(gunzipSync(readFileSync('examples/ets-fix/after-2.log.gz')).toString());
+    const { baseline } = compared([calm], [tables(100)]).metric('lock-wait-share');
+    expect(lockFigures(calm.run, null).waitingThreads).toBeCloseTo(baseline!, 8);
+  });
+
+  test('an empty table without a stamp is a sample of its own', () => {
+    const { samples, waitingThreads } = lockFigures(tables(0, 900, 0, 800).run, null);
+    expect(samples).toBe(4);
+    expect(waitingThreads).toBeCloseTo(1700 / 4000, 3);
   });
 
   test('tables without stamps are batches', () => {

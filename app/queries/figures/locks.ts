@@ -79,10 +79,17 @@ function waitingThreads(
 function sampledThreads(samples: readonly Slice[], range: Range | null): number {
   let waitMs = 0;
   let sampledMs = 0;
+  // lcnt tells how long it counted only through its rows, so an empty table is taken to be as long as the others.
+  const counted = { timed: 0, timedMs: 0, empty: 0 };
   for (const { tables, from, to, placement } of samples) {
-    const { end, duration } = tables.lockSamples.columns;
+    const { end, duration, detailCount } = tables.lockSamples.columns;
     for (let sample = from; sample < to; sample++) {
-      if (duration[sample] === 0) continue;
+      if (duration[sample] === 0) {
+        if (detailCount[sample] === 0) counted.empty++;
+        continue;
+      }
+      counted.timed++;
+      counted.timedMs += duration[sample];
       const stop = end[sample] + (placement.shift ?? 0);
       const inRange =
         range && placement.shift !== null
@@ -92,7 +99,8 @@ function sampledThreads(samples: readonly Slice[], range: Range | null): number 
       sampledMs += inRange;
     }
   }
-  return waitMs / sampledMs;
+  const emptyMs = range ? 0 : (counted.empty * counted.timedMs) / counted.timed;
+  return waitMs / (sampledMs + emptyMs);
 }
 
 function pinning(run: Run, waits: readonly Slice[], range: Range | null): NamedDurations[] {

@@ -93,7 +93,7 @@ export class Snapshot {
     if (printout.stamp.wall === this.stamp.wall) return true;
     // Under another stamp, only a print without a new `collect` repeats the last.
     if (!Number.isNaN(printout.stamp.wall)) return isWindowTelling && this.sharesClassWith(printout);
-    const isNewForm = tables.every((table) => formOf(table) !== formOf(printout));
+    const isNewForm = tables.every((table) => !mayShareForm(table, printout));
     return isWindowTelling || isNewForm || this.sharesClassWith(printout);
   }
 
@@ -114,9 +114,10 @@ function copiesOf(views: readonly View[]): View[] {
   }));
 }
 
-/** Combined and uncombined tables have the same columns, but only the second has names in them. */
-function formOf({ form, top }: Printout): string {
-  return `${form} ${Boolean(top?.id || top?.site)}`;
+/** Combined and uncombined tables have the same columns, but only the second has names in them. An empty one could be either. */
+function mayShareForm(a: Printout, b: Printout): boolean {
+  const hasNames = ({ id, site }: Row): boolean => Boolean(id || site);
+  return a.form === b.form && (!a.top || !b.top || hasNames(a.top) === hasNames(b.top));
 }
 
 /** Whether the longest waits of two tables are of one lock, and are not the same. */

@@ -47,7 +47,7 @@ export class TaskQueueTables {
 
   rules(): Rule[] {
     return [
-      looseRule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>[\\w ]+))?', (match) => {
+      looseRule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>\\w+(?: \\w+){0,2}))?', (match) => {
         const label = this.log.strings.idOf(match.text('label'));
         return () => {
           this.interrupt();
