@@ -9,7 +9,7 @@ const { values, positionals } = parseArgs({
   options: { peer: { type: 'string', multiple: true, default: [] } },
 });
 
-/** The inputs take about 2 GB, and are kept for the next run. */
+/** The inputs take about 3 GB, and are kept for the next run. */
 const folder = join(tmpdir(), 'stallsight-bench');
 
 const parts: Record<string, () => Promise<unknown>> = {
