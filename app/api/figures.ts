@@ -27,6 +27,8 @@ export interface Figures {
 export interface StalledTime {
   /** By the clock, with the whole VM stopped. */
   stopped: {
+    /** Set among VMs side by side: the one that was stopped longest, whose times these are. */
+    vm?: string;
     gcMs: number | null;
     /** Waiting for the last thread to stop, before any safepoint. */
     reachingMs: number | null;
@@ -117,6 +119,8 @@ export interface PauseFigures extends ViewFigures, Durations {
   stoppedShare: number | null;
   /** Each list has the most time first. */
   kinds: NamedDurations[];
+  /** Where VMs ran side by side, each one's own pauses. */
+  vms: (NamedDurations & { stoppedShare: number | null })[];
   causes: NamedDurations[];
   /** Top-level phases only, so they do not overlap. */
   phases: NamedDurations[];

@@ -1,3 +1,4 @@
+import type { Beginning } from '../model/alignment';
 import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
@@ -57,7 +58,7 @@ export interface Axis {
   /** Of a wall clock, east of UTC; null where the log names no zone. */
   zoneMinutes: number | null;
   /** Each VM life, in order. `uptimeZero` is where its uptime 0 lies on the axis. */
-  lives: { from: number; uptimeZero: number | null; restart: boolean }[];
+  lives: { from: number; uptimeZero: number | null; begins: Beginning | null }[];
   gaps: (Range & { reason: string })[];
 }
 

@@ -27,7 +27,7 @@ export interface SideCharts extends Placing {
 export type PairedCharts = Sides<SideCharts | null>;
 
 export function asAxis({ clock, span }: SharedAxis, zoneMinutes: number | null): Axis {
-  const lives = [{ from: span.from, uptimeZero: clock === 'elapsed' ? 0 : null, restart: false }];
+  const lives = [{ from: span.from, uptimeZero: clock === 'elapsed' ? 0 : null, begins: null }];
   return { clock: clock === 'elapsed' ? 'uptime' : clock, span, zoneMinutes, lives, gaps: [] };
 }
 
@@ -43,13 +43,13 @@ export function placeCharts(charts: Charts, own: Axis, shared: Axis, placing: Pl
     name,
     values: values.map((value, at) => (contains(span, timeAt(range, (at + 0.5) / values.length)) ? value : NaN)),
   });
-  const restarts = own.lives
-    .filter(({ restart, from }) => restart && from > span.from && from <= span.to)
-    .map(({ from }) => ({ ...shared.lives[0], from: from - origin, restart: true }));
+  const later = own.lives
+    .filter(({ begins, from }) => begins && from > span.from && from <= span.to)
+    .map(({ from, begins }) => ({ ...shared.lives[0], from: from - origin, begins }));
   const gaps = own.gaps.map((gap) => ({ ...gap, ...shifted(gap, -origin) }));
   return {
     ...placing,
-    axis: { ...shared, lives: [...shared.lives, ...restarts], gaps },
+    axis: { ...shared, lives: [...shared.lives, ...later], gaps },
     charts: {
       range: shifted(range, -origin),
       locks: { series: locks.series.map(keepBuckets) },

@@ -51,8 +51,9 @@ function* marks({ run, range, notes }: Excerpt, axis: Axis, process: TraceProces
     yield process.slice('Findings', title, worst.from, worst.to - worst.from, { rule, evidence, advice });
   }
   for (const { time, text } of notes) if (time !== null && isShown(time)) yield process.instant('Notes', text, time);
-  for (const { restart, from } of axis.lives)
-    if (restart && isShown(from)) yield process.instant('Restarts', 'Restart', from);
+  for (const { begins, from } of axis.lives)
+    if (begins && isShown(from))
+      yield process.instant('Restarts', begins === 'restart' ? 'Restart' : 'Another VM', from);
 }
 
 interface Track {

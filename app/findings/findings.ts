@@ -14,7 +14,9 @@ export function findingsOf(run: Run, range: Range | null): LinkedFinding[] {
   const withStatus = (status: Finding['status']): Judgement[] =>
     judgements.filter(({ ruling }) => ruling.status === status);
   return [
-    ...foldIntoIncidents(withStatus('found')).flatMap((group, index) => group.map((one) => findingOf(one, index + 1))),
+    ...foldIntoIncidents(run, withStatus('found')).flatMap((group, index) =>
+      group.map((one) => findingOf(one, index + 1)),
+    ),
     ...[...withStatus('unchecked'), ...withStatus('clear')].map((one) => findingOf(one, null)),
   ];
 }

@@ -1,3 +1,5 @@
+import { instanceOf } from '../model/instances';
+import type { Run } from '../model/run';
 import type { Range } from '../model/time';
 import type { Finding, Rule, Ruling } from './rule';
 
@@ -12,11 +14,15 @@ export interface Judgement {
 }
 
 /** Groups what was found into chains of cause and effect, with the most time lost first. Each keeps the given order. */
-export function foldIntoIncidents(found: readonly Judgement[]): Judgement[][] {
+export function foldIntoIncidents(run: Run, found: readonly Judgement[]): Judgement[][] {
+  const vmOf = ({ ruling: { worst } }: Judgement): Run => (worst ? instanceOf(run, worst.placement) : run);
+  const mayShareVm = (a: Judgement, b: Judgement): boolean => vmOf(a) === vmOf(b) || [a, b].map(vmOf).includes(run);
   let groups: Judgement[][] = [];
   for (const one of found) {
     const linked = groups.filter((group) =>
-      group.some((other) => explains(other, one) || (!one.rule.isSymptom && explains(one, other))),
+      group.some(
+        (other) => mayShareVm(other, one) && (explains(other, one) || (!one.rule.isSymptom && explains(one, other))),
+      ),
     );
     const members = [...linked.flat(), one];
     groups = [...groups.filter((group) => !linked.includes(group)), found.filter((each) => members.includes(each))];

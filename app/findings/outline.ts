@@ -22,7 +22,7 @@ export function stalledGroups({ stopped, waiting }: StalledTime): StalledGroup[]
   const onlyWhereKnown = (label: string, ms: number | null): StalledGroup['parts'] =>
     ms === null ? [] : [{ label, ms }];
   return [
-    ...group('stopped', 'Whole VM stopped', [
+    ...group('stopped', stopped.vm ? `Whole VM stopped (${stopped.vm}, the longest)` : 'Whole VM stopped', [
       { label: 'GC pauses', ms: stopped.gcMs },
       { label: 'Reaching safepoints', ms: stopped.reachingMs },
       { label: 'Other safepoint time', ms: stopped.otherSafepointsMs },

@@ -3,14 +3,20 @@ import type { Source } from './source';
 import { hull, overlap, type Clock, type Range } from './time';
 import { recordingOffset, twinOffset } from './twins';
 
+/** Two logs with only uptimes do not tell whether one VM took the other's place, so that is no restart. */
+export type Beginning = 'restart' | 'another VM';
+
+/** The two clocks of one VM agree on its start within this. */
+const START_DRIFT_MS = 50;
+
 /** A dataset's place in its run. */
 export interface Placement {
   dataset: Dataset;
   source: Source;
   /** Added to the dataset's times, it gives times on the run's axis. Null if it has no place there. */
   shift: number | null;
-  /** Whether it was put after another VM's evidence. */
-  restart: boolean;
+  /** Set if it was put after another VM's evidence. */
+  begins: Beginning | null;
   /** Equal for the datasets of one VM. */
   vm: number;
   /** Datasets of other sources that saw the same events, with what to add to our times to get theirs. */
@@ -30,18 +36,7 @@ export function spanOf({ dataset, shift }: Placement): Range {
 
 /** Puts the datasets of a run on one axis by the clock that they share, and invents no time. */
 export function align(sources: readonly Source[]): Alignment {
-  const placements = sources.flatMap((source) =>
-    source.datasets
-      .filter((dataset) => dataset.clock !== null)
-      .map((dataset): Placement => ({
-        dataset,
-        source,
-        shift: null,
-        restart: dataset.followsRestart,
-        vm: 0,
-        twins: [],
-      })),
-  );
+  const placements = sources.flatMap(placementsOf);
   findTwins(placements);
 
   // A tool's own uptime says nothing about a VM's, so it is the axis only where there is no other.
@@ -61,6 +56,20 @@ export function align(sources: readonly Source[]): Alignment {
 
   applyOffsets(placements);
   return { clock, zoneMinutes, placements };
+}
+
+function placementsOf(source: Source): Placement[] {
+  const datasets = source.datasets.filter((dataset) => dataset.clock !== null);
+  const placements: Placement[] = [];
+  // Where two VMs write to one stream, a later line is of a VM that was running already.
+  let earliestStart = Infinity;
+  for (let index = datasets.length - 1; index >= 0; index--) {
+    const [dataset, before] = [datasets[index], datasets[Math.max(0, index - 1)]];
+    if (dataset.clock === 'wall' && dataset.uptimeZero < earliestStart) earliestStart = dataset.uptimeZero;
+    const isRestart = dataset.followsRestart && !(earliestStart < before.to - START_DRIFT_MS);
+    placements.push({ dataset, source, shift: null, begins: isRestart ? 'restart' : null, vm: 0, twins: [] });
+  }
+  return placements.reverse();
 }
 
 function hasPauses({ tables }: Dataset): boolean {
@@ -92,7 +101,9 @@ function findTwins(placements: Placement[]): void {
   };
   const ofRecordings = placements.filter(({ source }) => source.isRecording);
   for (const [first, second] of pairsOf(ofRecordings)) {
-    if (first.source === second.source && overlap(first.dataset, second.dataset) > 0) unite(first, second);
+    const startApart = Math.abs(first.dataset.uptimeZero - second.dataset.uptimeZero) >= 1;
+    if (first.source === second.source && !startApart && overlap(first.dataset, second.dataset) > 0)
+      unite(first, second);
   }
 
   // What one dataset of a recording shares with a log, the others of its VM share too.
@@ -145,7 +156,7 @@ function placeByUptime(placements: Placement[], dated: Placement[]): void {
   }
 }
 
-/** Uptimes of one VM lie on each other. Another VM's come after them, as a restart. */
+/** Uptimes of one VM lie on each other. Another VM's come after them. */
 function placeInSequence(placements: Placement[]): void {
   const placed: Placement[] = [];
   let reached = 0;
@@ -159,7 +170,8 @@ function placeInSequence(placements: Placement[]): void {
         (dataset.clock === 'order' || overlap(spanOf(other), dataset) > 0));
     const follows = fromTwin === null && placed.some(collides);
     placement.shift = fromTwin ?? (follows ? reached : 0);
-    placement.restart ||= follows && dataset.clock === 'uptime';
+    if (follows && dataset.clock === 'uptime')
+      placement.begins ??= placed.at(-1)?.source === source ? 'restart' : 'another VM';
     reached = Math.max(reached, spanOf(placement).to);
     placed.push(placement);
   }

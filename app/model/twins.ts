@@ -16,7 +16,7 @@ const STAMP_TOLERANCE_MS = 2;
 /** A recording and a log each time an event for themselves, and a busy machine can come between them. */
 const TIMING_TOLERANCE_MS = 25;
 /** A recording and a log can count uptime from slightly different moments of the VM's start. */
-const START_TOLERANCE_MS = 500;
+export const START_TOLERANCE_MS = 500;
 /** A recording's clock against a log's. */
 const CLOCK_DRIFT = 1e-4;
 const COMPARED_PAUSES = 64;

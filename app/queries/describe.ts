@@ -17,18 +17,20 @@ export function axisOf(run: Run): Axis | null {
   if (clock === 'order' || span.from === span.to) [span.from, span.to] = [span.from - 0.5, span.to + 0.5];
 
   const hasUptime = ({ dataset }: Placement): boolean => !Number.isNaN(dataset.uptimeZero);
-  const first = placed.find((placement) => hasUptime(placement) && !placement.restart) ?? placed[0];
+  const first = placed.find((placement) => hasUptime(placement) && !placement.begins) ?? placed[0];
   // A restart that two sources saw is one.
-  const restarts = new Map(
-    placed.filter(({ restart, vm }) => restart && vm !== first.vm).map((life) => [life.vm, life]),
-  );
-  const lives = [first, ...restarts.values()];
+  const later = new Map(placed.filter(({ begins, vm }) => begins && vm !== first.vm).map((life) => [life.vm, life]));
+  const lives = [first, ...later.values()];
   return { clock, span, zoneMinutes: known(zoneMinutes), lives: lives.map(lifeOf), gaps: gapsOf(run) };
 }
 
 function lifeOf(placement: Placement, index: number): Axis['lives'][number] {
-  const { dataset, shift } = placement;
-  return { from: spanOf(placement).from, uptimeZero: known(dataset.uptimeZero + (shift ?? 0)), restart: index > 0 };
+  const { dataset, shift, begins } = placement;
+  return {
+    from: spanOf(placement).from,
+    uptimeZero: known(dataset.uptimeZero + (shift ?? 0)),
+    begins: index > 0 ? begins : null,
+  };
 }
 
 function gapsOf(run: Run): Axis['gaps'] {

@@ -105,7 +105,7 @@ function waitParticulars(run: Run, { placement, row }: Found, lock: string): Par
   const text = (label: string, id: StringId): Fact[] =>
     id === NO_STRING ? [] : [{ label, value: run.strings.textOf(id) }];
   const stop = end[row] + (placement.shift ?? NaN);
-  const pausedMs = StoppedTime.of(run)?.between(stop - duration[row], stop);
+  const pausedMs = StoppedTime.of(run, placement)?.between(stop - duration[row], stop);
   return {
     title: WAIT_TITLES[waitMechanisms[mechanism[row]]],
     subtitle: lock || null,

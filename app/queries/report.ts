@@ -48,7 +48,7 @@ export interface RunReport extends Pick<
   time: (Range & Pick<Axis, 'clock' | 'zoneMinutes' | 'gaps'> & { restarts: number[] }) | null;
   pauses: Pick<
     PauseFigures,
-    'maxMs' | 'p50Ms' | 'p99Ms' | 'stoppedShare' | 'kinds' | 'causes' | 'phases' | 'cpu' | 'gross'
+    'maxMs' | 'p50Ms' | 'p99Ms' | 'stoppedShare' | 'kinds' | 'causes' | 'phases' | 'cpu' | 'gross' | 'vms'
   > & { count: number | null; totalMs: number | null };
   references: ReferenceRow[];
   /** By class and table. */
@@ -108,7 +108,7 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     pauses: {
       count,
       totalMs,
-      ...pick(pauses, 'maxMs', 'p50Ms', 'p99Ms', 'stoppedShare', 'kinds', 'causes', 'phases', 'cpu', 'gross'),
+      ...pick(pauses, 'maxMs', 'p50Ms', 'p99Ms', 'stoppedShare', 'kinds', 'causes', 'phases', 'cpu', 'gross', 'vms'),
     },
     ...pick(pauses, 'concurrent', 'safepoints', 'threadPauses', 'pausedThreads', 'heap', 'references'),
     locks: lockRanking(run, lockSlices(run, range), false).map((lock) =>
@@ -158,6 +158,6 @@ function timeOf(run: Run, range: Range | null): RunReport['time'] {
   const axis = axisOf(run);
   if (!axis) return null;
   const { clock, span, zoneMinutes, gaps, lives } = axis;
-  const restarts = lives.filter((life) => life.restart).map((life) => life.from);
+  const restarts = lives.filter((life) => life.begins === 'restart').map((life) => life.from);
   return { clock, ...(range ?? span), zoneMinutes, restarts, gaps };
 }

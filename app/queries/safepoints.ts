@@ -1,3 +1,4 @@
+import { instanceOf } from '../model/instances';
 import type { Run, Slice } from '../model/run';
 import { firstAtLeast } from '../model/table';
 import { overlap, type Range } from '../model/time';
@@ -93,8 +94,9 @@ function pausesDuring(run: Run, slice: Slice, range: Range | null): number | nul
     from: Math.max(end[from] - duration[from] + shift, range?.from ?? -Infinity),
     to: Math.min(end[to - 1] + shift, range?.to ?? Infinity),
   };
-  const onAxis = run.timedSlices('pauses', null).filter(isTimed);
-  return onAxis.length > 0 ? timeIn('pauses', run.timedSlices('pauses', span), range) : null;
+  const own = instanceOf(run, placement);
+  const onAxis = own.timedSlices('pauses', null).filter(isTimed);
+  return onAxis.length > 0 ? timeIn('pauses', own.timedSlices('pauses', span), range) : null;
 }
 
 /** Shorter ones are left out of `slowSafepoints`. */

@@ -60,7 +60,7 @@ class WaitGrouper {
     range: Range | null,
   ) {
     this.latestByStack = new Array<WaitGroup | undefined>(run.strings.size).fill(undefined);
-    this.stopped = slice.placement.shift === null ? null : StoppedTime.of(run);
+    this.stopped = slice.placement.shift === null ? null : StoppedTime.of(run, slice.placement);
     this.window = windowOf(slice, range);
   }
 

@@ -1,3 +1,5 @@
+import type { Placement } from '../model/alignment';
+import { instanceOf, instancesOf } from '../model/instances';
 import type { Run, Slice } from '../model/run';
 import { firstAtLeast, inBlocks } from '../model/table';
 import { waitMechanisms } from '../model/tables';
@@ -67,8 +69,10 @@ export class StoppedTime {
     pauses.forEach(([, duration], index) => (this.sums[index + 1] = this.sums[index] + duration));
   }
 
-  /** Null where the run cannot tell. */
-  static of(run: Run): StoppedTime | null {
+  /** For the VM of some evidence. Null where the run cannot tell. */
+  static of(whole: Run, placement: Placement): StoppedTime | null {
+    const run = instanceOf(whole, placement);
+    if (instancesOf(run).length > 0) return null;
     const knowsPauses = run.alignment.placements.some(
       ({ dataset, shift }) => shift !== null && dataset.facts.logsPauses,
     );

@@ -25,8 +25,9 @@ export function formatRange(axis: Axis, range: Range): string {
   if (axis.clock === 'order')
     return `events ${formatCount(Math.ceil(range.from))} – ${formatCount(Math.floor(range.to))}`;
   if (axis.clock === 'uptime') {
-    const restarts = axis.lives.some((life) => life.restart && life.from > range.from && life.from <= range.to);
-    return `${formatTime(axis, range.from)} – ${formatTime(axis, range.to)} uptime${restarts ? ', across a restart' : ''}`;
+    const next = axis.lives.find((life) => life.begins && life.from > range.from && life.from <= range.to);
+    const across = next?.begins === 'restart' ? ', across a restart' : ', of several VMs';
+    return `${formatTime(axis, range.from)} – ${formatTime(axis, range.to)} uptime${next ? across : ''}`;
   }
   const digits = lengthOf(range) < MINUTE ? 12 : 8;
   const from = dateAndClock(axis, range.from);

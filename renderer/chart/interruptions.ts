@@ -30,10 +30,10 @@ export function paintInterruptions(context: CanvasRenderingContext2D, frame: Fra
   context.beginPath();
   for (const life of axis.lives) {
     const x = Math.round(frame.x(life.from)) + 0.5;
-    if (!life.restart || x < 0 || x > width || x - lastRule < 3) continue;
+    if (!life.begins || x < 0 || x > width || x - lastRule < 3) continue;
     context.moveTo(x, 0);
     context.lineTo(x, height);
-    if (x - lastRule > LABEL_ROOM_PX) labelRestart(context, x, frame);
+    if (x - lastRule > LABEL_ROOM_PX) labelRule(context, life.begins, x, frame);
     lastRule = x;
   }
   context.strokeStyle = palette.text;
@@ -53,13 +53,13 @@ function hatch(context: CanvasRenderingContext2D, area: Path2D, { width, height 
   context.restore();
 }
 
-function labelRestart(context: CanvasRenderingContext2D, x: number, { palette, width }: Frame): void {
-  const labelWidth = context.measureText('restart').width + 6;
+function labelRule(context: CanvasRenderingContext2D, label: string, x: number, { palette, width }: Frame): void {
+  const labelWidth = context.measureText(label).width + 6;
   const left = x + labelWidth > width ? x - labelWidth - 1 : x + 1;
   context.fillStyle = palette.panel;
   context.fillRect(left, 0, labelWidth, 14);
   context.fillStyle = palette.text;
-  context.fillText('restart', left + 3, 2);
+  context.fillText(label, left + 3, 2);
 }
 
 export function gapReasonAt(axis: Axis, time: number): string | undefined {

@@ -177,11 +177,44 @@ describe('several sources', () => {
     expect(both.pauses).toEqual({ ...alone.pauses, stoppedShare: expect.closeTo(alone.pauses.stoppedShare!, 2) });
   });
 
-  test('two JVMs side by side both count', async () => {
-    const other = jvmLines('wall', 10).join('').replaceAll('.000ms', '.500ms');
-    const { pauses } = await reportOf(folderWith({ 'a.log': jvmLines('wall', 10).join(''), 'b.log': other }));
-    expect(pauses.count).toBe(20);
-    expect(pauses.stoppedShare).toBeCloseTo(115 / (2 * 9995), 6);
+  test.each(['wall', 'uptime'] as const)(
+    'two JVMs side by side, by %s, each have their own stopped time',
+    async (clock) => {
+      const one = jvmLines(clock, 10).join('');
+      const folder = folderWith({ 'a.log': one, 'b.log': one.replaceAll('.000ms', '.500ms') });
+      const { pauses, stalled, time } = await reportOf(folder);
+      expect(pauses).toMatchObject({ count: 20, stoppedShare: expect.closeTo(115 / (2 * 9995), 6) });
+      expect(pauses.vms).toEqual([
+        { name: 'b.log', count: 10, totalMs: 60, maxMs: 10.5, stoppedShare: expect.closeTo(60 / 9995, 6) },
+        { name: 'a.log', count: 10, totalMs: 55, maxMs: 10, stoppedShare: expect.closeTo(55 / 9995, 6) },
+      ]);
+      expect([stalled.stopped.vm, stalled.stopped.gcMs, time?.restarts]).toEqual(['b.log', 60, []]);
+    },
+  );
+
+  test('JVMs that follow each other are one, whose stops add up', async () => {
+    const [first, second] = [0, 1].map((life) => jvmLines('wall', 10, life).join(''));
+    const { pauses, stalled } = await reportOf(folderWith({ 'gc-1.log': first, 'gc-2.log': second }));
+    expect([pauses.vms, stalled.stopped.gcMs]).toEqual([[], expect.closeTo(110.01, 6)]);
+  });
+
+  test('two JVMs that write to one stream are no restarts', async () => {
+    const { pauses, time } = await reportOf(fixturePath('side-by-side/stdout.log.gz'));
+    expect([pauses.count, time?.restarts]).toEqual([127, []]);
+  });
+
+  test('the recordings of two JVMs in one folder say what each says alone', async () => {
+    const paths = ['a.jfr', 'b.jfr'].map((name) => fixturePath(`side-by-side/${name}`));
+    const both = await reportOf(folderWith({ 'a.jfr': readFileSync(paths[0]), 'b.jfr': readFileSync(paths[1]) }));
+    const [a, b] = await Promise.all(paths.map((path) => reportOf(path)));
+    expect(both.pauses.vms.toSorted((x, y) => x.name.localeCompare(y.name))).toMatchObject(
+      [a, b].map(({ sources: [{ name }], pauses: { count, stoppedShare } }) => ({ name, count, stoppedShare })),
+    );
+    expect(both.pauses.stoppedShare).toBeLessThan(Math.max(a.pauses.stoppedShare!, b.pauses.stoppedShare!));
+    expect(both.stalled.stopped.gcMs).toBe(Math.max(a.stalled.stopped.gcMs!, b.stalled.stopped.gcMs!));
+    // One VM's pause holds up no thread of the other.
+    expect(a.stalled.disguisedMs).toBeGreaterThan(0);
+    expect(both.stalled.disguisedMs).toBeCloseTo(a.stalled.disguisedMs! + b.stalled.disguisedMs!, 6);
   });
 
   test('a clock that nothing shares stays off the axis until the user places it', async () => {

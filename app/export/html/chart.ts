@@ -133,15 +133,14 @@ function interruptions(frame: Frame): Content {
     const [left, right] = [Math.max(0, frame.x(from)), Math.min(width, frame.x(to))].map(Math.round);
     return right < left ? [] : `M${left} 0h${Math.max(2, right - left)}v${height}H${left}z`;
   });
-  const restarts = axis.lives
-    .filter(({ restart }) => restart)
-    .map(({ from }) => Math.round(frame.x(from)))
-    .filter((x) => x >= 0 && x <= width);
+  const rules = axis.lives
+    .map(({ from, begins }) => ({ x: Math.round(frame.x(from)), begins }))
+    .filter(({ x, begins }) => begins && x >= 0 && x <= width);
   return [
     gaps.length > 0 && html`<path class="gap" d="${[...new Set(gaps)]}"><title>No evidence</title></path>`,
-    restarts.length > 0 &&
-      html`<path class="restart" d="${[...new Set(restarts)].map((x) => `M${x} 0v${height}`)}" />
-        <text x="${restarts[0] - 4}" y="9" text-anchor="end">restart</text>`,
+    rules.length > 0 &&
+      html`<path class="restart" d="${[...new Set(rules.map(({ x }) => x))].map((x) => `M${x} 0v${height}`)}" />
+        <text x="${rules[0].x - 4}" y="9" text-anchor="end">${rules[0].begins}</text>`,
   ];
 }
 

@@ -28,13 +28,11 @@ export function ranking(header: readonly string[], rows: readonly (readonly stri
 }
 
 export function durationRanking(title: string, rows: readonly NamedDurations[]): Block[] {
-  const cells = rows.map(({ name, count, totalMs, maxMs }) => [
-    name,
-    formatCount(count),
-    formatDuration(totalMs),
-    formatDuration(maxMs),
-  ]);
-  return ranking([title, 'Count', 'Total', 'Max'], cells);
+  return ranking([title, 'Count', 'Total', 'Max'], rows.map(durationCells));
+}
+
+export function durationCells({ name, count, totalMs, maxMs }: NamedDurations): string[] {
+  return [name, formatCount(count), formatDuration(totalMs), formatDuration(maxMs)];
 }
 
 /** The parts that apply, on one line; no line if none does. */

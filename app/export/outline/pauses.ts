@@ -1,9 +1,9 @@
 import { formatBytes, formatCompact, formatCount, formatCountOf, formatDuration, formatShare } from '../../format';
 import type { RunReport } from '../../queries/report';
-import { durationRanking, lineOf, ranking, type Block } from './blocks';
+import { durationCells, durationRanking, lineOf, ranking, type Block } from './blocks';
 
 export function pauseBlocks({ pauses, threadPauses }: RunReport): Block[] {
-  const { count, totalMs, stoppedShare, p50Ms, p99Ms, maxMs, gross } = pauses;
+  const { count, totalMs, stoppedShare, p50Ms, p99Ms, maxMs, gross, vms } = pauses;
   if (count === null)
     return [
       threadPauses.length > 0
@@ -13,13 +13,17 @@ export function pauseBlocks({ pauses, threadPauses }: RunReport): Block[] {
   if (count === 0) return ['No pauses.'];
   return [
     ...lineOf(
-      `${formatCountOf(count, 'pause')}, ${formatDuration(totalMs)} in all`,
-      stoppedShare !== null && `${formatShare(stoppedShare)} of the time`,
+      `${formatCountOf(count, 'pause')}${vms.length > 0 ? ` of ${vms.length} VMs` : ''}, ${formatDuration(totalMs)} in all`,
+      stoppedShare !== null && `${formatShare(stoppedShare)} of ${vms.length > 0 ? 'a VM’s' : 'the'} time`,
     ),
     ...lineOf(`p50 ${formatDuration(p50Ms)}`, `p99 ${formatDuration(p99Ms)}`, `max ${formatDuration(maxMs)}`),
     ...lineOf(
       gross &&
         `${formatDuration(gross.grossMs)} gross, with stopping the threads, against ${formatDuration(gross.netMs)} net`,
+    ),
+    ...ranking(
+      ['VM', 'Count', 'Total', 'Max', 'Stopped'],
+      vms.map((vm) => [...durationCells(vm), formatShare(vm.stoppedShare)]),
     ),
     ...durationRanking('Kind', pauses.kinds),
     ...durationRanking('Cause', pauses.causes),

@@ -1,10 +1,12 @@
 import { formatCount, formatCountOf, formatDuration, formatShare } from '../../format';
+import { instanceOf } from '../../model/instances';
 import type { Run, Slice } from '../../model/run';
 import { inBlocks } from '../../model/table';
 import type { Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { workFigures } from '../../queries/figures/queues';
 import { timeIn } from '../../queries/figures/stopped-share';
+import type { Found } from '../../queries/find-events';
 import { missingQueues } from '../../queries/missing';
 import { byTasks } from '../../queries/work';
 import { Episode, MINUTE_MS, type Rows } from '../episode';
@@ -51,10 +53,11 @@ export const workerImbalance = gcRule({
         ? { count: lopsided.count, ms: lopsided.totalMs, of: countIn(large, table, null) }
         : { ...minute, of: largeCount };
     const isFrequent = judged.count >= MIN_JOBS && judged.count >= judged.of * NOTABLE_SHARE;
-    const matters = (): boolean =>
+    const matters = ({ placement }: Found): boolean =>
       judged.ms >= AMPLE_MS ||
-      judged.ms >= Math.max(NOTABLE_MS, pausedAround(run, minute.range, range) * NOTABLE_SHARE_OF_PAUSES);
-    if (!worst || !isFrequent || !matters()) {
+      judged.ms >=
+        Math.max(NOTABLE_MS, pausedAround(instanceOf(run, placement), minute.range, range) * NOTABLE_SHARE_OF_PAUSES);
+    if (!worst || !isFrequent || !matters(worst)) {
       const all = countIn(large, table, null);
       return clear(
         'Uneven work cost the GC workers little',

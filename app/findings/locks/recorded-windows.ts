@@ -41,8 +41,8 @@ export function recordedWindows(run: Run, range: Range | null): LockWindow[] {
 function sumWaits(run: Run, span: Range): Windows {
   const count = Math.min(MAX_WINDOWS, Math.max(1, Math.floor((span.to - span.from) / WINDOW_MS)));
   const windows: Windows = { bounds: new Buckets(span, count), byClass: [] };
-  const stopped = StoppedTime.of(run);
   for (const slice of run.timedSlices('waits', span)) {
+    const stopped = StoppedTime.of(run, slice.placement);
     inBlocks(slice, (from, to) => {
       for (let row = from; row < to;) row = addWaits(windows, stopped, slice, row, to);
     });

@@ -1,8 +1,8 @@
 import { formatCountOf, formatDuration, formatShare } from '../../format';
+import { instanceOf } from '../../model/instances';
 import { stoppedTime as splitOf } from '../../queries/figures/stalled';
-import { timeIn } from '../../queries/figures/stopped-share';
+import { stoppedShare, timeIn } from '../../queries/figures/stopped-share';
 import { tallyByKind } from '../../queries/figures/tally';
-
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { longestIn, tooShortToTell, worstWindow } from '../jvm/worst-window';
@@ -32,7 +32,9 @@ export const stoppedTime = gcRule({
     }
 
     const [main] = tallyByKind(run, table, [slice]).ranking('safepoint');
-    const gcMs = table === 'safepoints' && range ? splitOf(run, range).gcMs : null;
+    const own = instanceOf(run, slice.placement);
+    const overall = own === run ? figures.stoppedShare : stoppedShare(own, own.slices('pauses', gc.range), gc.range);
+    const gcMs = table === 'safepoints' && range ? splitOf(own, range).gcMs : null;
     return {
       status: 'found',
       title: `Stopped for ${formatShare(share)} of ${formatDuration(lengthMs)}`,
@@ -43,9 +45,7 @@ export const stoppedTime = gcRule({
           slice.to - slice.from > 1 &&
           `${main.name} ${table} took most, with ${formatDuration(main.totalMs)}.`,
         // A window that spans the run, from the VM's start, would read as milder than the run.
-        figures.stoppedShare !== null &&
-          figures.stoppedShare < share &&
-          `Overall, GC pauses took ${formatShare(figures.stoppedShare)} of the time.`,
+        overall !== null && overall < share && `Overall, GC pauses took ${formatShare(overall)} of the time.`,
       ),
       advice:
         gcMs !== null && gcMs < stoppedMs / 2
@@ -55,7 +55,7 @@ export const stoppedTime = gcRule({
       isSevere: share >= SEVERE_SHARE && stoppedMs >= SEVERE_MS,
       lostMs: stoppedMs,
       worst: longestIn(window),
-      lostIn: (within) => timeIn(table, run.timedSlices(table, within), within),
+      lostIn: (within) => timeIn(table, own.timedSlices(table, within), within),
     };
   },
 });

@@ -1,4 +1,5 @@
 import type { Durations, NamedDurations, PauseFigures } from '../../api/figures';
+import { instancesOf, type Instance } from '../../model/instances';
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
@@ -37,6 +38,9 @@ function sumPauses(run: Run, range: Range | null): PauseFigures {
     p99Ms,
     stoppedShare: stoppedShare(run, slices, range),
     kinds,
+    vms: instancesOf(run)
+      .map((instance) => ownPauses(instance, range))
+      .sort((a, b) => b.totalMs - a.totalMs),
     ...details,
     ...atExit,
     concurrent: tallyByKind(run, 'concurrent', run.slices('concurrent', range)).ranking(),
@@ -47,6 +51,12 @@ function sumPauses(run: Run, range: Range | null): PauseFigures {
     references: referenceRows(run, run.slices('references', range)),
     heap: heapFigures(run, run.slices('heap', range)),
   };
+}
+
+function ownPauses(instance: Instance, range: Range | null): PauseFigures['vms'][number] {
+  const slices = instance.slices('pauses', range);
+  const kinds = tallyByKind(instance, 'pauses', slices).ranking();
+  return { name: instance.name, ...sumOf(kinds), stoppedShare: stoppedShare(instance, slices, range) };
 }
 
 function pausedThreads(run: Run, slices: readonly Slice[]): NamedDurations[] {

@@ -1,4 +1,5 @@
 import type { StalledTime } from '../../api/figures';
+import { instancesOf } from '../../model/instances';
 import type { Run } from '../../model/run';
 import { firstAtLeast } from '../../model/table';
 import { overlap, type Range } from '../../model/time';
@@ -27,6 +28,11 @@ export function stalledTime(run: Run, range: Range | null): StalledTime {
 }
 
 export function stoppedTime(run: Run, range: Range | null): StalledTime['stopped'] {
+  const totalOf = ({ gcMs, reachingMs, otherSafepointsMs }: StalledTime['stopped']): number =>
+    (gcMs ?? 0) + (reachingMs ?? 0) + (otherSafepointsMs ?? 0);
+  const each = instancesOf(run).map((instance) => ({ vm: instance.name, ...stoppedTime(instance, range) }));
+  if (each.length > 0) return each.reduce((most, own) => (totalOf(own) > totalOf(most) ? own : most));
+
   const pausesMs = knowsPauses(run) ? timeIn('pauses', run.slices('pauses', range), range) : null;
   if (!run.has('safepoints')) return { gcMs: pausesMs, reachingMs: null, otherSafepointsMs: null };
   const { reachingMs, gcOperationsMs, otherMs } = safepointTime(run, range);
@@ -66,6 +72,9 @@ function sampledMs(run: Run, range: Range | null): number {
 /** The lock waiting during slow safepoints, outside their GC pauses. NaN if there were none. */
 function waitingAtSafepoints(run: Run, range: Range | null): number {
   if (!run.has('waits')) return NaN;
+  const instances = instancesOf(run);
+  if (instances.length > 0) return instances.reduce((ms, one) => plus(ms, waitingAtSafepoints(one, range)), NaN);
+
   const { from: earliest, to: latest } = range ?? ALL_TIME;
   const stops = slowSafepoints(run, range)
     .flatMap(({ slice: { placement, tables }, rows, otherMs }) => {

@@ -83,7 +83,7 @@ function processHeadline({ threadPauses, threadPauseThresholdMs }: PauseFigures)
   };
 }
 
-function vmHeadline({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses }: PauseFigures): Headline {
+function vmHeadline({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadPauses, vms }: PauseFigures): Headline {
   const counted = (
     <>
       <b data-testid="pause-count">{formatCount(count)}</b> {count === 1 ? 'pause' : 'pauses'}
@@ -99,6 +99,7 @@ function vmHeadline({ count, stoppedShare, totalMs, p50Ms, p99Ms, maxMs, threadP
     </span>
   ));
   const details = [counted, ...durations, ...stalls];
-  if (stoppedShare === null) return { figure: formatDuration(totalMs), meaning: 'stopped in all', details };
-  return { figure: formatShare(stoppedShare), meaning: `stopped, ${formatDuration(totalMs)} in all`, details };
+  const inAll = vms.length > 0 ? `in ${vms.length} VMs` : 'in all';
+  if (stoppedShare === null) return { figure: formatDuration(totalMs), meaning: `stopped ${inAll}`, details };
+  return { figure: formatShare(stoppedShare), meaning: `stopped, ${formatDuration(totalMs)} ${inAll}`, details };
 }

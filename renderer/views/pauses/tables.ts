@@ -19,6 +19,7 @@ export function pauseTables(pauses: PauseFigures): TableData[] {
 
   const { safepoints, gross, heap, cpu } = pauses;
   return [
+    durationTable('By VM', pauses.vms),
     durationTable('By kind', pauses.kinds, ({ name }) => ({
       name: shortKind(name),
       open: { hint: 'Click to open the longest', run: () => pickLongest(name) },
