@@ -17,20 +17,25 @@ const TOPICS: Record<Metric['topic'], string> = {
 
 const FIRST_ROWS = 8;
 
+function rank({ verdict }: ComparedMetric): number {
+  return verdict === 'worse' ? 0 : verdict === 'better' ? 1 : 2;
+}
+
 function changesFirst(metrics: ComparedMetric[]): ComparedMetric[] {
-  const rank = ({ verdict }: ComparedMetric): number => (verdict === 'worse' ? 0 : verdict === 'better' ? 1 : 2);
   return metrics.toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** The metrics that decide the verdict, and then the rest by topic. */
+/** The metrics that decide the verdict, and then the rest by topic, those with a proven change first. */
 export function metricSections(metrics: ComparedMetric[]): { title: string; rows: ComparedMetric[] }[] {
-  return [
-    { title: 'Decide the verdict', rows: changesFirst(metrics.filter(({ gated }) => gated)) },
-    ...Object.entries(TOPICS).map(([name, title]) => ({
+  const deciding = changesFirst(metrics.filter(({ gated }) => gated));
+  const topics = Object.entries(TOPICS)
+    .map(([name, title]) => ({
       title,
       rows: changesFirst(metrics.filter(({ gated, topic }) => !gated && topic === name)),
-    })),
-  ].filter(({ rows }) => rows.length > 0);
+    }))
+    .filter(({ rows }) => rows.length > 0)
+    .sort((a, b) => rank(a.rows[0]) - rank(b.rows[0]));
+  return deciding.length > 0 ? [{ title: 'Decide the verdict', rows: deciding }, ...topics] : topics;
 }
 
 /** Whether a row shows while its section is folded. A clear change is never folded away. */

@@ -32,9 +32,10 @@ export function differencesBetween(sides: Sides<readonly Measurement[]>): Differ
     label: string,
     valueOf: (measurement: Measurement) => number | undefined,
     format: (value: number) => string,
+    topic: Difference['topic'] = 'load',
   ): Difference[] => {
     const values = bySide((side) => sides[side].flatMap((measurement) => valueOf(measurement) ?? []));
-    return areUnlike(values) ? [{ topic: 'load', label, ...bySide((side) => format(median(values[side]))) }] : [];
+    return areUnlike(values) ? [{ topic, label, ...bySide((side) => format(median(values[side]))) }] : [];
   };
 
   const length = quantity('Time measured', measuredMs, formatDuration);
@@ -50,6 +51,7 @@ export function differencesBetween(sides: Sides<readonly Measurement[]>): Differ
         bySide((side) => facts[side].flatMap((each) => textOf(each) ?? []).map(String)),
       ),
     ),
+    ...quantity('Young generation when collected', youngBytes, formatBytes, 'vm'),
     ...[...flagNames].sort().flatMap((name) =>
       inTexts(
         'flags',
@@ -102,6 +104,20 @@ function areUnlike({ baseline, candidate }: Sides<number[]>): boolean {
   return (
     median(upper) > median(lower) * UNLIKE && mostlyBelow(lower, median(upper)) && mostlyBelow(negated, -median(lower))
   );
+}
+
+/** The logs of JDK 9 and later list no flags, but show what the sizing ones did. */
+function youngBytes({ part }: Measurement): number | undefined {
+  let [bytes, collections] = [0, 0];
+  for (const { tables, from, to } of part.slices('heap')) {
+    const { youngBefore, youngAfter } = tables.heap.columns;
+    for (let row = from; row < to; row++) {
+      if (!(youngBefore[row] > youngAfter[row])) continue;
+      bytes += youngBefore[row];
+      collections++;
+    }
+  }
+  return collections > 0 ? bytes / collections : undefined;
 }
 
 function measuredMs({ part }: Measurement): number | undefined {

@@ -79,7 +79,14 @@ function sideOf(all: readonly Measurement[], metric: ListedMetric): Side | null 
 }
 
 function isWorthListing(metric: ListedMetric, { baseline, candidate }: Sides<Side | null>): boolean {
-  return baseline !== null && candidate !== null && Math.max(baseline.value, candidate.value) > floorOf(metric);
+  if (!baseline || !candidate) return false;
+  // Two collectors give one name to parts of unlike pauses, such as G1's remark and Parallel's scavenge.
+  if (metric.topic === 'phases' && methodsOf({ baseline, candidate }).size > 1) return false;
+  return Math.max(baseline.value, candidate.value) > floorOf(metric);
+}
+
+function methodsOf(sides: Sides<Side>): Set<string> {
+  return new Set(SIDES.flatMap((side) => sides[side].readings.flatMap(({ method }) => method ?? [])));
 }
 
 function untested(verdict: Verdict | null, advice: string | null = null): Outcome {
@@ -129,7 +136,7 @@ function testOf(metric: ListedMetric, both: Sides<Side | null>, all: Sides<Measu
 }
 
 function obstacleTo({ needs }: ListedMetric, sides: Sides<Side>): string | null {
-  const methods = new Set(SIDES.flatMap((side) => sides[side].readings.flatMap(({ method }) => method ?? [])));
+  const methods = methodsOf(sides);
   if (methods.size > 1)
     return `The runs measure this differently (${[...methods].join('; ')}). Record all in the same way.`;
   const events = Math.min(...SIDES.map((side) => median(sides[side].readings.map(({ events = 0 }) => events))));

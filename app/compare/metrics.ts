@@ -14,13 +14,15 @@ export interface Definition extends Omit<Metric, 'name' | 'main'> {
 /** A hundredth of one thread's time. */
 const FEW_THREADS = 0.01;
 
+/** With fewer in a collection, a rate is only the fixed cost of the phase. */
+export const MANY_REFERENCES = 1000;
+
 const referenceRate = (type: string): Definition => ({
   label: `${type} references per second`,
   topic: 'references',
   unit: 'per-second',
   better: 'higher',
-  // With few, the rate is only the fixed cost of the phase.
-  needs: { events: 1000, of: 'references in one collection' },
+  needs: { events: MANY_REFERENCES, of: 'references in one collection' },
 });
 
 const pauses = { topic: 'pauses', better: 'lower' } as const;
@@ -49,6 +51,7 @@ export const definitions = {
   'phase-mean': { label: 'Mean phase', topic: 'phases', unit: 'ms', better: 'lower', floor: 0.01 },
 
   'weak-references-per-second': { ...referenceRate('Weak'), gates: 'whole' },
+  'references-per-second': referenceRate('All'),
   'soft-references-per-second': referenceRate('Soft'),
   'final-references-per-second': referenceRate('Final'),
   'phantom-references-per-second': referenceRate('Phantom'),

@@ -38,8 +38,14 @@ export function mayBeWorse(metric: ComparedMetric): boolean {
   return isLargeAndOpen(metric) || (isLowerBetter ? (low ?? 0) > 1 : (high ?? Infinity) < 1);
 }
 
+function fromTo({ baseline, candidate, unit }: ComparedMetric): string {
+  return `${formatMetric(baseline, unit)} to ${formatMetric(candidate, unit)}`;
+}
+
+/** A lone metric leaves room for its figures. */
 function withRatios(metrics: readonly ComparedMetric[]): string {
-  return listOf(metrics.map((metric) => `${lowered(metric.label)} (${formatRatio(metric)})`));
+  const figures = metrics.length === 1 ? `${fromTo(metrics[0])}, ` : '';
+  return listOf(metrics.map((metric) => `${lowered(metric.label)} (${figures}${formatRatio(metric)})`));
 }
 
 /** `counts` are the runs of each side that count. */
@@ -67,9 +73,7 @@ export function headlineOf({ verdict, metrics, margin, sides }: Judged, counts: 
   );
   const largest = (telling.length > 0 ? telling : open).sort((a, b) => distanceOf(b) - distanceOf(a)).at(0);
   if (!largest) return 'No difference is proven.';
-  const { label, baseline, candidate, unit, advice } = largest;
-  const change = `${label} goes from ${formatMetric(baseline, unit)} to ${formatMetric(candidate, unit)}`;
-  return `${change}, but no difference is proven. ${advice ?? ''}`.trim();
+  return `${largest.label} goes from ${fromTo(largest)}, which may be noise. ${largest.advice ?? ''}`.trim();
 }
 
 export function caveatsOf(

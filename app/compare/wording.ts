@@ -37,6 +37,9 @@ export function formatInterval({ low, high }: ComparedMetric): string {
   return `${formatFactor(low)} to ${formatFactor(high)}`;
 }
 
+export const NO_DIFFERENCES =
+  'The logs show no difference in VM, heap or load. Flags are compared only where both sides list them, which GC logs of JDK 9 and later do not.';
+
 export function lowered(sentence: string): string {
   return sentence.charAt(0).toLowerCase() + sentence.slice(1);
 }

@@ -1,6 +1,6 @@
 import { median } from 'simple-statistics';
 import type { Fleet, FleetMetric } from '../../app/api';
-import { formatMetric } from '../../app/compare/wording';
+import { formatMetric, NO_DIFFERENCES } from '../../app/compare/wording';
 import { formatDuration, formatWallClock } from '../../app/format';
 import { differenceTable, sectionsText } from './compare-text';
 import { textTable } from './text/table';
@@ -34,7 +34,7 @@ export function fleetText({ headline, caveats, window, nodes, metrics }: Fleet):
           '',
           ...alike.map(({ label, summary }) => `${label}. ${summary}`),
           '',
-          ...(table.length > 0 ? table : ['The logs show no difference in VM, flags or load.']),
+          ...(table.length > 0 ? table : [NO_DIFFERENCES]),
         ],
       ];
     }),

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Difference, Sides } from '../../app/api';
 import { SIDES } from '../../app/chart/sides';
+import { NO_DIFFERENCES } from '../../app/compare/wording';
 import { Sentences } from '../ui/Sentences';
 
 /** The JDK, flags and load in which two sets of runs differ. */
@@ -11,7 +12,7 @@ export function WhatDiffers({
   differences: Difference[];
   headings: Sides<string>;
 }): ReactElement {
-  if (differences.length === 0) return <p className="muted">The logs show no difference in VM, flags or load.</p>;
+  if (differences.length === 0) return <p className="muted">{NO_DIFFERENCES}</p>;
   return (
     <table className="differences" aria-label="What differs">
       <thead>

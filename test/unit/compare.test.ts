@@ -157,6 +157,48 @@ describe('direction', () => {
   });
 });
 
+describe('two collectors on JDK 11 or later', () => {
+  const log = (collector: string, pause: string, referencesMs: number, youngMiB?: number) =>
+    runOf(
+      `[0.001s][info][gc] Using ${collector}\n` +
+        Array.from({ length: 16 }, (_, id) =>
+          [
+            `[info][gc,start] GC(${id}) Pause ${pause}`,
+            `[debug][gc,phases,ref] GC(${id})   WeakReference Discovered: 600000, Dropped: 0, Processed: 600000`,
+            `[debug][gc,phases,ref] GC(${id})   FinalReference Discovered: 200000, Dropped: 0, Processed: 200000`,
+            `[debug][gc,phases] GC(${id}) Reference Processing ${referencesMs}.000ms`,
+            ...(youngMiB ? [`[info][gc,heap] GC(${id}) PSYoungGen: ${youngMiB * 1024}K->0K(99999K)`] : []),
+            `[info][gc] GC(${id}) Pause ${pause} 90M->10M(400M) 50.000ms`,
+          ]
+            .map((line) => `[${id + 1}.000s]${line}\n`)
+            .join(''),
+        ).join(''),
+    );
+  const parallel = (youngMiB: number) => log('Parallel', 'Young (Allocation Failure)', 8, youngMiB);
+
+  test('compare on the rate of all references, and not on phases that only share a name', () => {
+    const { metric } = compared([log('G1', 'Remark', 40)], [parallel(16)]);
+    expect(metric('references-per-second')).toMatchObject({ baseline: 20e6, candidate: 100e6, verdict: 'better' });
+    expect(metric('phase-mean:Reference Processing')).toBeUndefined();
+    expect(compared([parallel(16)], [parallel(64)]).metric('phase-mean:Reference Processing').ratio).toBe(1);
+  });
+
+  test('the rate leaves out pauses with few references', () => {
+    // Summed from the lines of the four pauses that have any.
+    const run = fixture('jvm/jdk21-g1-debug.log');
+    expect(compared([run], [run]).metric('references-per-second').baseline! / 1e6).toBeCloseTo(152_696 / 5320, 3);
+  });
+
+  test('a young generation of another size is named, although the logs list no flags', () => {
+    expect(compared([parallel(16)], [parallel(64)]).differences).toContainEqual({
+      topic: 'vm',
+      label: 'Young generation when collected',
+      baseline: '16 MiB',
+      candidate: '64 MiB',
+    });
+  });
+});
+
 describe('zero and missing', () => {
   const HEADER =
     '   lock  id  #tries  #collisions  collisions [%]  time [us]  duration [%]\n  ----- --- ------- ------------ --------------- ---------- -------------\n';

@@ -42,7 +42,11 @@ export const pauses: Subject = {
     const shortestMs = printsTenths(part) ? SHORTEST_ROUNDED_MS : 0;
     for (const phase of phases) {
       const minor = phase.totalMs < Math.max(totalMs * MINOR_SHARE, phase.count * shortestMs);
-      record('phase-mean', phase.name, { ...quotient(phase.totalMs, phase.count), minor });
+      record('phase-mean', phase.name, {
+        ...quotient(phase.totalMs, phase.count),
+        minor,
+        method: part.facts.collector,
+      });
     }
 
     const time = timeOf(part);

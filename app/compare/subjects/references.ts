@@ -1,7 +1,9 @@
+import { ReferenceTimer } from '../../findings/inside/reference-times';
 import { referenceTypes } from '../../model/tables';
 import { entryOf } from '../../queries/numbers';
-import { definitions } from '../metrics';
-import { quotient, type Subject } from './subject';
+import { MANY_REFERENCES } from '../metrics';
+import type { Part } from '../part';
+import { quotient, type Reading, type Subject } from './subject';
 
 /** Total count over total time, across all kinds of pause so that collectors compare, and by kind. */
 export const references: Subject = {
@@ -28,9 +30,30 @@ export const references: Subject = {
         record(base, kind === null ? null : part.strings.textOf(kind), {
           ...quotient(count, ms / 1000),
           events: most,
-          minor: !isMain && most < (definitions[base].needs?.events ?? 0),
+          minor: !isMain && most < MANY_REFERENCES,
         });
       }
     });
+    record('references-per-second', null, { ...rateOfAll(part), minor: byType.some((kinds) => kinds.size > 0) });
   },
 };
+
+/** From JDK 11 the types share one phase, so only together have they a rate. It is of the pauses that had many. */
+function rateOfAll(part: Part): Reading {
+  const timer = new ReferenceTimer(part);
+  const all = { count: 0, ms: 0, most: 0 };
+  for (const { tables, from, to } of part.slices('references')) {
+    const { pause, count } = tables.references.columns;
+    for (let row = from; row < to;) {
+      const owner = pause[row];
+      let inPause = 0;
+      for (; row < to && pause[row] === owner; row++) inPause += count[row];
+      const ms = owner >= 0 && inPause >= MANY_REFERENCES ? timer.msIn(tables, owner) : NaN;
+      if (Number.isNaN(ms)) continue;
+      all.count += inPause;
+      all.ms += ms;
+      all.most = Math.max(all.most, inPause);
+    }
+  }
+  return { ...quotient(all.count, all.ms / 1000), events: all.most };
+}
