@@ -52,6 +52,7 @@ export interface EngineApi extends ComparingApi, LibraryApi, LiveApi, SharingApi
   /** Naming or annotating a session keeps it in the library. */
   rename(request: Requests['rename']): Promise<void>;
   addNote(request: Requests['addNote']): Promise<void>;
+  editNote(request: Requests['editNote']): Promise<void>;
   removeNote(request: Requests['removeNote']): Promise<void>;
   setOffset(request: Requests['setOffset']): Promise<void>;
   setView(request: Requests['setView']): Promise<void>;

@@ -38,6 +38,7 @@ export const requestSchemas = {
   removeRun: ofRun,
   rename: z.object({ name: nameSchema }),
   addNote: noteSchema.omit({ id: true }),
+  editNote: noteSchema.pick({ id: true, text: true }),
   removeNote: z.object({ id: idSchema }),
   setOffset: ofSource.extend({ offsetMs: timeSchema.nullable() }),
   setView: z.object({ session: idSchema, view: viewSchema }),

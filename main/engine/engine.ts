@@ -64,6 +64,10 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<Eng
     rename: ({ name }) => workbench.changeAndKeep((session) => (session.name = name)),
     addNote: (note) =>
       workbench.changeAndKeep((session) => (session.notes = [...session.notes, { id: newId(), ...note }])),
+    editNote: ({ id, text }) =>
+      workbench.changeAndKeep(
+        (session) => (session.notes = session.notes.map((note) => (note.id === id ? { ...note, text } : note))),
+      ),
     removeNote: ({ id }) =>
       workbench.changeAndKeep((session) => (session.notes = session.notes.filter((note) => note.id !== id))),
     setOffset(request) {

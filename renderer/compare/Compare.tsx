@@ -1,4 +1,5 @@
-import './compare.css';
+import './page.css';
+import './aside-cards.css';
 import type { ReactElement } from 'react';
 import { metricSections } from '../../app/chart/differences';
 import { useAnswers } from '../state/answers';
@@ -43,12 +44,12 @@ export function Compare(): ReactElement {
         <div className="page-columns">
           <MetricTable comparison={comparison} chosen={metric} />
           <div className="page-aside">
+            <SideFindings comparison={comparison} view={view} />
             <Distributions distributions={comparison.distributions} chosen={distribution} />
             <section className="card aside-card" aria-label="What differs">
               <h2>What differs</h2>
               <WhatDiffers differences={comparison.differences} headings={HEADINGS} />
             </section>
-            <SideFindings comparison={comparison} view={view} />
             <Caveats caveats={comparison.caveats.slice(1)} />
           </div>
         </div>

@@ -1,3 +1,4 @@
+import './metric-table.css';
 import { useCallback, useState, type ReactElement } from 'react';
 import type { ComparedMetric, Comparison } from '../../app/api';
 import { isProminent, metricSections, ratioScale } from '../../app/chart/differences';
@@ -109,6 +110,7 @@ function MetricRow({
 }: Shared & { metric: ComparedMetric; scale: Scale }): ReactElement {
   const { name, label, unit, verdict, gated } = metric;
   const open = name === chosen;
+  const isOnBothSides = SIDES.every((side) => metric[side] !== null);
   return (
     <>
       <tr
@@ -127,7 +129,13 @@ function MetricRow({
         <td>
           <RatioBar metric={metric} scale={scale} margin={comparison.margin} />
         </td>
-        <td>{verdict ? <VerdictMark verdict={verdict} /> : <span className="muted">Not judged</span>}</td>
+        <td>
+          {verdict && isOnBothSides ? (
+            <VerdictMark verdict={verdict} />
+          ) : (
+            <span className="muted">{isOnBothSides ? 'Not judged' : 'One side only'}</span>
+          )}
+        </td>
       </tr>
       {open && <MetricDetail metric={metric} comparison={comparison} />}
     </>

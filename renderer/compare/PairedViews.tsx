@@ -1,3 +1,4 @@
+import './paired-views.css';
 import type { ReactElement } from 'react';
 import type { Comparison } from '../../app/api';
 import { bySide, SIDE_STYLES, SIDES } from '../../app/chart/sides';

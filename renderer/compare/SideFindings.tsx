@@ -6,6 +6,7 @@ import type { ComparisonView } from '../../app/session/manifest';
 import { useAnswers } from '../state/answers';
 import { useFindingsColumn } from '../state/findings';
 import { changeRunView } from '../state/workbench';
+import { Prose } from '../ui/Sentences';
 import { showRun } from './actions';
 import { shownMember } from './answers';
 import { SideMark } from './marks';
@@ -28,7 +29,10 @@ function showFindings({ run, range }: ComparedRun): void {
   useFindingsColumn.setState({ open: true });
 }
 
-/** Why the sides differ, as far as a rule can name it: what was found in the run that each side shows. */
+/**
+ * Why the sides differ, as far as a rule can name it: what was found in the run that each side shows.
+ * A first cause that the other side lacks comes with its next step.
+ */
 export function SideFindings({
   comparison,
   view,
@@ -51,11 +55,16 @@ export function SideFindings({
               {found[index].length === 0 && <span className="pushed">nothing found</span>}
             </p>
             <ul>
-              {found[index].map(({ rule, title }) => (
+              {found[index].map(({ rule, title, advice }, rank) => (
                 <li key={rule}>
                   <button title="Open the evidence and the next step" onClick={() => showFindings(member)}>
                     <TriangleAlert /> {title}
                   </button>
+                  {rank === 0 && !found[1 - index].some((other) => other.title === title) && (
+                    <p className="side-advice">
+                      <Prose text={advice} />
+                    </p>
+                  )}
                 </li>
               ))}
             </ul>

@@ -1,3 +1,4 @@
+import './side-setup.css';
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Sides } from '../../app/api';

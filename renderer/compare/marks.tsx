@@ -1,3 +1,4 @@
+import './marks.css';
 import { CircleCheck, CircleEqual, CircleHelp, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Verdict } from '../../app/api';

@@ -58,7 +58,7 @@ export function Findings(): ReactElement | null {
         <p className="muted">Nothing was found by the rules below. A stall can have other causes.</p>
       )}
       <UncheckedRules findings={findings} open={incidents.length === 0} />
-      <ClearRules findings={findings} />
+      <ClearRules findings={findings} open={incidents.length === 0} />
     </section>
   );
 }

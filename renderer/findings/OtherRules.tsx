@@ -23,11 +23,11 @@ export function UncheckedRules({ findings, open }: { findings: Finding[]; open: 
   );
 }
 
-export function ClearRules({ findings }: { findings: Finding[] }): ReactElement | null {
+export function ClearRules({ findings, open }: { findings: Finding[]; open: boolean }): ReactElement | null {
   const clear = findings.filter(({ status }) => status === 'clear');
   if (clear.length === 0) return null;
   return (
-    <details className="rules">
+    <details className="rules" open={open}>
       <summary className="eyebrow">Clear ({clear.length})</summary>
       <div className="card">
         {clear.map((finding) => (

@@ -1,3 +1,4 @@
+import '../compare/page.css';
 import './fleet.css';
 import { FolderOpen } from 'lucide-react';
 import { memo, useCallback, useState, type ReactElement } from 'react';

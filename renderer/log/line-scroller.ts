@@ -24,6 +24,7 @@ export class LineScroller {
   private top = 0;
   private lines = 0;
   private ownScrollTop = 0;
+  private heightPx = 0;
   /** Kept in view through resizes, until the user scrolls. */
   private target: Range | null = null;
   private readonly resizes = new ResizeObserver(() => this.settle());
@@ -76,7 +77,8 @@ export class LineScroller {
     this.top = clamp(this.top, 0, this.lastTop);
     this.element.scrollTop = (this.top / (this.lastTop || 1)) * this.lastScrollTop;
     this.ownScrollTop = this.element.scrollTop;
-    this.onChange({ top: this.top, heightPx: this.element.clientHeight });
+    this.heightPx = this.element.clientHeight;
+    this.onChange({ top: this.top, heightPx: this.heightPx });
   }
 
   private scrollTo(top: number): void {
@@ -85,8 +87,10 @@ export class LineScroller {
   }
 
   private readonly followScrollbar = (): void => {
-    const { scrollTop } = this.element;
-    if (scrollTop !== this.ownScrollTop) this.scrollTo((scrollTop / this.lastScrollTop) * this.lastTop);
+    const { scrollTop, clientHeight } = this.element;
+    // A taller pane near the log's end moves the scrollbar too, which is not the user's scrolling.
+    if (scrollTop !== this.ownScrollTop && clientHeight === this.heightPx)
+      this.scrollTo((scrollTop / this.lastScrollTop) * this.lastTop);
   };
 
   private readonly followWheel = (event: WheelEvent): void => {

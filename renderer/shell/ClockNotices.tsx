@@ -1,3 +1,4 @@
+import './notices.css';
 import { Clock } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { engine } from '../engine/connection';

@@ -3,7 +3,7 @@ import { MachineList } from '../attach/MachineList';
 import { NodeDialog } from '../attach/NodeDialog';
 import { FollowDialog } from '../follow/FollowDialog';
 import { LibraryDialog } from '../library/LibraryDialog';
-import { NoteDialog } from '../sidebar/NoteDialog';
+import { EditNoteDialog, NoteDialog } from '../sidebar/NoteDialog';
 import { useDialog } from '../state/dialogs';
 import { Dialog } from '../ui/Dialog';
 import { KeysDialog } from './KeysDialog';
@@ -30,6 +30,8 @@ export function Dialogs(): ReactElement | null {
       return <NodeDialog offer={dialog} />;
     case 'note':
       return <NoteDialog run={dialog.run} time={dialog.time} />;
+    case 'edit-note':
+      return <EditNoteDialog note={dialog.note} />;
     default:
       return null;
   }

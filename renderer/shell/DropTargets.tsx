@@ -1,3 +1,4 @@
+import './drop-targets.css';
 import { useEffect, useState, type DragEvent, type ReactElement } from 'react';
 import { SIDES } from '../../app/chart/sides';
 import { anotherRun, thisRun } from '../actions/session';

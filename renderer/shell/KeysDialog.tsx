@@ -1,3 +1,4 @@
+import './keys.css';
 import type { ReactElement } from 'react';
 import { commandGroups, commands, type CommandGroup, type CommandInfo } from '../../app/api/commands';
 import { Dialog } from '../ui/Dialog';

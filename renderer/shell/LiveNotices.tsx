@@ -1,3 +1,4 @@
+import './notices.css';
 import { Hourglass, Radio, TriangleAlert, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FeedStatus, RunState } from '../../app/api';

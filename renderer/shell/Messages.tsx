@@ -1,3 +1,4 @@
+import './messages.css';
 import { CircleCheck, TriangleAlert, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { dismissError, useMessages } from '../state/messages';

@@ -1,3 +1,4 @@
+import './status-bar.css';
 import type { ReactElement } from 'react';
 import type { RunState, SourceState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';

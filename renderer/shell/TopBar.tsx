@@ -1,3 +1,4 @@
+import './top-bar.css';
 import { House, Radio } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import type { SessionState } from '../../app/api';

@@ -1,9 +1,10 @@
-import { Flag, Plus, X } from 'lucide-react';
+import { Flag, Pencil, Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Note } from '../../app/session/manifest';
 import { startNote } from '../actions/events';
 import { reveal } from '../actions/navigation';
 import { engine } from '../engine/connection';
+import { useDialog } from '../state/dialogs';
 import { attempt } from '../state/messages';
 import { pointer } from '../state/pointer';
 import { changeView, labelledAxis, runOf, shownMode, shownRun, useWorkbench, type Workbench } from '../state/workbench';
@@ -48,14 +49,16 @@ function NoteItem({ note }: { note: Note }): ReactElement {
     if (shownRun(state)?.id === note.run && axis && note.time !== null) return formatMoment(axis, note.time);
     return runOf(note.run, state)?.name;
   });
+  const edit = (): void => useDialog.setState({ open: { name: 'edit-note', note } });
   return (
     <li className="sidebar-entry note">
-      <button onClick={() => jumpTo(note)}>
+      <button onClick={() => jumpTo(note)} onDoubleClick={edit}>
         <span className="row muted">
           <Flag /> <span className="truncated">{where}</span>
         </span>
         {note.text}
       </button>
+      <IconButton icon={Pencil} label="Edit note" onClick={edit} />
       <IconButton
         icon={X}
         label="Remove note"

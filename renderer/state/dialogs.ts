@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Note } from '../../app/session/manifest';
 
 export interface NodeOffer {
   /** Null where the user types the name. */
@@ -10,7 +11,10 @@ export interface NodeOffer {
 type PlainDialog = 'palette' | 'keys' | 'library' | 'follow' | 'attach';
 
 export type OpenDialog =
-  { name: PlainDialog } | { name: 'note'; run: string; time: number | null } | ({ name: 'node' } & NodeOffer);
+  | { name: PlainDialog }
+  | { name: 'note'; run: string; time: number | null }
+  | { name: 'edit-note'; note: Note }
+  | ({ name: 'node' } & NodeOffer);
 
 export const useDialog = create<{ open: OpenDialog | null }>(() => ({ open: null }));
 

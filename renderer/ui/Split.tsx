@@ -1,3 +1,4 @@
+import './split.css';
 import type { ReactElement, ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout, type PanelProps } from 'react-resizable-panels';
 

@@ -208,13 +208,36 @@ test('a live view keeps its zoom, freezes when panned, and returns', async ({ pa
   expect((await drawnRange(page)).length).toBeCloseTo(length);
 });
 
-test('a note keeps the session, which reopens with its view', async ({ launched: { app, home }, page, open }) => {
+test('stacked views keep their rankings, until the time axis needs the room', async ({ page }) => {
+  await page.getByRole('button', { name: 'A stall in all three views' }).click();
+  const ranking = page.getByRole('table', { name: 'By kind' });
+  const chartWidth = async () => (await page.getByTestId('chart-pauses').boundingBox())!.width;
+  await expect(ranking).toBeVisible();
+  await button(page, 'Stacked').click();
+  await expect.poll(chartWidth).toBeGreaterThan(350);
+  await expect(ranking).toBeVisible();
+
+  await page.getByTestId('findings-button').click();
+  await expect(ranking).toBeHidden();
+  await expect.poll(chartWidth).toBeGreaterThan(350);
+  await page.getByTestId('findings-button').click();
+  await expect(ranking).toBeVisible();
+});
+
+test('a note can be edited, and keeps the session, which reopens with its view', async ({
+  launched: { app, home },
+  page,
+  open,
+}) => {
   await open(CHAIN);
   await expect(page.getByTestId('storage')).toHaveText('Viewing only');
   await page.keyboard.press('m');
-  await page.getByRole('textbox', { name: 'Note' }).fill('deploy finished');
+  await page.getByRole('textbox', { name: 'Note' }).fill('deploy');
   await page.keyboard.press('Enter');
   await expect(page.getByTestId('storage')).toHaveText('Saved');
+  await button(page, 'Edit note').click();
+  await page.getByRole('textbox', { name: 'Note' }).pressSequentially(' finished');
+  await page.keyboard.press('Enter');
   await drag(page, 'queues', CHAIN_SECOND + 400, CHAIN_SECOND + 475);
   await answerDialogs(app, { save: join(home, 'sent.stallsight') });
   await button(page, 'Save').click();
