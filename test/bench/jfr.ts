@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { build } from 'vite';
 import { USES } from '../../app/readers/jfr/used-events';
 import { CLI } from '../support/cli';
-import { median, timed } from './timing';
+import { median, timed, type Timed } from './timing';
 
 const PROGRAMS = ['Record', 'Service', 'ReadAll'].map((name) => join(import.meta.dirname, `jfr/${name}.java`));
 const ROUNDS = 5;
@@ -24,49 +25,67 @@ const STYLES = {
   regions: { megabytes: [50, 250], flags: ['-Xms2g', '-Xmx2g', '-Xmn64m', '-XX:G1HeapRegionSize=1m'] },
 };
 
-/** Seconds are on the wall clock, the median of rounds in which the three readers take turns. */
-export interface JfrSpeed {
-  style: string;
-  bytes: number;
+/** Seconds on the wall clock, in a new process each time. */
+interface Round {
   /** The JDK's `RecordingFile` loop, which drops each event unseen. Without the JVM's start. */
-  jdkSeconds: number;
+  jdkLoop: number;
+  jdkProcess: number;
   /** The same loop when it asks for the times and fields that we use. It still names, sorts and sums nothing. */
-  jdkFieldsSeconds: number;
-  /** Our whole `report` process, with its start and all its figures. */
-  ourSeconds: number;
-  /** Against the bare loop, which is what the target names. */
-  ratio: number;
-  fieldsRatio: number;
+  jdkFieldsLoop: number;
+  /** From opening the file to full tables. Without Node's start. */
+  ourReading: number;
+  /** `report`, with its start and all its figures and rules. */
+  ourProcess: number;
 }
 
 /** Records files of each style and size into `folder`, unless they are there, and times the readers. Needs a build. */
-export function measureJfrSpeed(folder: string): JfrSpeed[] {
+export async function measureJfrSpeed(folder: string): Promise<void> {
   timed('javac', ['-d', folder, ...PROGRAMS]);
-  const java = (...args: string[]): string => timed('java', ['-cp', folder, ...args]).stdout;
-  return Object.entries(STYLES).flatMap(([style, { megabytes, flags }]) =>
-    megabytes.map((size) => {
+  const reader = await bundleReader(folder);
+  const java = (...args: string[]): Timed => timed('java', ['-cp', folder, ...args]);
+  const roundOn = (file: string): Round => {
+    const bare = java('ReadAll', file);
+    return {
+      jdkLoop: Number(bare.stdout),
+      jdkProcess: bare.seconds,
+      jdkFieldsLoop: Number(java('ReadAll', file, ...USED_FIELDS).stdout),
+      ourReading: Number(timed(process.execPath, [reader, file]).stdout),
+      ourProcess: timed(process.execPath, [CLI, 'report', '--json', file]).seconds,
+    };
+  };
+  for (const [style, { megabytes, flags }] of Object.entries(STYLES)) {
+    for (const size of megabytes) {
       const file = join(folder, `${style}-${size}.jfr`);
       if (!existsSync(file)) java('-XX:+UseG1GC', ...flags, 'Record', style, `${size * 1e6}`, file);
-      const rounds = Array.from({ length: ROUNDS }, () => [
-        Number(java('ReadAll', file)),
-        Number(java('ReadAll', file, ...USED_FIELDS)),
-        timed(process.execPath, [CLI, 'report', '--json', file]).seconds,
-      ]);
-      const [jdkSeconds, jdkFieldsSeconds, ourSeconds] = [0, 1, 2].map((reader) =>
-        median(rounds.map((round) => round[reader])),
-      );
-      const ratios = { ratio: jdkSeconds / ourSeconds, fieldsRatio: jdkFieldsSeconds / ourSeconds };
-      const speed = { style, bytes: statSync(file).size, jdkSeconds, jdkFieldsSeconds, ourSeconds, ...ratios };
-      console.log(describe(speed));
-      return speed;
-    }),
-  );
+      console.log(`JFR, ${style}, ${(statSync(file).size / 1e6).toFixed(0)} MB (target ${TARGET_RATIO}x)`);
+      printRatios(Array.from({ length: ROUNDS }, () => roundOn(file)));
+    }
+  }
 }
 
-function describe({ style, bytes, jdkSeconds, jdkFieldsSeconds, ourSeconds, ratio, fieldsRatio }: JfrSpeed): string {
-  return (
-    `JFR, ${style}, ${(bytes / 1e6).toFixed(0)} MB: whole report process ${ourSeconds.toFixed(2)} s; ` +
-    `bare RecordingFile loop ${jdkSeconds.toFixed(2)} s, ${ratio.toFixed(1)}x (target ${TARGET_RATIO}x); ` +
-    `loop that reads our fields ${jdkFieldsSeconds.toFixed(2)} s, ${fieldsRatio.toFixed(1)}x`
-  );
+/** As the command line is bundled, but without its compiled code. */
+async function bundleReader(folder: string): Promise<string> {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: {
+      ssr: join(import.meta.dirname, 'jfr/read-all.ts'),
+      outDir: join(folder, 'jfr-reader'),
+      minify: true,
+      rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs', topLevelVar: false } },
+    },
+  });
+  return join(folder, 'jfr-reader/read-all.cjs');
+}
+
+function printRatios(rounds: readonly Round[]): void {
+  const print = (title: string, ...sides: (keyof Round)[]): void => {
+    const [ours, theirs] = sides.map((side) => median(rounds.map((round) => round[side])));
+    console.log(`  ${title}: ${ours.toFixed(2)} s against ${theirs.toFixed(2)} s, ${(theirs / ours).toFixed(1)}x`);
+  };
+  print('reading against the bare loop, neither with its start', 'ourReading', 'jdkLoop');
+  print('whole report process against the whole JVM', 'ourProcess', 'jdkProcess');
+  print('whole report process against the bare loop', 'ourProcess', 'jdkLoop');
+  print('whole report process against a loop that reads our fields', 'ourProcess', 'jdkFieldsLoop');
 }

@@ -1,6 +1,7 @@
 import { HEADER_BYTES, type ChunkHeader } from './chunk-header';
 import { Damage, type Cursor } from './cursor';
 import { Decoder } from './decoder';
+import { Event } from './event';
 import { Cell, CELLS, type EventList } from './event-list';
 import { Layout } from './layout';
 import { readMetadata } from './metadata';
@@ -13,7 +14,6 @@ import {
   recordLayouts,
   recordOffsets,
 } from './used-records';
-import type { Event } from './value';
 
 /** The JDK numbers its own events from 2 to some thousands. */
 const MAX_EVENT_TYPE_ID = 2 ** 20;
@@ -71,14 +71,8 @@ export class Chunk {
     return cursor;
   }
 
-  /** Decodes an event of the batch. */
   event(index: number, line: number): Event {
-    const { cells } = this.events;
-    const { name, type } = this.layoutOf(index);
-    const end = cells[index * CELLS + Cell.end];
-    const duration = cells[index * CELLS + Cell.duration];
-    const fields = this.decoder.struct(this.cursorIn(index), type);
-    return { name, start: end - duration, end, duration, line, fields };
+    return new Event(this.layoutOf(index), this.events.cells, index * CELLS, line);
   }
 
   private readFrom(offset: number): void {

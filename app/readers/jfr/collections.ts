@@ -1,17 +1,11 @@
 import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
+import type { Event } from './event';
 import { Cell } from './event-list';
-import { cpuTimesOf, heapUsed, phasesOf, readHeap, referencesOf } from './gc-details';
-import { GcEvents, outermost } from './gc-events';
+import { cpuTimesOf, phasesOf, readHeap, referencesOf } from './gc-details';
+import { GcEvents, inOrder, outermost, Part } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
 import { Track, type Lanes } from './lanes';
-import { asNumber, asText, type Event } from './value';
-
-/** An event with the collection that it belongs to. */
-interface Step {
-  gc: GcEvents;
-  event: Event;
-}
 
 /** Ids that never get a summary, as when only some GC events are on, must not pile up. */
 const MAX_OPEN = 1000;
@@ -28,7 +22,7 @@ export class Collections {
   constructor(private readonly context: ReaderContext) {}
 
   add(event: Event): void {
-    const gcId = asNumber(event.fields.gcId);
+    const gcId = event.number('gcId');
     if (!Number.isNaN(gcId)) this.withId(gcId).add(event);
   }
 
@@ -46,23 +40,25 @@ export class Collections {
   /** Unless `isFinal`, pauses without their summary wait one batch for it. */
   publish(lanes: Lanes, majorVersion: number, isFinal: boolean): void {
     const finished = this.takeFinished(isFinal);
-    const allPauses = finished.flatMap((gc) => this.pausesOf(gc).map((event) => ({ gc, event })));
+    const allPauses: Part[] = [];
+    const cycles: Part[] = [];
+    const concurrent: Part[] = [];
+    for (const gc of finished) {
+      for (const pause of this.pausesOf(gc)) allPauses.push(pause);
+      if (gc.summary && cycleKindOf(gc)) cycles.push(gc.summary);
+      // Shenandoah records the parts of a concurrent phase as phases of their own.
+      if (gc.concurrent.length > 0) for (const phase of outermost(gc.concurrent)) concurrent.push(phase);
+    }
     // CMS can run a young collection inside its remark.
-    let pauses = outermost(allPauses, ({ event }) => event);
+    let pauses = outermost(allPauses);
     if (majorVersion <= LAST_NESTING_JDK) pauses = joinFailedYoung(pauses);
 
-    const cycles = finished.flatMap((gc) => (gc.summary && cycleKindOf(gc) ? { gc, event: gc.summary } : []));
-    for (const step of inOrder([...pauses, ...cycles])) {
-      if (step.event === step.gc.summary && !isOnePause(step.gc)) publishCycle(lanes, step);
-      else this.publishPause(lanes, step, majorVersion);
+    for (const part of inOrder(pauses.concat(cycles))) {
+      if (part === part.gc.summary && !isOnePause(part.gc)) publishCycle(lanes, part);
+      else this.publishPause(lanes, part, majorVersion);
     }
-
-    // Shenandoah records the parts of a concurrent phase as phases of their own.
-    const concurrent = finished.flatMap((gc) =>
-      outermost(gc.concurrent, (event) => event).map((event) => ({ gc, event })),
-    );
-    for (const { gc, event } of inOrder(concurrent)) {
-      const head = lanes.headOf(event, concurrentKindOf(event, gc), gc.gcId);
+    for (const phase of inOrder(concurrent)) {
+      const head = lanes.headOf(phase, concurrentKindOf(phase), phase.gc.gcId);
       lanes.recorderFor(Track.concurrent, head).concurrent(head);
     }
   }
@@ -86,44 +82,42 @@ export class Collections {
     return finished;
   }
 
-  private pausesOf(gc: GcEvents): Event[] {
+  private pausesOf(gc: GcEvents): Part[] {
     if (gc.pauses.length > 0 || !gc.summary) return gc.pauses;
     if (isOnePause(gc)) return [gc.summary];
-    if (asNumber(gc.summary.fields.sumOfPauses) > 0)
+    if (gc.hadPauses)
       this.context.source.problems.add('lacks the pauses of concurrent collections: record jdk.GCPhasePause too');
     return [];
   }
 
-  private publishPause(lanes: Lanes, { gc, event }: Step, majorVersion: number): void {
+  private publishPause(lanes: Lanes, pause: Part, majorVersion: number): void {
+    const { gc } = pause;
     const { strings } = this.context;
-    const { kind, cause } = pauseNameOf(event, gc, majorVersion);
-    const head = lanes.headOf(event, kind, gc.gcId);
+    const { kind, cause } = pauseNameOf(pause, majorVersion);
+    const head = lanes.headOf(pause, kind, gc.gcId);
     const recorder = lanes.recorderFor(Track.collections, head);
     const { collection } = recorder;
-    collection.phases = phasesOf(gc, event, strings);
-    collection.references = referencesOf(gc, event);
+    collection.phases = phasesOf(pause, strings);
+    collection.references = referencesOf(gc, pause);
     if (isOnePause(gc) || isShenandoahFallback(gc)) readHeap(gc, collection.heap);
     if (isOnePause(gc)) collection.workerTimes = gc.workerTimes();
     collection.workers = collection.workerTimes?.work?.workers ?? NaN;
     recorder.pause(head, strings.idOf(cause));
-    const cpuTimes = cpuTimesOf(gc, event);
-    if (cpuTimes) recorder.cpuTimes(...cpuTimes);
+    const cpuTimes = cpuTimesOf(pause);
+    if (cpuTimes) recorder.cpuTimes(cpuTimes.userMs, cpuTimes.sysMs, cpuTimes.realMs);
   }
 }
 
-function inOrder(steps: Step[]): Step[] {
-  return steps.sort((a, b) => a.event.line - b.event.line);
-}
-
 function isShenandoahFallback({ pauses }: GcEvents): boolean {
-  return pauses.length === 1 && /^Pause (?:Degenerated|Full)/.test(asText(pauses[0].fields.name));
+  return pauses.length === 1 && /^Pause (?:Degenerated|Full)/.test(pauses[0].name);
 }
 
 /** The heap and the references of a collection that ran beside the application. */
-function publishCycle(lanes: Lanes, { gc, event }: Step): void {
-  const head = lanes.headOf(event, cycleKindOf(gc), gc.gcId);
+function publishCycle(lanes: Lanes, cycle: Part): void {
+  const { gc, line } = cycle;
+  const head = lanes.headOf(cycle, cycleKindOf(gc), gc.gcId);
   const recorder = lanes.recorderFor(Track.collections, head);
-  for (const references of referencesOf(gc, null)) recorder.references(head, { ...references, line: event.line });
+  for (const references of referencesOf(gc, null)) recorder.references(head, { ...references, line });
   if (isShenandoahFallback(gc)) return;
   const heap = new HeapChange();
   readHeap(gc, heap);
@@ -133,26 +127,26 @@ function publishCycle(lanes: Lanes, { gc, event }: Step): void {
 }
 
 /** Serial and CMS go on to a full collection in the same stop when a young one fails. */
-function joinFailedYoung(pauses: readonly Step[]): Step[] {
-  const joined: Step[] = [];
-  for (const step of pauses) {
+function joinFailedYoung(pauses: readonly Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const pause of pauses) {
     const young = joined.at(-1);
-    if (young && isSameStop(young, step)) {
-      const { start } = young.event;
-      step.gc.details.push(...young.gc.detailsNamed('PromotionFailed'));
-      joined[joined.length - 1] = { gc: step.gc, event: { ...step.event, start, duration: step.event.end - start } };
-    } else joined.push(step);
+    if (young && isSameStop(young, pause)) {
+      const { gc, name, end, line } = pause;
+      if (young.gc.troubles.includes('PromotionFailed')) gc.troubles.push('PromotionFailed');
+      joined[joined.length - 1] = new Part(gc, name, { start: young.start, end, duration: end - young.start, line });
+    } else joined.push(pause);
   }
   return joined;
 }
 
-function isSameStop(young: Step, full: Step): boolean {
-  const wasAllocating = heapUsed(full.gc, 'Before GC') > heapUsed(young.gc, 'After GC');
+function isSameStop(young: Part, full: Part): boolean {
+  const wasAllocating = full.gc.heap.before > young.gc.heap.after;
   return (
     /^(?:Def|Par)New$/.test(young.gc.collector) &&
     full.gc.collector === 'SerialOld' &&
     full.gc.cause === young.gc.cause &&
-    full.event.start - young.event.end < SAME_STOP_MS &&
+    full.start - young.end < SAME_STOP_MS &&
     !wasAllocating
   );
 }

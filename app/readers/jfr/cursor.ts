@@ -7,11 +7,24 @@ export const StringTag = { null: 0, empty: 1, pooled: 2, utf8: 3, utf16: 4, lati
 
 export const NO_CELL = -1;
 
+/**
+ * What `Cursor.follow` can pass. The operand of the first three is the cell for what it finds. That of `flatArray`
+ * is how many varints an item has, and that of `array` how many of the next steps are an item's.
+ */
+export const Step = { varint: 0, byte: 1, string: 2, flatArray: 3, array: 4 } as const;
+const STEP_BITS = 3;
+
+export function stepOf(kind: (typeof Step)[keyof typeof Step], operand = NO_CELL): number {
+  return (operand << STEP_BITS) | kind;
+}
+
 const MAX_VARINT_BYTES = 9;
 const WORD_BYTES = 4;
 const TWO_TO_28 = 0x10000000;
-const FIRST_CELL = Int8Array.of(0);
+const ONE_VARINT = Int32Array.of(stepOf(Step.varint, 0));
 const scratch = new Float64Array(1);
+/** By a hash, where a string last began. */
+const recentStrings = new Int32Array(4096);
 
 /** Reads JFR's primitives. Reading beyond `end` is harmless and is caught by the next `check` or `count`. */
 export class Cursor {
@@ -29,19 +42,32 @@ export class Cursor {
       this.at++;
       return byte;
     }
-    this.varintsInto(FIRST_CELL, scratch, 0);
+    this.follow(ONE_VARINT, scratch, 0);
     // As a small integer where it is one, which keeps offsets and sizes out of V8's heap.
     return scratch[0] < TWO_TO_28 && scratch[0] >= 0 ? scratch[0] | 0 : scratch[0];
   }
 
   /**
-   * Reads a varint for each of `targets` into that cell from `base` on, or skips it for `NO_CELL`.
-   * Exact up to 2^53, and for small negative numbers. Written out, it takes half the time of a loop over the bytes.
+   * Takes the steps, and fills their cells from `base` on. A string's cell gets the offset of an equal one.
+   * Varints are exact up to 2^53, and for small negative numbers. Written out, they take half the time of a loop.
    */
-  varintsInto(targets: Int8Array, cells: Float64Array, base: number): void {
+  follow(steps: Int32Array, cells: Float64Array, base: number): void {
     const bytes = this.bytes;
     let at = this.at;
-    for (let index = 0; index < targets.length; index++) {
+    for (let index = 0; index < steps.length; index++) {
+      const kind = steps[index] & ((1 << STEP_BITS) - 1);
+      const operand = steps[index] >> STEP_BITS;
+      if (kind !== Step.varint) {
+        this.at = at;
+        if (kind === Step.array) this.passArray(steps.subarray(index + 1, (index += operand) + 1), cells);
+        else if (kind === Step.flatArray) this.skipVarints(this.count() * operand);
+        else {
+          const cell = kind === Step.byte ? this.byte() : this.passString(operand !== NO_CELL);
+          if (operand !== NO_CELL) cells[base + operand] = cell;
+        }
+        at = this.at;
+        continue;
+      }
       let byte = bytes[at++];
       let low = byte & 0x7f;
       if (byte >= 0x80) {
@@ -49,9 +75,8 @@ export class Cursor {
         if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 14;
         if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 21;
       }
-      const target = targets[index];
       if (byte < 0x80) {
-        if (target !== NO_CELL) cells[base + target] = low;
+        if (operand !== NO_CELL) cells[base + operand] = low;
         continue;
       }
       let high = (byte = bytes[at++]) & 0x7f;
@@ -59,7 +84,7 @@ export class Cursor {
       if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 14;
       if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 21;
       const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
-      if (target !== NO_CELL) cells[base + target] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
+      if (operand !== NO_CELL) cells[base + operand] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
     }
     this.at = at;
   }
@@ -123,13 +148,30 @@ export class Cursor {
     return text;
   }
 
-  skipString(): void {
+  /** For a record whose last field is a string, whether that is written out. Before a key's last byte is its tag or a mark. */
+  endsInLetters(): boolean {
+    const byte = this.bytes[this.end - 2];
+    return byte > StringTag.latin1 && byte < 0x80;
+  }
+
+  private passArray(item: Int32Array, cells: Float64Array): void {
+    for (let left = this.count(); left > 0; left--) {
+      this.follow(item, cells, 0);
+      this.check();
+    }
+  }
+
+  /** Returns its offset, or if `isRead` that of an earlier and equal one, so that each text is decoded once. */
+  private passString(isRead: boolean): number {
+    const from = this.at;
     const tag = this.byte();
-    if (tag <= StringTag.empty) return;
-    if (tag === StringTag.pooled) return this.skipVarints(1);
-    const length = this.stringLength(tag);
-    if (tag === StringTag.utf16) this.skipVarints(length);
-    else this.at += length;
+    if (tag === StringTag.pooled) this.skipVarints(1);
+    else if (tag > StringTag.empty) {
+      const length = this.stringLength(tag);
+      if (tag === StringTag.utf16) this.skipVarints(length);
+      else this.at += length;
+    }
+    return isRead ? earlierCopyOf(this.bytes, from, this.at) : from;
   }
 
   private stringLength(tag: number): number {
@@ -138,9 +180,35 @@ export class Cursor {
   }
 }
 
+function earlierCopyOf(bytes: Uint8Array, from: number, to: number): number {
+  const length = to - from;
+  const slot = (length * 961 + bytes[from + (length >> 1)] * 31 + bytes[to - 1]) & (recentStrings.length - 1);
+  const earlier = recentStrings[slot];
+  // It may be an offset in another chunk, which does no harm where the bytes are equal.
+  let same = 0;
+  if (earlier > 0 && earlier < from) while (same < length && bytes[earlier + same] === bytes[from + same]) same++;
+  return same === length ? earlier : (recentStrings[slot] = from);
+}
+
 // V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
-const LONGEST_VARINT = new Uint8Array(MAX_VARINT_BYTES).fill(0xc0);
-for (let round = 0; round < 16; round++) new Cursor(LONGEST_VARINT, 0, MAX_VARINT_BYTES).varint();
+const LONGEST_VARINT = new Array<number>(MAX_VARINT_BYTES).fill(0xc0);
+const SAMPLES: [steps: number[], bytes: number[]][] = [
+  [[stepOf(Step.varint, 0)], LONGEST_VARINT],
+  [[stepOf(Step.string, 0)], [StringTag.utf8, 1, 0]],
+  [[stepOf(Step.string)], [StringTag.pooled, 0]],
+  [[stepOf(Step.string)], [StringTag.utf16, 1, 0]],
+  [[stepOf(Step.flatArray, 8)], [1, 0, 0, 0, 0, 0, 0, 0, 0]],
+  [
+    [stepOf(Step.array, 1), stepOf(Step.byte)],
+    [1, 0],
+  ],
+];
+const sampleSteps = Int32Array.from(SAMPLES.flatMap(([steps]) => steps));
+const sampleBytes = Uint8Array.from(SAMPLES.flatMap(([, bytes]) => bytes));
+for (let round = 0; round < 16; round++) {
+  new Cursor(sampleBytes, 0, sampleBytes.length).follow(sampleSteps, scratch, 0);
+  new Cursor(sampleBytes, 0, sampleBytes.length).varint();
+}
 
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {

@@ -1,6 +1,6 @@
 import { Cursor, Damage, openRecord } from './cursor';
-import { CHECKPOINT_TYPE_ID, type Encoding, type Field, type Metadata, type Type } from './metadata';
-import { skipField, skipValue } from './skip';
+import { CHECKPOINT_TYPE_ID, type Metadata, type Shape, type Type } from './metadata';
+import { skip } from './steps';
 import { fieldUsesOf, textFilterOf } from './used-events';
 import { asText, type Struct, type Value } from './value';
 
@@ -59,34 +59,33 @@ export class Decoder {
       const offset = pool.offsets.get(key);
       if (offset === undefined || this.chain > MAX_CHAIN) return null;
       this.chain++;
-      value = this.value(this.cursorAt(offset), type, type.encoding);
+      value = this.value(this.cursorAt(offset), type);
       this.chain--;
       pool.values.set(key, value);
     }
     return value;
   }
 
-  struct(cursor: Cursor, type: Type): Struct {
+  value(cursor: Cursor, shape: Shape): Value {
+    if (shape.isArray) {
+      const values: Value[] = [];
+      for (let left = cursor.count(); left > 0; left--) values.push(this.item(cursor, shape));
+      return values;
+    }
+    const value = this.item(cursor, shape);
+    return textFilterOf(shape)?.(asText(value)) ?? value;
+  }
+
+  private struct(cursor: Cursor, type: Type): Struct {
     const struct: Struct = {};
     for (const { field, name } of fieldUsesOf(type)) {
-      if (name === undefined) skipField(cursor, field);
-      else struct[name] = this.field(cursor, field);
+      if (name === undefined) skip(cursor, field);
+      else struct[name] = this.value(cursor, field);
     }
     return struct;
   }
 
-  field(cursor: Cursor, field: Field): Value {
-    const { type, encoding } = field;
-    if (field.isArray) {
-      const values: Value[] = [];
-      for (let left = cursor.count(); left > 0; left--) values.push(this.value(cursor, type, encoding));
-      return values;
-    }
-    const value = this.value(cursor, type, encoding);
-    return textFilterOf(field)?.(asText(value)) ?? value;
-  }
-
-  private value(cursor: Cursor, type: Type, encoding: Encoding): Value {
+  private item(cursor: Cursor, { type, encoding }: Shape): Value {
     switch (encoding) {
       case 'varint':
         // An int is written as its 32 bits, so -1 looks like 2^32 - 1.
@@ -100,10 +99,10 @@ export class Decoder {
         return typeof text === 'number' ? this.constant(this.metadata.stringType, text) : text;
       }
       case 'struct':
-        return type.fields.length === 1 ? this.field(cursor, type.fields[0]) : this.struct(cursor, type);
+        return type.fields.length === 1 ? this.value(cursor, type.fields[0]) : this.struct(cursor, type);
       default:
         // No event that we use has a fraction.
-        skipValue(cursor, type, encoding);
+        skip(cursor, type);
         return null;
     }
   }
@@ -115,7 +114,7 @@ export class Decoder {
     this.pools.set(type.id, pool);
     for (let left = cursor.count(); left > 0; left--) {
       pool.offsets.set(cursor.varint(), cursor.at);
-      skipValue(cursor, type, type.encoding);
+      skip(cursor, type);
       cursor.check();
     }
   }

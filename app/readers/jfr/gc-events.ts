@@ -1,18 +1,70 @@
-import { workerFigureOf, type WorkerTimes } from '../gc/collection';
-import { asText, type Event, type Struct } from './value';
+import { referenceTypes, type ReferenceType } from '../../model/tables';
+import { HeapChange, workerFigureOf, type WorkerTimes } from '../gc/collection';
+import type { Event, Span } from './event';
 
 const MAX_WORKERS = 4096;
+const PHASE_LEVELS = ['GCPhasePauseLevel1', 'GCPhasePauseLevel2', 'GCPhasePauseLevel3', 'GCPhasePauseLevel4'];
 
-/** All that a recording says under one GC id. Events are in the order of their ends. */
+/** By the event's text, such as "Weak reference". */
+const REFERENCE_TYPES = new Map(
+  referenceTypes.map((type) => [`${type[0].toUpperCase()}${type.slice(1)} reference`, type]),
+);
+
+/** A collection as a whole, or one of its pauses or phases. */
+export class Part implements Span {
+  readonly start: number;
+  readonly end: number;
+  readonly duration: number;
+  readonly line: number;
+
+  /** `depth` is 0 for a phase of a pause, 1 for a part of that, and so on. */
+  constructor(
+    readonly gc: GcEvents,
+    readonly name: string,
+    { start, end, duration, line }: Span,
+    readonly depth = 0,
+  ) {
+    this.start = start;
+    this.end = end;
+    this.duration = duration;
+    this.line = line;
+  }
+}
+
+interface CountedReferences {
+  end: number;
+  line: number;
+  type: ReferenceType;
+  count: number;
+}
+
+export interface CpuTimes {
+  end: number;
+  userMs: number;
+  sysMs: number;
+  realMs: number;
+}
+
+/** All that a recording says under one GC id. Events come in the order of their ends. */
 export class GcEvents {
   /** `GarbageCollection`, which the JVM writes after the pauses and phases. */
-  summary: Event | null = null;
-  readonly pauses: Event[] = [];
-  readonly concurrent: Event[] = [];
-  readonly phases: Event[] = [];
-  readonly details: Event[] = [];
-  /** The fields of the heap's summaries, by the name of their event. */
-  readonly summaries = { 'Before GC': new Map<string, Struct>(), 'After GC': new Map<string, Struct>() };
+  summary: Part | null = null;
+  /** The JVM's name for this kind of collection, such as "G1New". */
+  collector = '';
+  cause = '';
+  hadPauses = false;
+  /** Such as "Concurrent Start". */
+  g1Type = '';
+  /** The names of the events that tell of running out of room. */
+  readonly troubles: string[] = [];
+  readonly pauses: Part[] = [];
+  readonly concurrent: Part[] = [];
+  /** Parents before their parts. */
+  readonly phases: Part[] = [];
+  readonly references: CountedReferences[] = [];
+  readonly cpuTimes: CpuTimes[] = [];
+  /** Without the old generation, which no event has. */
+  readonly heap = new HeapChange();
   /** Whether it has had pauses and no summary at the end of a batch. */
   hasWaited = false;
   /** By worker, with NaN for one that took no part. */
@@ -24,24 +76,37 @@ export class GcEvents {
 
   constructor(readonly gcId: number) {}
 
-  /** The JVM's name for this kind of collection, such as "G1New". */
-  get collector(): string {
-    return asText(this.summary?.fields.name);
-  }
-
-  get cause(): string {
-    return asText(this.summary?.fields.cause);
-  }
-
   add(event: Event): void {
-    if (event.name === 'GarbageCollection') this.summary = event;
-    else if (event.name === 'GCPhasePause') this.pauses.push(event);
-    else if (event.name === 'GCPhaseConcurrent') this.concurrent.push(event);
-    else if (event.fields.when === 'Before GC' || event.fields.when === 'After GC') {
-      const summaries = this.summaries[event.fields.when];
-      if (!summaries.has(event.name)) summaries.set(event.name, event.fields);
-    } else if (event.name.startsWith('GCPhasePauseLevel')) this.phases.push(event);
-    else this.details.push(event);
+    const { name } = event;
+    switch (name) {
+      case 'GCReferenceStatistics':
+        return this.addReferences(event);
+      case 'GCHeapSummary':
+      case 'G1HeapSummary':
+      case 'PSHeapSummary':
+      case 'MetaspaceSummary':
+        return addMemory(this.heap, event);
+      case 'GarbageCollection':
+        this.collector = event.text('name');
+        this.cause = event.text('cause');
+        this.hadPauses = event.number('sumOfPauses') > 0;
+        this.summary = new Part(this, this.collector, event);
+        return;
+      case 'G1GarbageCollection':
+        this.g1Type ||= event.text('type');
+        return;
+      case 'GCCPUTime':
+        return void this.cpuTimes.push(cpuTimesOf(event));
+      case 'EvacuationFailed':
+      case 'PromotionFailed':
+        return void this.troubles.push(name);
+      case 'GCPhasePause':
+        return void this.pauses.push(new Part(this, event.text('name'), event));
+      case 'GCPhaseConcurrent':
+        return void this.concurrent.push(new Part(this, event.text('name'), event));
+      default:
+        return this.addPhase(new Part(this, event.text('name'), event, PHASE_LEVELS.indexOf(name)));
+    }
   }
 
   /** A worker goes through a phase several times in one pause. */
@@ -60,10 +125,6 @@ export class GcEvents {
     this.hasWork ||= duration > 0;
   }
 
-  detailsNamed(name: string): Event[] {
-    return this.details.filter((event) => event.name === name);
-  }
-
   /** A worker's total runs from its scan of the roots to its last termination, as in a GC log. */
   workerTimes(): WorkerTimes | null {
     if (!this.hasWork) return null;
@@ -73,26 +134,66 @@ export class GcEvents {
       total: workerFigureOf(this.totalMs),
     };
   }
+
+  private addPhase(phase: Part): void {
+    const { phases } = this;
+    let at = phases.length;
+    for (; at > 0 && (phases[at - 1].start - phase.start || phases[at - 1].depth - phase.depth) > 0; at--)
+      phases[at] = phases[at - 1];
+    phases[at] = phase;
+  }
+
+  private addReferences(event: Event): void {
+    const type = REFERENCE_TYPES.get(event.text('type'));
+    if (type) this.references.push({ end: event.end, line: event.line, type, count: event.number('count') });
+  }
 }
 
-/** Times on the wall clock are rounded to a quarter of a microsecond. */
-const ROUNDING_MS = 0.001;
-
-export function contains(outer: Event, inner: Event): boolean {
-  return inner.start >= outer.start - ROUNDING_MS && inner.end <= outer.end + ROUNDING_MS;
+function cpuTimesOf(event: Event): CpuTimes {
+  return {
+    end: event.end,
+    userMs: event.number('userTime') / 1e6,
+    sysMs: event.number('systemTime') / 1e6,
+    realMs: event.number('realTime') / 1e6,
+  };
 }
 
-/** Leaves out what lies inside another item, and returns the rest in the order of their lines. */
-export function outermost<Item>(items: readonly Item[], eventOf: (item: Item) => Event): Item[] {
-  const kept: Item[] = [];
-  for (const item of items.toSorted((a, b) => eventOf(a).line - eventOf(b).line)) {
-    const event = eventOf(item);
-    const isInside = (other: Item): boolean =>
-      eventOf(other).start >= event.start &&
-      eventOf(other).end <= event.end &&
-      eventOf(other).duration < event.duration;
-    while (kept.length > 0 && isInside(kept[kept.length - 1])) kept.pop();
-    kept.push(item);
+/** The first summary of each kind counts. Only G1 and Parallel record their generations. */
+function addMemory(heap: HeapChange, event: Event): void {
+  const { name } = event;
+  const when = event.text('when');
+  if (name === 'MetaspaceSummary') {
+    if (when === 'After GC' && Number.isNaN(heap.metaspace)) heap.metaspace = event.number('metaspace.used');
+  } else if (name === 'GCHeapSummary') {
+    const used = event.number('heapUsed');
+    if (when === 'Before GC' && Number.isNaN(heap.before)) heap.before = used;
+    if (when !== 'After GC' || !Number.isNaN(heap.after)) return;
+    heap.after = used;
+    heap.capacity = event.number('heapSpace.committedSize');
+  } else {
+    const young =
+      name === 'G1HeapSummary'
+        ? event.number('edenUsedSize') + event.number('survivorUsedSize')
+        : event.number('edenSpace.used') + event.number('fromSpace.used');
+    if (when === 'Before GC' && Number.isNaN(heap.youngBefore)) heap.youngBefore = young;
+    if (when === 'After GC' && Number.isNaN(heap.youngAfter)) heap.youngAfter = young;
+  }
+}
+
+/** Leaves out what lies inside another part, and returns the rest in the order of their lines. */
+export function outermost(parts: readonly Part[]): Part[] {
+  const kept: Part[] = [];
+  for (const part of inOrder(parts)) {
+    while (kept.length > 0 && isInside(kept[kept.length - 1], part)) kept.pop();
+    kept.push(part);
   }
   return kept;
+}
+
+function isInside(inner: Part, outer: Part): boolean {
+  return inner.start >= outer.start && inner.end <= outer.end && inner.duration < outer.duration;
+}
+
+export function inOrder(parts: readonly Part[]): Part[] {
+  return parts.toSorted((a, b) => a.line - b.line);
 }

@@ -1,6 +1,5 @@
 import { nameOf, type PauseName } from '../hotspot/unified/pause-names';
-import type { GcEvents } from './gc-events';
-import { asText, type Event } from './value';
+import type { GcEvents, Part } from './gc-events';
 
 const YOUNG_COLLECTORS = ['G1New', 'ParallelScavenge', 'DefNew', 'ParNew'];
 const FULL_COLLECTORS = ['G1Full', 'ParallelOld', 'SerialOld', 'PSMarkSweep'];
@@ -29,23 +28,25 @@ export function isOnePause({ collector }: GcEvents): boolean {
 }
 
 /** The kind and cause that the JVM's GC log gives this pause. */
-export function pauseNameOf(pause: Event, gc: GcEvents, majorVersion: number): PauseName {
-  const { collector, cause } = gc;
+export function pauseNameOf(pause: Part, majorVersion: number): PauseName {
+  const { gc } = pause;
+  const { collector, cause, troubles } = gc;
   if (isOnePause(gc)) {
-    const troubles = gc.details.filter(({ name }) => TROUBLES.has(name)).map(({ name }) => TROUBLES.get(name));
     const kind = FULL_COLLECTORS.includes(collector) ? 'Full' : youngKindOf(gc, majorVersion);
-    return { kind, cause: troubles.length > 0 ? [cause, ...new Set(troubles)].join(', ') : cause };
+    return {
+      kind,
+      cause: troubles.length > 0 ? [cause, ...new Set(troubles.map((name) => TROUBLES.get(name)))].join(', ') : cause,
+    };
   }
 
-  const text = asText(pause.fields.name);
-  const name = OLD_NAMES.get(text) ?? text.replace(/^Pause /, '');
-  const logged = loggedNameOf(name, generationOf(pause, gc, gc.pauses, 'Pause Relocate Start'));
+  const name = OLD_NAMES.get(pause.name) ?? pause.name.replace(/^Pause /, '');
+  const logged = loggedNameOf(name, generationOf(pause, gc.pauses, 'Pause Relocate Start'));
   return collector.startsWith('Z') ? { kind: logged.kind, cause } : logged;
 }
 
-export function concurrentKindOf(phase: Event, gc: GcEvents): string {
-  const generation = generationOf(phase, gc, gc.concurrent, 'Concurrent Relocate');
-  return loggedNameOf(asText(phase.fields.name).trim(), generation).kind;
+export function concurrentKindOf(phase: Part): string {
+  const generation = generationOf(phase, phase.gc.concurrent, 'Concurrent Relocate');
+  return loggedNameOf(phase.name.trim(), generation).kind;
 }
 
 /** What to call the whole cycle of a collector that works beside the application, or '' for any other. */
@@ -59,9 +60,8 @@ function loggedNameOf(text: string, generation: string): PauseName {
   return nameOf(text.slice(0, remarksAt), generation, text.slice(remarksAt));
 }
 
-function youngKindOf(gc: GcEvents, majorVersion: number): string {
-  const recorded = asText(gc.detailsNamed('G1GarbageCollection').at(0)?.fields.type);
-  const type = G1_TYPES.get(recorded) ?? recorded;
+function youngKindOf({ g1Type }: GcEvents, majorVersion: number): string {
+  const type = G1_TYPES.get(g1Type) ?? g1Type;
   return type === '' || (type === 'Normal' && majorVersion < 11) ? 'Young' : `Young (${type})`;
 }
 
@@ -69,9 +69,9 @@ function youngKindOf(gc: GcEvents, majorVersion: number): string {
  * ZGC's events do not name their generation. A major cycle collects the young one, up to its
  * `lastYoung` step after the pause that says "(Major)", and then the old one.
  */
-function generationOf(step: Event, gc: GcEvents, steps: readonly Event[], lastYoung: string): string {
+function generationOf({ gc, line }: Part, steps: readonly Part[], lastYoung: string): string {
   if (gc.collector !== 'ZGC Major') return gc.collector === 'ZGC Minor' ? 'y' : '';
-  const majorStart = gc.pauses.find(({ fields }) => asText(fields.name).endsWith('(Major)'))?.start ?? Infinity;
-  const last = steps.find(({ start, fields }) => start > majorStart && fields.name === lastYoung);
-  return last && step.line > last.line ? 'O' : 'Y';
+  const majorStart = gc.pauses.find(({ name }) => name.endsWith('(Major)'))?.start ?? Infinity;
+  const last = steps.find(({ start, name }) => start > majorStart && name === lastYoung);
+  return last && line > last.line ? 'O' : 'Y';
 }

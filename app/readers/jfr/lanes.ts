@@ -4,7 +4,7 @@ import type { Range } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { ReaderContext } from '../reader';
 import type { EventHead } from '../timeline';
-import type { Event } from './value';
+import type { Span } from './event';
 
 /** Tables whose rows are added together. */
 export const Track = { collections: 0, concurrent: 1, safepoints: 2, stalls: 3 } as const;
@@ -43,7 +43,7 @@ export class Lanes {
   }
 
   /** `detail` tells the event from others of the same kind and duration. */
-  headOf({ end, duration, line }: Event, kind: string, gcId = NO_GC_ID, detail = 0): EventHead {
+  headOf({ end, duration, line }: Omit<Span, 'start'>, kind: string, gcId = NO_GC_ID, detail = 0): EventHead {
     const stamp = { wall: end, uptime: end - this.uptimeZero, zoneMinutes: this.zoneMinutes };
     return { stamp, duration, kind: this.context.strings.idOf(kind), gcId, line, detail };
   }

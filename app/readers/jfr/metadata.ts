@@ -17,22 +17,27 @@ export interface Element {
 /** How one value is laid out. `key` is a varint that names an entry in the pool of the field's type. */
 export type Encoding = 'varint' | 'key' | 'byte' | 'float' | 'double' | 'string' | 'struct';
 
-export interface Field {
-  name: string;
+/** How a field's values, or those in a type's pool, are written. */
+export interface Shape {
   type: Type;
   encoding: Encoding;
   isArray: boolean;
-  element: Element;
+  name: string;
 }
 
-export interface Type {
-  id: number;
-  name: string;
-  encoding: Encoding;
-  fields: Field[];
-  /** Whether it is a struct of nothing but varints, which can be skipped without looking at its fields. */
-  isFlat: boolean;
-  element: Element;
+export class Type implements Shape {
+  readonly type = this;
+  readonly encoding: Encoding;
+  readonly isArray = false;
+  fields: Shape[] = [];
+
+  constructor(
+    readonly id: number,
+    readonly name: string,
+    readonly element: Element,
+  ) {
+    this.encoding = PRIMITIVES.get(name) ?? 'struct';
+  }
 }
 
 export interface Metadata {
@@ -86,7 +91,7 @@ export function numberOf(element: Element | undefined, attribute: string): numbe
   return Number(element?.attributes.get(attribute)) || 0;
 }
 
-export function isVarint({ encoding, isArray }: Field): boolean {
+export function isVarint({ encoding, isArray }: Shape): boolean {
   return !isArray && (encoding === 'varint' || encoding === 'key');
 }
 
@@ -114,17 +119,15 @@ function readName(cursor: Cursor, strings: readonly string[]): string {
 function typesOf(classes: readonly Element[]): Map<number, Type> {
   const types = new Map<number, Type>();
   for (const element of classes) {
-    const [id, name] = [numberOf(element, 'id'), element.attributes.get('name') ?? ''];
-    types.set(id, { id, name, encoding: PRIMITIVES.get(name) ?? 'struct', fields: [], isFlat: false, element });
+    const id = numberOf(element, 'id');
+    types.set(id, new Type(id, element.attributes.get('name') ?? '', element));
   }
-  for (const type of types.values()) {
+  for (const type of types.values())
     type.fields = childrenOf(type.element, 'field').map((element) => fieldOf(element, types));
-    type.isFlat = type.encoding === 'struct' && type.fields.length > 0 && type.fields.every(isVarint);
-  }
   return types;
 }
 
-function fieldOf(element: Element, types: ReadonlyMap<number, Type>): Field {
+function fieldOf(element: Element, types: ReadonlyMap<number, Type>): Shape {
   const type = types.get(numberOf(element, 'class'));
   if (!type) throw new Damage('its metadata names a missing type');
   return {
@@ -132,6 +135,5 @@ function fieldOf(element: Element, types: ReadonlyMap<number, Type>): Field {
     type,
     encoding: element.attributes.get('constantPool') === 'true' ? 'key' : type.encoding,
     isArray: numberOf(element, 'dimension') > 0,
-    element,
   };
 }

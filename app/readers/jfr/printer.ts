@@ -6,7 +6,7 @@ import type { Layout } from './layout';
 import type { Metadata } from './metadata';
 import { classNameOf, siteOfStack, threadNameOf } from './names';
 import { eventNameOfId, simpleNameOf } from './used-events';
-import { asNumber, fieldOf, type Value } from './value';
+import type { Value } from './value';
 
 const NAMERS = new Map([
   ['Class', classNameOf],
@@ -22,7 +22,7 @@ export class JfrPrinter implements ChunkListener {
     const { cells, layouts } = chunk.events;
     const texts: string[] = [];
     const fieldTexts = chunk.layouts.map((layout) =>
-      layout.fields.map((_, field): KeyCache => {
+      layout.use.fields.map((_, field): KeyCache => {
         return layout.cacheOf(field, (value) => texts.push(describe(layout, field, value, chunk.decoder.metadata)) - 1);
       }),
     );
@@ -45,11 +45,7 @@ function describe(layout: Layout, index: number, value: Value, metadata: Metadat
   const field = layout.fields[index];
   if (!field || value === null) return '';
   if (layout.name === 'ActiveSetting' && field.name === 'id') return ` event=${eventNameOfId(metadata, value)}`;
-  const shown = typeof value === 'object' ? (NAMERS.get(simpleNameOf(field.type)) ?? usedBytesOf)(value) : value;
+  const shown = typeof value === 'object' ? NAMERS.get(simpleNameOf(field.type))?.(value) : value;
   // Quoting keeps a name with a line break on its line.
-  return ` ${field.name}=${JSON.stringify(shown)}`;
-}
-
-function usedBytesOf(space: Value): number {
-  return asNumber(fieldOf(space, 'used'));
+  return ` ${layout.paths[index].split('.')[0]}=${JSON.stringify(shown ?? null)}`;
 }

@@ -4,14 +4,14 @@ import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { Collections } from './collections';
+import type { Event } from './event';
 import { Cell, CELLS } from './event-list';
 import { addFloods, isFlood, type Batch } from './floods';
 import { Lanes, NO_GC_ID, Track } from './lanes';
-import type { Layout } from './layout';
 import { threadNameOf } from './names';
 import { Safepoints } from './safepoints';
 import { WORKER_PHASES } from './used-events';
-import { asNumber, asText, type Event } from './value';
+import { asText } from './value';
 import { Vm } from './vm';
 
 /** A chunk begins where the one before it ended. Further from there, some are missing. */
@@ -73,7 +73,7 @@ export class JfrReader implements ChunkListener {
 
   /** Finds the chunk's stretch, and learns the facts that its rows depend on. */
   private enter({ header, decoder, layouts }: Chunk, facts: readonly Event[]): Stretch {
-    const vmStart = asNumber(facts.find(({ name }) => name === 'JVMInformation')?.fields.jvmStartTime);
+    const vmStart = facts.find(({ name }) => name === 'JVMInformation')?.number('jvmStartTime') ?? NaN;
     const covered = { from: header.startMs, to: header.startMs + header.durationMs };
     let stretch = this.stretch;
     const isOtherVm = stretch !== null && startsOtherVm(stretch, header, vmStart);
@@ -111,18 +111,19 @@ export class JfrReader implements ChunkListener {
         const index = order[rank];
         if (index < firstNew) continue;
         const phase = phases[layouts[index]]?.at(cells, index * CELLS + Cell.firstField + 2);
-        if (phase === undefined) this.add(chunk.event(index, firstLine + rank), chunk.layoutOf(index), stretch);
+        if (phase === undefined) this.add(chunk.event(index, firstLine + rank), stretch);
         else stretch.collections.addWorkerPhase(WORKER_PHASES[phase], cells, index * CELLS);
       }
     };
     inBlocks({ from: 0, to: order.length }, addRanks);
   }
 
-  private add(event: Event, { use }: Layout, { lanes, collections, safepoints }: Stretch): void {
+  private add(event: Event, { lanes, collections, safepoints }: Stretch): void {
+    const { use } = event.layout;
     if (use.subject === 'collection') collections.add(event);
     else if (use.subject === 'safepoint') safepoints.add(event);
     else if (use.subject === 'stall') {
-      const thread = this.context.strings.idOf(threadNameOf(event.fields.eventThread));
+      const thread = this.context.strings.idOf(threadNameOf(event.value('eventThread')));
       const head = lanes.headOf(event, 'Allocation Stall', NO_GC_ID, thread);
       lanes.recorderFor(Track.stalls, head).threadPause(head, thread);
     } else if (event.name === 'DataLoss') this.problem('lacks events that the JVM dropped when its buffers were full');

@@ -4,9 +4,9 @@ import { HeaderField, MAGIC, setLongAt } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { StringTag, type Cursor } from './cursor';
 import type { Decoder } from './decoder';
-import { CHECKPOINT_TYPE_ID, type Encoding, type Field, type Type } from './metadata';
+import { CHECKPOINT_TYPE_ID, type Shape, type Type } from './metadata';
 import { writeMetadata } from './metadata-writer';
-import { skipField, skipValue } from './skip';
+import { skip } from './steps';
 import { fieldUsesOf, textFilterOf } from './used-events';
 import { asText } from './value';
 
@@ -32,7 +32,7 @@ export class JfrRedactor implements ChunkListener {
     const copier = new Copier(decoder);
     for (let index = 0; index < events.length; index++) {
       const { type } = chunk.layoutOf(index);
-      out.record(type.id, () => copier.value(chunk.cursorIn(index), out, type, 'struct'));
+      out.record(type.id, () => copier.value(chunk.cursorIn(index), out, type));
     }
     const checkpoint = copier.writeCheckpoint(out);
     const metadata = writeMetadata(out, chunk, ++this.chunksWritten);
@@ -57,7 +57,7 @@ class Copier {
 
   constructor(private readonly decoder: Decoder) {}
 
-  value(cursor: Cursor, out: ByteWriter, type: Type, encoding: Encoding): void {
+  value(cursor: Cursor, out: ByteWriter, { type, encoding }: Shape): void {
     if (encoding === 'struct')
       return fieldUsesOf(type).forEach(({ field, isShared }) => this.field(cursor, out, field, isShared));
     const from = cursor.at;
@@ -65,7 +65,7 @@ class Copier {
     else if (encoding === 'string' && cursor.bytes[from] === StringTag.pooled) {
       cursor.at++;
       this.keepConstant(cursor, this.decoder.metadata.stringType ?? type);
-    } else skipValue(cursor, type, encoding);
+    } else skip(cursor, type);
     // The last numbers of a flood's event were never checked, and must not reach into the next record.
     out.copy(cursor.bytes, from, Math.min(cursor.at, cursor.end));
   }
@@ -75,7 +75,7 @@ class Copier {
     // Constants name others, so the list grows while it is walked.
     for (const { type, pool, key, offset } of this.named) {
       pool.entries.copy(key);
-      this.value(this.decoder.cursorAt(offset), pool.entries, type, type.encoding);
+      this.value(this.decoder.cursorAt(offset), pool.entries, type);
     }
     return out.record(CHECKPOINT_TYPE_ID, () => {
       // Start, duration, the way to an earlier checkpoint, kind, and the number of pools.
@@ -88,16 +88,16 @@ class Copier {
     });
   }
 
-  private field(cursor: Cursor, out: ByteWriter, field: Field, isKept: boolean): void {
-    if (isKept && textFilterOf(field)) return out.string(asText(this.decoder.field(cursor, field)));
+  private field(cursor: Cursor, out: ByteWriter, field: Shape, isKept: boolean): void {
+    if (isKept && textFilterOf(field)) return out.string(asText(this.decoder.value(cursor, field)));
     if (!isKept) {
-      skipField(cursor, field);
+      skip(cursor, field);
       // A null string, a null constant and an empty array are all a zero.
       return out.byte(0);
     }
     const count = field.isArray ? cursor.count() : 1;
     if (field.isArray) out.varint(count);
-    for (let left = count; left > 0; left--) this.value(cursor, out, field.type, field.encoding);
+    for (let left = count; left > 0; left--) this.value(cursor, out, field);
   }
 
   private keepConstant(cursor: Cursor, type: Type): void {

@@ -1,44 +1,71 @@
-import { NO_GC_ID, Track, type Lanes } from './lanes';
-import { asNumber, asText, type Event } from './value';
+import type { Event } from './event';
+import { Track, type Lanes } from './lanes';
 
-/** Joins the events of each safepoint. Settings decide which of them a recording has. */
+/** The events of one safepoint, which come in the order of their ends. Settings decide which a recording has. */
+class Safepoint {
+  hasEnded = false;
+  private start = Infinity;
+  /** Of the event that starts first. */
+  private firstMs = NaN;
+  private end = NaN;
+  private line = 0;
+  private beginningMs = NaN;
+  private isSynchronized = false;
+  private reachedAt = NaN;
+  private operation: string | null = null;
+
+  add(event: Event): void {
+    const { name, start, end, duration } = event;
+    if (start < this.start) {
+      this.start = start;
+      this.firstMs = duration;
+    }
+    this.end = end;
+    this.line = event.line;
+    // An operation can run others inside it, which end first.
+    if (name === 'ExecuteVMOperation') this.operation = event.text('operation');
+    else if (name === 'SafepointEnd') this.hasEnded = true;
+    else if (name === 'SafepointBegin') {
+      if (Number.isNaN(this.beginningMs)) this.beginningMs = duration;
+    } else if (!this.isSynchronized) {
+      this.isSynchronized = true;
+      // Up to JDK 12, threads that still run after the synchronization are awaited in the rest of the beginning.
+      if (!(event.number('runningThreadCount') > 0)) this.reachedAt = end;
+    }
+  }
+
+  publish(lanes: Lanes): void {
+    const { start, end, line, beginningMs, reachedAt, operation } = this;
+    if (Number.isNaN(beginningMs) && operation === null) return;
+    const head = lanes.headOf({ end, duration: Math.max(this.firstMs, end - start), line }, operation ?? '');
+    lanes
+      .recorderFor(Track.safepoints, head)
+      .safepoint(head, Number.isNaN(reachedAt) ? beginningMs : reachedAt - start);
+  }
+}
+
+/** Joins the events of each safepoint. */
 export class Safepoints {
-  private readonly open = new Map<number, Event[]>();
+  private open = new Map<number, Safepoint>();
   /** The id of the last event of this batch. */
   private latestId = NaN;
 
   add(event: Event): void {
-    this.latestId = asNumber(event.fields.safepointId);
-    const parts = this.open.get(this.latestId);
-    if (parts) parts.push(event);
-    else this.open.set(this.latestId, [event]);
+    const id = (this.latestId = event.number('safepointId'));
+    if (Number.isNaN(id)) return;
+    let safepoint = this.open.get(id);
+    if (!safepoint) this.open.set(id, (safepoint = new Safepoint()));
+    safepoint.add(event);
   }
 
   /** Unless `isFinal`, the batch's last safepoint waits for parts that the next may bring. */
   publish(lanes: Lanes, isFinal: boolean): void {
-    for (const [id, parts] of this.open) {
-      if (id === this.latestId && !isFinal && !parts.some(({ name }) => name === 'SafepointEnd')) continue;
-      this.open.delete(id);
-      if (!Number.isNaN(id)) publishSafepoint(lanes, parts);
-    }
+    const waiting = new Map<number, Safepoint>();
+    this.open.forEach((safepoint, id) => {
+      if (id === this.latestId && !isFinal && !safepoint.hasEnded) waiting.set(id, safepoint);
+      else safepoint.publish(lanes);
+    });
+    this.open = waiting;
     this.latestId = NaN;
   }
-}
-
-/** `parts` are in the order of their ends. */
-function publishSafepoint(lanes: Lanes, parts: readonly Event[]): void {
-  const begin = parts.find(({ name }) => name === 'SafepointBegin');
-  const synchronization = parts.find(({ name }) => name === 'SafepointStateSynchronization');
-  // An operation can run others inside it, which end first.
-  const operation = parts.findLast(({ name }) => name === 'ExecuteVMOperation');
-  if (!begin && !operation) return;
-
-  const last = parts[parts.length - 1];
-  const first = parts.reduce((a, b) => (b.start < a.start ? b : a));
-  const duration = Math.max(first.duration, last.end - first.start);
-  // Up to JDK 12, threads that still run after the synchronization are awaited in the rest of the beginning.
-  const isReached = synchronization && !(asNumber(synchronization.fields.runningThreadCount) > 0);
-  const reachMs = isReached ? synchronization.end - first.start : (begin?.duration ?? NaN);
-  const head = lanes.headOf({ ...last, duration }, asText(operation?.fields.operation), NO_GC_ID);
-  lanes.recorderFor(Track.safepoints, head).safepoint(head, reachMs);
 }

@@ -1,6 +1,6 @@
 import { isTuningFlag } from '../gc/tuning-flags';
 import { isLockClass } from '../threads/locking';
-import type { Field, Metadata, Type } from './metadata';
+import type { Metadata, Shape, Type } from './metadata';
 import { classNameOf } from './names';
 import { asNumber, asText, type Value } from './value';
 
@@ -9,13 +9,12 @@ export type Subject = 'wait' | 'region' | 'worker' | 'collection' | 'safepoint' 
 
 export interface Use {
   subject: Subject;
-  /**
-   * What we decode and show. Any other text, constant or array is never shared.
-   * Of waits, regions and workers, which come in floods, these four at most are all that is read, in this order.
-   */
+  /** What we read and show. Any other text, constant or array is never shared. With `unshown`, four at most. */
   fields: readonly string[];
-  /** Events whose `field`, which is one of `fields`, fails the test are not used. */
-  only?: { field: string; test: (value: Value, metadata: Metadata) => boolean };
+  /** The numbers that we read besides, and that no line shows. */
+  unshown?: readonly string[];
+  /** Events whose `field`, which is one of `fields`, fails the test are not used. `texts` are all that can pass it. */
+  only?: { field: string; test: (value: Value, metadata: Metadata) => boolean; texts?: readonly string[] };
 }
 
 export const LOCK_EVENTS = ['JavaMonitorEnter', 'ThreadPark'];
@@ -41,7 +40,7 @@ export const USES: Readonly<Record<string, Use>> = {
   G1HeapRegionInformation: { subject: 'region', fields: ['index', 'type'] },
   ShenandoahHeapRegionInformation: { subject: 'region', fields: ['index', 'state'] },
 
-  GarbageCollection: { subject: 'collection', fields: ['gcId', 'name', 'cause'] },
+  GarbageCollection: { subject: 'collection', fields: ['gcId', 'name', 'cause'], unshown: ['sumOfPauses'] },
   G1GarbageCollection: { subject: 'collection', fields: ['gcId', 'type'] },
   EvacuationFailed: { subject: 'collection', fields: ['gcId'] },
   PromotionFailed: { subject: 'collection', fields: ['gcId'] },
@@ -54,18 +53,18 @@ export const USES: Readonly<Record<string, Use>> = {
   GCPhaseParallel: {
     subject: 'worker',
     fields: ['gcId', 'gcWorkerId', 'name'],
-    only: { field: 'name', test: (name) => WORKER_PHASES.includes(asText(name)) },
+    only: { field: 'name', test: (name) => WORKER_PHASES.includes(asText(name)), texts: WORKER_PHASES },
   },
   GCCPUTime: { subject: 'collection', fields: ['gcId', 'userTime', 'systemTime', 'realTime'] },
   GCReferenceStatistics: { subject: 'collection', fields: ['gcId', 'type', 'count'] },
-  GCHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'heapUsed'] },
+  GCHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'heapUsed'], unshown: ['heapSpace.committedSize'] },
   G1HeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'edenUsedSize', 'survivorUsedSize'] },
-  PSHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'edenSpace', 'fromSpace'] },
-  MetaspaceSummary: { subject: 'collection', fields: ['gcId', 'when', 'metaspace'] },
+  PSHeapSummary: { subject: 'collection', fields: ['gcId', 'when', 'edenSpace.used', 'fromSpace.used'] },
+  MetaspaceSummary: { subject: 'collection', fields: ['gcId', 'when', 'metaspace.used'] },
   ZAllocationStall: { subject: 'stall', fields: ['eventThread', 'size'] },
 
   SafepointBegin: safepointPart,
-  SafepointStateSynchronization: safepointPart,
+  SafepointStateSynchronization: { ...safepointPart, unshown: ['runningThreadCount'] },
   SafepointEnd: safepointPart,
   ExecuteVMOperation: {
     subject: 'safepoint',
@@ -93,18 +92,13 @@ const CONSTANT_FIELDS = new Map([
   ['StackFrame', ['method', 'type']],
 ]);
 
-/** The numbers, and the structs of numbers, that are decoded besides those. No line shows them. */
-const OTHER_NUMBERS = [
-  'heapSpace',
-  'committedSize',
-  'used',
-  'sumOfPauses',
-  'runningThreadCount',
-  'javaThreadId',
-  'lineNumber',
-];
+/** The numbers of constants that are decoded besides those. */
+const OTHER_NUMBERS = ['javaThreadId', 'lineNumber'];
 
-const EVENT_NAMES = Object.keys(USES);
+/** By the name of the type. Our own copy of a name compares by identity, which a slice of the file's does not. */
+const EVENT_NAMES = new Map(
+  Object.keys(USES).flatMap((name) => [`jdk.${name}`, `com.oracle.jdk.${name}`].map((full) => [full, name] as const)),
+);
 
 /** Texts of which only a part may be seen. Applying one twice changes nothing. */
 const TEXT_FILTERS = new Map<string, (text: string) => string>([
@@ -115,8 +109,7 @@ const TEXT_FILTERS = new Map<string, (text: string) => string>([
 
 /** "ThreadPark" for the JDK's own event, and '' for a type that we do not use. */
 export function eventNameOf(type: Type): string {
-  // Our own copy of the name compares by identity, which a slice of the file's does not.
-  return EVENT_NAMES[EVENT_NAMES.indexOf(/^(?:com\.oracle\.)?jdk\.(\w+)$/.exec(type.name)?.[1] ?? '')] ?? '';
+  return EVENT_NAMES.get(type.name) ?? '';
 }
 
 export function eventNameOfId({ types }: Metadata, id: Value | undefined): string {
@@ -128,7 +121,7 @@ export function useOf(type: Type): Use | undefined {
   return USES[eventNameOf(type)];
 }
 
-/** Whether such events are only ever read through their cells. */
+/** Whether there can be millions of such events. */
 export function comesInFloods({ subject }: Use): boolean {
   return subject === 'wait' || subject === 'region' || subject === 'worker';
 }
@@ -138,7 +131,7 @@ export function simpleNameOf({ name }: Type): string {
 }
 
 export interface FieldUse {
-  field: Field;
+  field: Shape;
   /** The name to decode it under, if it is decoded. */
   name: string | undefined;
   /** An inner struct decides for its own fields. */
@@ -153,7 +146,7 @@ export function fieldUsesOf(type: Type): FieldUse[] {
   return uses;
 }
 
-function fieldUseOf(type: Type, field: Field): FieldUse {
+function fieldUseOf(type: Type, field: Shape): FieldUse {
   // Symbols and enumerations, such as a GC's cause, are types of one field.
   const named =
     useOf(type)?.fields ?? CONSTANT_FIELDS.get(simpleNameOf(type)) ?? (type.fields.length === 1 ? [field.name] : []);
@@ -162,6 +155,6 @@ function fieldUseOf(type: Type, field: Field): FieldUse {
   return { field, name, isShared: isPlain || name !== undefined };
 }
 
-export function textFilterOf(field: Field): ((text: string) => string) | undefined {
+export function textFilterOf(field: Shape): ((text: string) => string) | undefined {
   return field.encoding === 'string' && !field.isArray ? TEXT_FILTERS.get(field.name) : undefined;
 }

@@ -21,14 +21,3 @@ export function asText(value: Value | undefined): string {
 export function asNumber(value: Value | undefined): number {
   return typeof value === 'number' ? value : NaN;
 }
-
-/** An event that is rare enough to be decoded whole. */
-export interface Event {
-  name: string;
-  /** Epoch milliseconds. */
-  start: number;
-  end: number;
-  duration: number;
-  line: number;
-  fields: Struct;
-}

@@ -1,8 +1,8 @@
 import type { VmFacts } from '../../model/dataset';
 import type { ChunkHeader } from './chunk-header';
+import type { Event } from './event';
 import type { Metadata } from './metadata';
 import { eventNameOfId, LOCK_EVENTS } from './used-events';
-import { asNumber, asText, type Event } from './value';
 
 const COLLECTORS: readonly (readonly [RegExp, string])[] = [
   [/G1/, 'G1'],
@@ -32,23 +32,24 @@ export class Vm {
     return parseInt(this.facts.version?.replace(/^1\./, '') ?? '') || (isOldFormat ? 11 : 17);
   }
 
-  add({ name, fields, end }: Event, metadata: Metadata): void {
+  add(event: Event, metadata: Metadata): void {
+    const { name, end } = event;
     const { facts } = this;
     if (name === 'JVMInformation') {
-      this.startMs = asNumber(fields.jvmStartTime);
-      if (fields.jvmVersion) facts.version = asText(fields.jvmVersion).slice(1, -1);
-      facts.flags = asText(fields.jvmArguments).split(' ').filter(Boolean);
+      this.startMs = event.number('jvmStartTime');
+      if (event.text('jvmVersion')) facts.version = event.text('jvmVersion').slice(1, -1);
+      facts.flags = event.text('jvmArguments').split(' ').filter(Boolean);
     } else if (name === 'GCConfiguration') {
-      const names = `${asText(fields.youngCollector)} ${asText(fields.oldCollector)}`;
+      const names = `${event.text('youngCollector')} ${event.text('oldCollector')}`;
       const collector = COLLECTORS.find(([pattern]) => pattern.test(names));
       if (collector) facts.collector = collector[1];
-      if (asNumber(fields.parallelGCThreads) > 0) facts.gcWorkers = asNumber(fields.parallelGCThreads);
+      if (event.number('parallelGCThreads') > 0) facts.gcWorkers = event.number('parallelGCThreads');
     } else if (name === 'GCHeapConfiguration') {
-      if (asNumber(fields.maxSize) > 0) facts.maxHeapBytes = asNumber(fields.maxSize);
+      if (event.number('maxSize') > 0) facts.maxHeapBytes = event.number('maxSize');
     } else if (name === 'ActiveSetting') {
       if (end - this.lastSettingAt > SETTINGS_BURST_MS) this.applySettings();
       this.lastSettingAt = end;
-      this.settings.set(`${eventNameOfId(metadata, fields.id)} ${asText(fields.name)}`, asText(fields.value));
+      this.settings.set(`${eventNameOfId(metadata, event.number('id'))} ${event.text('name')}`, event.text('value'));
     }
   }
 
