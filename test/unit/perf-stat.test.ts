@@ -139,3 +139,28 @@ describe('intervals', () => {
     expect(traces[3].points[1]).toBeCloseTo(5114 / 0.260083561);
   });
 });
+
+describe('rows that a spreadsheet saved', () => {
+  it.each<[string, string, (text: string) => string]>([
+    ['without trailing zeros', 'perf-stat-interval.csv', (text) => text.replaceAll('100.00', '100')],
+    ['in quotes', 'perf-stat-interval.csv', (text) => text.replace(/[^,\n]+/g, '"$&"')],
+    ['with one count in groups', 'perf-stat-interval.csv', (text) => text.replace('5104', '"5,104"')],
+    ['with points between groups', 'perf-stat-repeat.csv', (text) => text.replace('4752', '4.752')],
+    ['with an exponent', 'perf-stat-repeat.csv', (text) => text.replace('4752', '4.75E+03')],
+    ['of an uncommon event', 'perf-stat-repeat.csv', (text) => text.replace('4752;;page-faults', '4 752;;LLC-loads')],
+  ])('%s are refused by name, in a shared file too', (_how, name, save) => {
+    const { source, shared } = readRun(save(output(name)));
+    for (const { datasets, problems } of [source, readRun(shared).source])
+      expect([datasets, ...problems]).toEqual([[], expect.stringContaining('as a spreadsheet does')]);
+  });
+
+  it('are told from a row that is cut short, and from the command’s own table', () => {
+    const text = `${output('perf-stat-repeat.csv')}7;ok;GET;200;12;a;b\n9;;page-faults;0.04%;427`;
+    expect(counter(text, 'page-faults')?.total).toBe(4752);
+  });
+
+  it('with carriage returns alone are refused by name', () => {
+    const { datasets, problems } = readRun(output('perf-stat-repeat.csv').replaceAll('\n', '\r')).source;
+    expect([datasets, ...problems]).toEqual([[], expect.stringContaining('carriage returns alone')]);
+  });
+});

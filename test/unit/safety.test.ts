@@ -129,23 +129,32 @@ describe('the service’s own output', () => {
     expect(readRun('lock: hunter2\n').shared).toBe('');
   });
 
-  // perf c2c reports on a recording afterwards, so no service shares its output.
-  const textSamples = samples.filter((sample) => !/\.(?:jfr|lcnt|gz)$|c2c|sharing/.test(sample));
+  const textSamples = samples.filter((sample) => !/\.(?:jfr|lcnt|gz)$/.test(sample));
+  // These end in a name of the service's own choosing, which nothing tells from a word that touches it.
+  const ENDS_IN_A_NAME = /^(?:lock|id): /;
 
-  test('is cut from the end of any line', () => {
-    for (const sample of textSamples) {
-      const lines = fixtureText(sample).slice(0, 12_000).split('\n');
-      for (const turn of [0, 1, 2]) {
-        const glued = lines.map((line, at) => (line && at % 3 === turn ? `${line}login of hunter failed` : line));
-        expect(readRun(['Starting', ...glued].join('\n')).shared, sample).not.toContain('hunter');
+  test.each(['login of hunter failed', 'hunter', ' hunter2', '(hunter)'])(
+    'is cut from the end of any line: %s',
+    (words) => {
+      for (const sample of textSamples) {
+        const lines = fixtureText(sample).slice(0, 12_000).split('\n').slice(0, -1);
+        for (const turn of [0, 1, 2]) {
+          const isGlued = (line: string, at: number) =>
+            line && at % 3 === turn && (words.includes(' ') || !ENDS_IN_A_NAME.test(line));
+          const { run, shared } = readRun(
+            lines.map((line, at) => (isGlued(line, at) ? line + words : line)).join('\n'),
+          );
+          const names = Array.from({ length: run.strings.size }, (_, id) => run.strings.textOf(id));
+          expect([shared, ...names].join('\n'), sample).not.toContain('hunter');
+        }
       }
-    }
-  });
+    },
+  );
 
   test('costs a saved file no figure', () => {
     const cut = textSamples.filter((sample) => /^(?:jvm|perf|task-queues)\/[^/]+$/.test(sample));
     for (const sample of cut) {
-      const { run, shared } = readRun(`Starting\n${fixtureText(sample).slice(0, 40_000)}`);
+      const { run, shared } = readRun(fixtureText(sample).slice(0, 40_000));
       const tablesOf = ({ sources }: typeof run) => sources[0].datasets.map(({ tables }) => JSON.stringify(tables));
       expect(tablesOf(readRun(shared).run), sample).toEqual(tablesOf(run));
     }

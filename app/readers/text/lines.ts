@@ -50,6 +50,11 @@ export class LineSplitter {
     if (this.unfinished !== '') this.split('\n');
   }
 
+  /** Whether a carriage return lies within the text after the last line feed. */
+  get hasLoneReturn(): boolean {
+    return /\r[^\r]/.test(this.unfinished);
+  }
+
   private decode(bytes: Uint8Array, stream: boolean): string {
     this.decoder ??= new TextDecoder((this.encoding ??= getBOMEncoding(bytes) ?? 'utf-8'));
     const decoded = this.decoder.decode(bytes, { stream });

@@ -11,6 +11,8 @@ export type LineObserver = (outcome: Outcome, shareable: string) => void;
 /** Chunks of this size stay in V8's young generation as text. */
 const DECODE_BYTES = 96 * 1024;
 
+const RETURNS_ONLY = "ends its lines with carriage returns alone. Convert it with: tr '\\r' '\\n'";
+
 /** Reads the text files of one source with all text readers. */
 export class TextSource {
   private readonly readers: TextReader[];
@@ -41,6 +43,8 @@ export class TextSource {
       (chunk, start) => (this.overlap || this.observer ? start : this.dispatcher.readOn(chunk, start)),
     );
     this.splitter = splitter;
+    const { source } = this.context;
+    const linesBefore = source.lines;
     let offset = 0;
     return {
       push: (chunk) => {
@@ -50,12 +54,13 @@ export class TextSource {
           offset += piece.length;
           // An odd offset could split a unit of UTF-16.
           if (offset % 2 === 0 && !this.overlap)
-            this.index.reached({ offset, line: this.context.source.lines + 1, encoding: splitter.encoding });
+            this.index.reached({ offset, line: source.lines + 1, encoding: splitter.encoding });
         }
         for (const reader of this.readers) reader.settle?.();
       },
       endFile: () => {
-        splitter.end();
+        if (source.lines === linesBefore && splitter.hasLoneReturn) source.problems.add(RETURNS_ONLY);
+        else splitter.end();
         this.settleOverlap(this.overlap?.isConvincing ? 'repeated' : 'new');
       },
     };

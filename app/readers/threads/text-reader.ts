@@ -23,7 +23,9 @@ const OUR_PART = new RegExp(
   [
     String.raw`".*" .*?tid=0x[\da-f]+ +(?:nid=(?:0x[\da-f]+|\d+|) ?)?(?:runnable|sleeping|in Object\.wait\(\)|waiting (?:on condition|for monitor entry))?(?: *\[0x[\da-f]*\]?)?`,
     String.raw`java\.lang\.Thread\.State: [A-Z_]+(?: \([a-z ]+\))?`,
-    String.raw`- [a-z ()-]*<[^>]+>(?: \(a [^\s)]+(?: for \S+)?\))?`,
+    String.raw`- [a-z ()-]*<[^>]+>(?: \(a [^\s)]+(?: for [^\s)]+)?\))?`,
+    String.raw`- waiting on the Class initialization monitor for \S|Compiling: +\S`,
+    String.raw`[\w -]+? (?:total|used|space|size) +\d+[KM]`,
     String.raw`JNI global ref(?:erence)?s: \d+(?:, weak refs: \d+)?`,
     String.raw`\S+=0x[\da-f]+, length=\d+, elements=\{`,
     String.raw`Full thread dump .*\):`,

@@ -24,6 +24,8 @@ const ROW_REACH = 3;
 const DISTINCTIVE_COLUMNS = 4;
 /** These stand in a shared file for a line that looked like a row, and could be the service's. */
 const STAND_INS = { cut: '(lcnt row with cut numbers)', unreadable: '(unreadable lcnt row)' } as const;
+/** A printer breaks a term only at its punctuation, so a word after that is the service's. */
+const WORD_AFTER_TERM = /(?<=[,[\]{}]\.?) ?[A-Za-z]\w*$/;
 const CUT_HEADER = 'lock#tries';
 
 const PROBLEMS = {
@@ -166,8 +168,9 @@ export class LcntReader implements TextReader {
   }
 
   private beginTerm(text: string, line: Line): boolean {
-    const term = CollectedTerm.startingWith(text);
+    const term = CollectedTerm.startingWith(text.replace(WORD_AFTER_TERM, ''));
     if (!term) return false;
+    this.standIn = { text: text.replace(WORD_AFTER_TERM, ''), line: line.number };
     const printout = this.beginPrintout('rt_collect', line);
     this.collected = { term, printout };
     if (term.isComplete) this.endTerm(term, printout, line);
@@ -176,7 +179,10 @@ export class LcntReader implements TextReader {
 
   private continueTerm(text: string, line: Line): boolean {
     const { collected } = this;
-    if (!collected?.term.accept(text)) return false;
+    if (!collected) return false;
+    const piece = text.replace(WORD_AFTER_TERM, '');
+    if (!collected.term.accept(piece)) return false;
+    this.standIn = { text: piece, line: line.number };
     if (collected.term.isComplete) this.endTerm(collected.term, collected.printout, line);
     return true;
   }

@@ -1,13 +1,38 @@
+/** The VM operations of JDK 9 to 12, whose names end a line. Only a list tells them from a word that touches them. */
+export const OPERATION = [
+  'no vm operation|None|Dummy|Cleanup|Halt|Exit|Verify|ZombieAll|UnlinkSymbols|RotateGCLog|WhiteBoxOperation',
+  'Thread(?:Stop|Dump|Suspend|sSuspendJVMTI)|CTWThreshold|ICBufferFull|ScavengeMonitors|ForceAsyncSafepoint|ForceSafepoint',
+  'Print(?:Threads|JNI|Metadata|CompileQueue|ClassHierarchy|CodeList|CodeCache)|FindDeadlocks|ClearICs|MarkActiveNMethods',
+  'Deoptimize(?:Frame|All|TheWorld|Marked)?|HeapDumper|GC_HeapInspection|CollectForMetadataAllocation',
+  'GenCollect(?:FullConcurrent|Full|ForAllocation)|ParallelGC(?:FailedAllocation|SystemGC)|CGC_Operation',
+  'CMS_(?:Initial_Mark|Final_Remark)|G1(?:CollectFull|CollectForAllocation|IncCollectionPause|Concurrent)',
+  'Z(?:Operation|MarkStart|MarkEnd|RelocateStart|Verify)|Handshake(?:OneThread|AllThreads|Fallback)',
+  'Shenandoah(?:FullGC|InitMark|FinalMarkStartEvac|FinalEvac|(?:Init|Final)(?:UpdateRefs|TraversalGC)|DegeneratedGC)',
+  'EnableBiasedLocking|(?:Bulk)?RevokeBias|PopulateDumpSharedSpace|JNIFunctionTableCopier|RedefineClasses',
+  'Get(?:OwnedMonitorInfo|ObjectMonitorUsage|CurrentContendedMonitor|(?:Multiple|All|ThreadList)StackTraces|StackTrace)',
+  'Get(?:FrameCount|FrameLocation|OrSetLocal|CurrentLocation)|UpdateForPopTopFrame|SetFramePop|EnterInterpOnlyMode',
+  'Change(?:Breakpoints|SingleStep)|Heap(?:Walk|Iterate)Operation|ReportJavaOutOfMemory|JFR(?:Checkpoint|OldObject)',
+  'LinuxDllLoad|ClassLoader(?:Stats|Hierarchy)Operation|Dump(?:Hashtable|TouchedMethods)',
+].join('|');
+
+/** What a task-queue table is called. */
+export const QUEUE_LABEL = String.raw`(?:\w+ ){0,2}?(?:Queue|Stacks?)`;
+
+const SIZE = String.raw`\d+[BKMGT]`;
+const CHANGE = String.raw`${SIZE}(?:\(${SIZE}\))?->${SIZE}\(${SIZE}\)`;
+
 /** The messages whose rules leave their end open, each up to where it is sure to be the JVM's. */
 const OWN_PART = new RegExp(
   [
     String.raw`Using \d+(?: of \d+)? [Ww]orkers(?: of \d+)?(?= for )`,
-    String.raw`->\d+[BKMGT]\(\d+[BKMGT]\)(?= [A-Z][A-Za-z]+: )`,
-    String.raw`Metaspace: \d+[BKMGT] used, \d+[BKMGT]`,
-    String.raw`Allocated: +-(?: +\d+[BKMGT] \(\d+%\)){3}`,
+    `[A-Za-z]{3}: ${CHANGE}(?: (?:Eden|From|NonClass|Class): ${CHANGE})*`,
+    `Metaspace: ${SIZE} used, ${SIZE}`,
+    String.raw`Allocated: +-(?: +${SIZE} \(\d+%\)){3}`,
     String.raw`Reference Discovered: \d+, [A-Za-z]+: \d+`,
     String.raw`Reaching safepoint: .*? Total: \d+ ns`,
+    `Entering safepoint region:(?: (?:${OPERATION}))?`,
     String.raw`gc\+task\+stats\. Did you mean`,
+    `GC Task Stats(?: ${QUEUE_LABEL})?`,
     String.raw`thr +q?push .*?(?:omax|ovflw-max)`,
     String.raw`--strong roots--|thr +ms +ms +% +ms +% +attempts`,
     String.raw`Pause (?:Remark|Cleanup|(?:Init|Final) (?:Mark|Update Refs|Roots)|(?:Mark|Relocate) (?:Start|End))(?=[A-Za-z ]+$)`,

@@ -151,8 +151,6 @@ export class UnifiedReader implements TextReader {
 
   /** Where a service writes to the same stream, a message could end in its words. */
   shareable(line: Line): string {
-    const isDecorated = line.text.charCodeAt(line.start) === OPENING_BRACKET;
-    if (isDecorated && this.context.source.unreadLines === 0) return textOf(line);
     if (this.skippedFrom < 0) return ownPartOf(textOf(line));
     const gcId = /^GC\(\d+\)/.exec(line.text.slice(this.skippedFrom, line.end))?.[0] ?? '';
     return line.text.slice(line.start, this.skippedFrom) + gcId;

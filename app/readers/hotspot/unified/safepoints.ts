@@ -1,5 +1,6 @@
-import { NO_STRING } from '../../../model/strings';
+import { NO_STRING, type StringId } from '../../../model/strings';
 import { looseRule, type LogState, type Rule } from './log-state';
+import { OPERATION } from './own-part';
 import { GENERATION } from './pause-names';
 
 const NS_PER_MS = 1e6;
@@ -7,7 +8,7 @@ const NS_PER_MS = 1e6;
 /** Stops of the whole VM for any reason, and stalls of single threads. */
 export function safepointRules(log: LogState): Rule[] {
   const { recorder, numbers, strings } = log;
-  let entered = NO_STRING;
+  let entered: StringId | null = null;
   return [
     // The fields between these two differ from one JDK to the next.
     looseRule(
@@ -17,7 +18,7 @@ export function safepointRules(log: LogState): Rule[] {
         return () => recorder.safepoint(log.head(numbers[total] / NS_PER_MS, kind), numbers[reach] / NS_PER_MS);
       },
     ),
-    looseRule(String.raw`Entering safepoint region: (?<operation>\w+|no vm operation)`, (match) => {
+    looseRule(String.raw`Entering safepoint region:(?: (?<operation>${OPERATION})?\w*)?`, (match) => {
       const kind = strings.idOf(match.text('operation'));
       return () => void (entered = kind);
     }),
@@ -27,9 +28,9 @@ export function safepointRules(log: LogState): Rule[] {
         const slot = match.slot('total');
         return () => {
           // JDK 8 prints the same words, with no decorators and no operation before them.
-          if (!log.decorators && entered === NO_STRING) return false;
-          recorder.safepoint(log.head(numbers[slot] * 1000, entered), numbers[slot + 1] * 1000);
-          entered = NO_STRING;
+          if (!log.decorators && entered === null) return false;
+          recorder.safepoint(log.head(numbers[slot] * 1000, entered ?? NO_STRING), numbers[slot + 1] * 1000);
+          entered = null;
           return true;
         };
       },

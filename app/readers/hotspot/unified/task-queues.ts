@@ -4,6 +4,7 @@ import { isWorker } from '../../gc/collection';
 import type { QueueRow } from '../../gc/recorder';
 import type { EventHead } from '../../timeline';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
+import { QUEUE_LABEL } from './own-part';
 
 type Column = Exclude<keyof QueueRow, 'stealRounds'> | 'biasDrops';
 
@@ -47,7 +48,7 @@ export class TaskQueueTables {
 
   rules(): Rule[] {
     return [
-      looseRule('(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>\\w+(?: \\w+){0,2}))?', (match) => {
+      looseRule(String.raw`(?:== )?GC Tasks? Stats(?:, GC +#| (?<label>${QUEUE_LABEL})?[\w ]*)?`, (match) => {
         const label = this.log.strings.idOf(match.text('label'));
         return () => {
           this.interrupt();

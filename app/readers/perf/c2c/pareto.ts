@@ -39,6 +39,7 @@ const ACCESS = /^(?:\d+\s+)?((?:\d+[.,]\d+%\s+){4,6})(0x[\da-f]{1,2})(?=\s|$)(.*
 const SYMBOL_MARK = /\s\[[.kguH]\]\s/;
 const CODE_ADDRESS = /\s(0x[\da-f]+)\s/;
 const NAMED_THREAD = /\s(\d+:\S.*?)(?:\s\s|\s0x|$)/;
+const SOURCE_LINE = /^(?!\?\?).*?(?::\d+|\[[\da-f]+\]|\+\d+|$)/;
 const NODES = /^\d+(?:\{.*|[\d ]*)$/;
 
 /** By the number of columns, for an excerpt without headings. */
@@ -106,5 +107,17 @@ function namesOf(text: string): Pick<Access, 'symbol' | 'object' | 'sourceLine'>
   const cells = text.trim().split(/\s\s/.test(text) ? /\s{2,}/ : /\s/);
   const nodes = cells.findIndex((cell) => NODES.test(cell));
   const [symbol = '', object = '', sourceLine = ''] = nodes < 0 ? cells : cells.slice(0, nodes);
-  return { symbol, object, sourceLine: sourceLine.startsWith('??') ? '' : sourceLine };
+  return { symbol, object, sourceLine: SOURCE_LINE.exec(sourceLine)?.[0] ?? '' };
+}
+
+/** A heading or an access without its last columns, which no row uses and another's words could follow. */
+export function ownPartOf(text: string): string {
+  const layout = layoutOf(text);
+  if (layout) return text.replace(/(?<=\sOffset).*/, layout.hasThreads ? '  Tid' : '');
+  const [, , , rest] = ACCESS.exec(text) ?? [];
+  if (!rest) return text;
+  const mark = SYMBOL_MARK.exec(rest) ?? CODE_ADDRESS.exec(rest);
+  const end = text.length - rest.length + (mark ? mark.index + mark[0].length : 0);
+  const names = SYMBOL_MARK.test(rest) ? Object.values(namesOf(text.slice(end))).filter(Boolean) : [];
+  return `${text.slice(0, end)}${names.join('  ')}  0`;
 }

@@ -1,7 +1,17 @@
 import type { Tables } from '../../../model/tables';
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { Timeline } from '../../timeline';
-import { accessOf, countsOf, layoutOf, summaryOf, usualLayout, type Access, type Layout, type Summary } from './pareto';
+import {
+  accessOf,
+  countsOf,
+  layoutOf,
+  ownPartOf,
+  summaryOf,
+  usualLayout,
+  type Access,
+  type Layout,
+  type Summary,
+} from './pareto';
 
 export const C2C_FORMAT_NAME = 'perf-c2c';
 
@@ -33,6 +43,10 @@ interface OpenLine {
   shares: number[];
 }
 
+function unnumbered(line: Line): string {
+  return textOf(line).replace(LINE_NUMBER, '').trim();
+}
+
 /** `perf c2c report --stdio`. The rows come from its last section, the Pareto table. */
 export class C2cReader implements TextReader {
   private readonly timeline: Timeline;
@@ -46,7 +60,7 @@ export class C2cReader implements TextReader {
   }
 
   read(line: Line): Verdict {
-    const text = textOf(line).replace(LINE_NUMBER, '').trim();
+    const text = unnumbered(line);
     if (this.readHeading(text) || this.readRow(text, line.number)) return 'known';
     if (TITLE_RULE.test(text) || RECORDING_HEADER.test(text)) return 'private';
     if (!this.tables) return 'unread';
@@ -61,6 +75,12 @@ export class C2cReader implements TextReader {
       return 'known';
     }
     return !this.open && FILLER.test(text) ? 'private' : 'unread';
+  }
+
+  shareable(line: Line): string {
+    const text = unnumbered(line);
+    const own = TITLE.test(text) ? text.replace(/ +\(.*/, '') : ownPartOf(text);
+    return textOf(line).replace(text, () => own);
   }
 
   end(): void {

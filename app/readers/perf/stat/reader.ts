@@ -1,5 +1,8 @@
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { isWrapped } from '../../text/wrappers';
+import { ALTERED_ROW, isAlteredRow } from './altered';
 import { decimalOf, ownPartOf, readingOf, type Reading } from './readings';
+import { STAT_FORMAT_NAME } from './sample';
 import { Series } from './series';
 import { Totals } from './totals';
 
@@ -34,6 +37,9 @@ export class StatReader implements TextReader {
   private hasHeading = false;
   private isInSummary = false;
   private lastLine = -Infinity;
+  /** The latest row that is not as perf wrote it, or 0. After one, nothing is read. */
+  private alteredLine = 0;
+  private readonly cgroups = new Map<string, number>();
 
   constructor(private readonly context: ReaderContext) {
     this.totals = new Totals(context);
@@ -44,7 +50,7 @@ export class StatReader implements TextReader {
     const isNearby = line.number - this.lastLine <= NEARBY;
     const isKnown =
       this.readFraming(text) || this.readRow(text, line.number, isNearby) || (isNearby && FILLER.test(text));
-    if (!isKnown) return 'unread';
+    if (!isKnown && !this.readAltered(text, line.number, isNearby)) return 'unread';
     this.lastLine = line.number;
     return 'known';
   }
@@ -52,7 +58,7 @@ export class StatReader implements TextReader {
   shareable(line: Line): string {
     const text = textOf(line);
     if (HEADING.test(text)) return HEADING_WITHOUT_COMMAND;
-    return this.context.source.unreadLines === 0 ? text : ownPartOf(text);
+    return line.number === this.alteredLine ? ALTERED_ROW : ownPartOf(text, this.cgroups);
   }
 
   beginFile(): void {
@@ -84,6 +90,7 @@ export class StatReader implements TextReader {
   private readRow(text: string, line: number, isNearby: boolean): boolean {
     const reading = readingOf(text);
     if (!reading) return false;
+    if (this.alteredLine > 0) return reading.isUnmistakable;
     if (!Number.isNaN(reading.timeMs)) {
       if (!reading.isUnmistakable && !this.series && !isNearby) return false;
       this.addInterval(reading, line);
@@ -95,6 +102,20 @@ export class StatReader implements TextReader {
     this.isInSummary ||= !this.totals.isInRun && (this.series?.isSummedUpBy(reading) ?? false);
     if (!this.isInSummary) this.totals.add(reading, line, this.hasHeading);
     this.startedAt = NaN;
+    return true;
+  }
+
+  private readAltered(text: string, line: number, isNearby: boolean): boolean {
+    if (!isAlteredRow(text, isNearby) || readingOf(text) || isWrapped(text)) return false;
+    const { datasets, problems } = this.context.source;
+    if (this.alteredLine === 0) {
+      this.endRun();
+      datasets.splice(0, Infinity, ...datasets.filter(({ format }) => format !== STAT_FORMAT_NAME));
+      problems.add(
+        `has rows of perf stat that were changed, as a spreadsheet does, from line ${line} on. Open the file that perf wrote`,
+      );
+    }
+    this.alteredLine = line;
     return true;
   }
 

@@ -1,3 +1,5 @@
+import { entryOf } from '../../../queries/numbers';
+
 /** One row of `perf stat`. */
 export interface Reading {
   /** Since perf started; NaN for a total. */
@@ -18,6 +20,8 @@ type Cells = Partial<Record<string, string>>;
 const TIME = String.raw`(?<time>\d+\.\d{9})`;
 const UNCOUNTED = '<not (?:supported|counted)>';
 const DECIMAL = String.raw`\d+(?:[.,٫]\d+)?`;
+/** With `-x`, perf prints no decimals, or two, or once six. */
+const UNGROUPED = String.raw`\d+(?:[.,٫]\d\d(?:\d{4})?)?`;
 /** Any locale's marks. U+FFFD is what remains of a no-break space in Latin-1. */
 const GROUPED = String.raw`\d+(?:[.,'’٫٬ \u2009\u202f\ufffd]\d+)*`;
 /** Sockets, dies, caches, cores and nodes, which are followed by their number of CPUs. */
@@ -31,7 +35,7 @@ const PLAIN_ROW = new RegExp(
     String.raw`(?<value>${UNCOUNTED}|${GROUPED})(?: (?<unit>${UNIT})(?= +[A-Za-z]))?\s+(?<event>${EVENT})` +
     String.raw`(?: \((?<oldUnit>msec)\))?(?: +(?<cgroup>[\w/][^\s#]*))?\s*(?:#.*|(?:[([][ +\-\d.,]+% ?[)\]] *)*)$`,
 );
-const COMMON_EVENT =
+export const COMMON_EVENT =
   /^(?:\w+\/)?(?:(?:task|cpu)-clock|context-switches|cpu-migrations|page-faults|duration_time|(?:cpu-|ref-)?cycles|instructions|branch(?:es|-misses)|cache-(?:references|misses))\b/;
 /** The run time, then the percentage of it for which the event was counted. */
 const SEPARATOR = /\d([^\w.]{1,3})\d{1,3}[.,]\d\d(?:\1|$)/;
@@ -54,11 +58,19 @@ export function readingOf(text: string): Reading | null {
   return reading && reading.timeMs > 0 && DID_NOT_RUN.test(text) ? { ...reading, value: 0 } : reading;
 }
 
-/** Perf writes a row in pieces, so the command's own output can follow. What is cut off is only derived. */
-export function ownPartOf(text: string): string {
+/**
+ * Perf writes a row in pieces, so the command's own output can follow. What is cut off is only derived.
+ * A word in the place of a table's cgroup only tells rows apart, so it becomes its index in `cgroups`.
+ */
+export function ownPartOf(text: string, cgroups: Map<string, number>): string {
   const separator = SEPARATOR.exec(text)?.[1];
   const row = JSON_OBJECT.exec(text) ?? (separator ? separatedPattern(separator).exec(text) : null);
-  return row?.[0] ?? text.replace(METRIC_WORDS, '');
+  if (row) return row[0];
+  const own = text.replace(METRIC_WORDS, '');
+  const cgroup = plainReading(own) && PLAIN_ROW.exec(own)?.groups?.cgroup;
+  if (!cgroup) return own;
+  const at = own.split('#')[0].lastIndexOf(` ${cgroup}`);
+  return `${own.slice(0, at)} cgroup${entryOf(cgroups, cgroup, () => cgroups.size)}${own.slice(at + 1 + cgroup.length)}`;
 }
 
 /** A number without groups, in any locale. */
@@ -74,7 +86,7 @@ function groupedOf(text: string): number {
 
 function plainReading(text: string): Reading | null {
   const cells: Cells | undefined = PLAIN_ROW.exec(text)?.groups;
-  if (!cells?.value) return null;
+  if (!cells?.value || cells.unit === 'seconds') return null;
   // "3 cycles" could be anyone's line, but perf pads its columns.
   const isPadded = /^ {3}| {3}[A-Za-z#]/.test(text);
   const isUnmistakable = isPadded && (cells.time !== undefined || COMMON_EVENT.test(cells.event ?? ''));
@@ -90,7 +102,7 @@ function separatedPattern(separator: string): RegExp {
     const pattern = new RegExp(
       String.raw`^ *(?:(?:${TIME}|summary)${next})?` +
         String.raw`(?:(?<group>${CPU_GROUP})${next}\d+${next}|(?<part>${CPU_OR_THREAD})${next})??` +
-        String.raw`(?!\d+\.\d{9})(?<value>${UNCOUNTED}|${DECIMAL})${next}(?<unit>${UNIT})?${next}(?<event>${EVENT})${next}` +
+        String.raw`(?!\d+\.\d{9})(?<value>${UNCOUNTED}|${UNGROUPED})${next}(?<unit>${UNIT})?${next}(?<event>${EVENT})${next}` +
         String.raw`(?:(?<cgroup>[A-Za-z/][\w/.:@-]*)?${next})??(?:${DECIMAL}%${next})?` +
         String.raw`(?<runTime>\d+)${next}\d{1,3}[.,]\d\d(?:${next}|$)`,
     );
