@@ -1,10 +1,13 @@
-// The five guides of docs/guides, from the empty window. With GUIDE_PICTURES=1 it also takes their pictures.
+// The five guides of docs/guides, from the empty window. test/package runs them in the installed app too.
+// With GUIDE_PICTURES=1 it also takes their pictures.
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, type Locator, type Page } from '@playwright/test';
 import { answerDialogs, projectRoot } from '../support/app';
+import { Cluster } from '../support/beam';
 import { metricRow, openSides } from '../support/comparing';
+import { exited, lacksJdk, lacksLcntVm, startJvm } from '../support/vms';
 import { button, CHAIN, fixture, test, TREE, view } from '../support/window-test';
 
 const example = (path: string): string => gunzipSync(readFileSync(join(projectRoot, 'examples', path))).toString();
@@ -12,6 +15,23 @@ const numbersIn = (text: string, pattern: RegExp): number[][] =>
   [...text.matchAll(pattern)].map((match) => match.slice(1).map(Number));
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const findings = (page: Page): Locator => view(page, 'Findings');
+
+/** The first line of a guide's code that begins so, as a shell would pass it on. */
+function fromGuide(name: string, start: string): string {
+  const lines = readFileSync(join(projectRoot, `docs/guides/${name}.md`), 'utf8').split('\n');
+  return lines.map((line) => line.trim().replaceAll("'", '')).find((line) => line.startsWith(start))!;
+}
+
+const withCluster = test.extend<{ cluster: Cluster }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  cluster: async ({}, provide) => {
+    test.skip(lacksLcntVm !== '', lacksLcntVm);
+    const cluster = await Cluster.start();
+    await provide(cluster);
+    await cluster.stop();
+  },
+  env: ({ cluster }, provide) => provide(cluster.env),
+});
 
 async function openExample(page: Page, title: string): Promise<void> {
   await view(page, 'Recorded examples').getByRole('button', { name: title }).click();
@@ -49,6 +69,22 @@ test('is my ETS table contended, or is the process only preempted?', async ({ la
   await expect(page.getByText('Lock contention on')).toHaveCount(0);
 });
 
+withCluster('is the ETS table of my running node contended?', async ({ cluster, page }) => {
+  const node = await cluster.startNode({ lcnt: true });
+  await page
+    .getByTestId(`node-${node.name.split('@')[0]}`)
+    .getByRole('button')
+    .click();
+  await page.getByLabel('Cookie', { exact: true }).fill(node.cookie);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await node.start('contended');
+
+  await page.getByTestId('findings-button').click();
+  await expect(findings(page)).toContainText('Lock contention on the ETS table sessions', { timeout: 60_000 });
+  await expect(findings(page)).toContainText('write_concurrency');
+});
+
 test('what do region events add to Shenandoah’s pauses?', async ({ page }) => {
   const finalMark = (side: string): number => {
     const medians = [1, 2, 3, 4, 5].map((run) => {
@@ -83,13 +119,42 @@ test('why does G1’s remark process references so much slower than Parallel?', 
     perSecond('weak-parallel.log.gz') / perSecond('weak-g1.log.gz'),
   );
   await expect(page.getByRole('table', { name: 'What differs' })).toContainText(/Collector\s*G1\s*Parallel/);
+  const why = page.getByRole('group', { name: 'Findings of the baseline' });
+  await expect(why.getByText('-XX:G1RefProcDrainInterval=1000')).toBeInViewport();
   await picture(page, 'weak-references');
 
-  await page
-    .getByRole('group', { name: 'Findings of the baseline' })
-    .getByRole('button', { name: /^Weak references/ })
-    .click();
-  await expect(findings(page)).toContainText('-XX:G1RefProcDrainInterval=1000');
+  await why.getByRole('button', { name: /^Weak references/ }).click();
+  await expect(findings(page)).toContainText('The cure is fewer weak references');
+});
+
+test('how fast do G1 and Parallel process references in logs made with the guide’s flag?', async ({
+  launched,
+  page,
+}) => {
+  test.skip(lacksJdk !== '', lacksJdk);
+  async function record(collector: string): Promise<{ log: string; perSecond: number }> {
+    const folder = join(launched.home, collector);
+    mkdirSync(folder);
+    const flags = [`-XX:+Use${collector}GC`, '-Xms512m', '-Xmn32m', '-Ddepth=17', '-Dgarbage=50000'];
+    await exited(startJvm([...flags, fromGuide('weak-references', '-Xlog:')], 'Churn', ['weak:1000'], folder));
+    const log = join(folder, 'gc.log');
+    const pauses = readFileSync(log, 'utf8')
+      .split(/Pause .*ms$/m)
+      .map((pause) => ({
+        count: sum(numbersIn(pause, /Discovered: (\d+)/g).flat()),
+        // Where a pause gives it twice, the second has more digits.
+        ms:
+          numbersIn(pause, /Reference Processing:? ([\d.]+)ms/g)
+            .flat()
+            .at(-1) ?? 0,
+      }))
+      .filter(({ count }) => count >= 1000);
+    return { log, perSecond: sum(pauses.map(({ count }) => count)) / sum(pauses.map(({ ms }) => ms / 1000)) };
+  }
+  const [g1, parallel] = [await record('G1'), await record('Parallel')];
+  await openSides(launched, [g1.log], [parallel.log]);
+  await page.getByLabel('Warm-up', { exact: true }).selectOption({ label: 'none' });
+  await expect(() => expectRatio(page, 'references-per-second', parallel.perSecond / g1.perSecond, 0.03)).toPass();
 });
 
 test('why is an eighth of my fleet fast, and is that cache line falsely shared?', async ({ launched, page, write }) => {

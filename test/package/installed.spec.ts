@@ -1,14 +1,10 @@
-// Installs what `npm run package` made, on this machine, and removes it again. It needs root or sudo.
-import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
   copyFileSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
-  readdirSync,
   readFileSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -16,18 +12,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
 import { projectRoot } from '../support/app';
+import { built, isRoot, purge, run } from './install';
 
 const NOBODY = 65534;
-const isRoot = process.getuid?.() === 0;
-const run = (command: string[], env = process.env) =>
-  execFileSync(command[0], command.slice(1), { encoding: 'utf8', env, cwd: '/', stdio: 'pipe' });
-const asRoot = (...command: string[]) => run(isRoot ? command : ['sudo', ...command]);
 const AS_USER = isRoot ? ['/usr/bin/setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
-
-function built(extension: string): string {
-  const name = readdirSync(join(projectRoot, 'dist')).find((name) => name.endsWith(extension));
-  return join(projectRoot, 'dist', name ?? `run "npm run package" for the ${extension}`);
-}
 
 let home: string;
 let log: string;
@@ -51,12 +39,6 @@ test.beforeAll(() => {
   for (const tool of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${tool}`, join(home, 'bin', tool));
   if (isRoot) run(['chown', '-hR', `${NOBODY}`, home]);
   env = { HOME: home, PATH: join(home, 'bin'), DISPLAY: process.env.DISPLAY!, XAUTHORITY: join(home, '.Xauthority') };
-  asRoot('dpkg', '--install', built('.deb'));
-});
-
-test.afterAll(() => {
-  asRoot('dpkg', '--purge', 'stallsight');
-  rmSync(home, { recursive: true, force: true });
 });
 
 test('the command works without Node, and the desktop knows the file type', () => {
@@ -105,7 +87,7 @@ test('the menu entry starts a sandboxed window for an ordinary user, who keeps a
 });
 
 test('removing the package keeps the sessions, which either package opens wherever it is unpacked', () => {
-  asRoot('dpkg', '--purge', 'stallsight');
+  purge();
   expect(['/opt/stallsight', '/usr/bin/stallsight'].filter((path) => existsSync(path))).toEqual([]);
 
   const [deb, archive] = [join(home, 'deb'), join(home, 'archive')];

@@ -12,16 +12,21 @@ export interface App {
   home: string;
 }
 
+interface Launch {
+  args?: string[];
+  home?: string;
+  size?: [number, number];
+  env?: Record<string, string>;
+  /** Of a packaged app, in place of the checkout's build. */
+  executablePath?: string;
+}
+
 /** Starts the built app in a real window, with a library of its own. */
-export async function launchApp({
-  args = [],
-  home,
-  size,
-  env,
-}: { args?: string[]; home?: string; size?: [number, number]; env?: Record<string, string> } = {}): Promise<App> {
+export async function launchApp({ args = [], home, size, env, executablePath }: Launch = {}): Promise<App> {
   home ??= mkdtempSync(join(tmpdir(), 'stallsight-home-'));
   const app = await _electron.launch({
-    args: [projectRoot, ...args],
+    executablePath,
+    args: executablePath ? args : [projectRoot, ...args],
     env: { ...process.env, ...env, STALLSIGHT_HOME: home },
   });
   const page = await app.firstWindow();

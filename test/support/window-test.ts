@@ -12,13 +12,16 @@ export const CHAIN_SECOND = Date.parse('2027-01-02T15:40:26Z');
 
 /** A window of its own on the start page. A fault in the page fails the test. */
 export const test = base.extend<{
+  executablePath: string | undefined;
+  env: Record<string, string>;
   launched: App;
   open: (...paths: string[]) => Promise<void>;
   write: (name: string, text: string) => string;
 }>({
-  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  launched: async ({}, provide) => {
-    const launched = await launchApp({ size: [1280, 720] });
+  executablePath: [undefined, { option: true }],
+  env: {},
+  launched: async ({ executablePath, env }, provide) => {
+    const launched = await launchApp({ size: [1280, 720], executablePath, env });
     const faults: Error[] = [];
     launched.page.on('pageerror', (fault) => faults.push(fault));
     await launched.page.getByText('Drop logs here').waitFor();
