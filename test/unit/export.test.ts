@@ -181,6 +181,36 @@ describe('HTML report', () => {
       expect(report).not.toContain(text);
   });
 
+  test('it has the flame graph, the region map and the counters of a run that has them', () => {
+    const path = join(scratchFolder(), 'report.html');
+    const reportOn = (fixture: string) => {
+      expect(cli(['report', join(fixtures, fixture), '--html', path]).status).toBe(0);
+      return read(path);
+    };
+    const locks = reportOn('jfr/jdk21-g1.jfr');
+    // Of its 990 ms of waits for monitors, 87 ms are for the recorder’s own lock.
+    expect(locks).toMatch(/class="lock"[^>]*title="Locks\$PriceCache: 904 ms"/);
+    expect(locks).not.toContain('aria-label="Counters"');
+    expect(reportOn('jfr/jdk17-shenandoah.jfr')).toMatch(/<b>Heap regions<\/b>.*Collection Set/s);
+    expect(reportOn('perf/perf-stat-interval.txt')).toMatch(/<b>Counters<\/b>.*context-switches\/s/s);
+  });
+
+  test('a deep stack is folded in its flame graph, and its names stay text', () => {
+    const folder = scratchFolder();
+    const [dump, path] = [join(folder, 'threads.txt'), join(folder, 'report.html')];
+    const callers = '\tat Deep.<init>(Deep.java:1)\n'.repeat(300);
+    const threads = read(join(fixtures, 'threads/jdk21.txt'));
+    writeFileSync(
+      dump,
+      threads.replaceAll(/^\tat java\.lang\.Thread\.run\(.*\n/gm, (line) => line + callers),
+    );
+    expect(cli(['report', dump, '--html', path]).status).toBe(0);
+    const report = read(path);
+    expect(report).toMatch(/… 29\d frames/);
+    expect(report).toContain('Deep.&lt;init&gt;');
+    expect(report.match(/Deep\.&lt;init/g)!.length).toBeLessThan(20);
+  });
+
   test('a comparison has its verdict, its differences and both sides’ charts', () => {
     const folder = scratchFolder();
     const [log, path] = [join(folder, '<i>slow.log'), join(folder, 'report.html')];

@@ -21,6 +21,7 @@ import { chart, HALF, type ChartOptions } from './chart';
 import { incidents, otherChecks, stalledTime } from './findings';
 import { html, type Content, type Markup } from './markup';
 import { blocks, columns, heading, section } from './page';
+import { panelFigure } from './panels';
 
 /** The size of a report depends on these, and not on the length of its run. */
 const BUCKETS = 460;
@@ -35,7 +36,8 @@ export function runReport({ name, run, range, notes }: Excerpt): Content {
     .toSorted((a, b) => (a.time ?? Number.MAX_VALUE) - (b.time ?? Number.MAX_VALUE));
   const pins = shown.flatMap(({ time }, index) => (time === null ? [] : { time, label: String(index + 1) }));
   const charted = range ?? axis?.span;
-  const charts = axis && charted && lengthOf(charted) > 0 ? viewCharts(run, charted, { axis, pins }) : null;
+  const timed = axis && charted && lengthOf(charted) > 0 ? { axis, pins } : null;
+  const charts = timed && charted && viewCharts(run, charted, timed);
   const stalled = stalledTime(report.stalled);
   // Views that only say what to turn on come last.
   const isEmpty = (view?: ViewName): number => Number(report.missing.some((missing) => missing.view === view));
@@ -55,7 +57,9 @@ export function runReport({ name, run, range, notes }: Excerpt): Content {
     ),
     sectionsOf(report)
       .toSorted((a, b) => isEmpty(a.view) - isEmpty(b.view))
-      .map(({ title, view, blocks: all }) => section(title, blocks(all, view && charts?.[view]), view)),
+      .map(({ title, view, panel, blocks: all }) =>
+        section(title, blocks(all, [view && charts?.[view], panel && panelFigure(run, panel, range, timed)]), view),
+      ),
     section('Evidence', evidence(report, run)),
   ];
 }

@@ -60,6 +60,9 @@ figcaption { display: flex; flex-wrap: wrap; gap: 0 14px; align-items: baseline;
 figcaption b { margin-right: auto; color: var(--text); font-size: 13px; }
 figcaption svg { width: 9px; height: 9px; margin-right: 5px; }
 figure > svg { display: block; width: 100%; overflow: visible; fill: var(--muted); font-size: 11px; }
+.flames { position: relative; }
+.flames span { position: absolute; height: 18px; overflow: hidden; border: solid #fff; border-width: 1px 1px 0 0; border-radius: 3px; background: #f6e3bd; font-size: 11px; line-height: 17px; text-indent: 5px; text-overflow: ellipsis; white-space: nowrap; }
+.flames .lock { background: ${palette.series(2)}; font-weight: 600; }
 .grid { stroke: var(--line); } .axis { stroke: #aab3c2; } .gap { opacity: .16; }
 .line { fill: none; stroke-width: 1.3; stroke-linecap: round; stroke-linejoin: round; }
 .restart { stroke: var(--text); stroke-dasharray: 4 3; }

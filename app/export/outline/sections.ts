@@ -1,7 +1,7 @@
 import type { Axis, Finding } from '../../api';
 import { formatCount, formatCountOf, formatDuration, formatTime } from '../../format';
 import type { RunReport } from '../../queries/report';
-import type { ViewName } from '../../session/manifest';
+import type { PanelName, ViewName } from '../../session/manifest';
 import { formatRange } from '../../time/labels';
 import { lineOf, type Block } from './blocks';
 import { cacheLineBlocks, counterBlocks, functionBlocks } from './extras';
@@ -12,6 +12,8 @@ import { queueBlocks } from './queues';
 export interface Section {
   title: string;
   view?: ViewName;
+  /** The panel whose chart belongs here. */
+  panel?: PanelName;
   blocks: Block[];
 }
 
@@ -29,9 +31,14 @@ export function sectionsOf(report: RunReport): Section[] {
   const sections: Section[] = [
     { title: 'Functions', blocks: functionBlocks(report) },
     { title: 'Cache lines', blocks: cacheLineBlocks(report) },
-    { title: 'Hardware counters', blocks: counterBlocks(report) },
-    { title: 'Lock contention', view: 'locks', blocks: viewOf('locks', lockBlocks) },
-    { title: 'GC pauses', view: 'pauses', blocks: [...viewOf('pauses', pauseBlocks), ...besidePauseBlocks(report)] },
+    { title: 'Hardware counters', panel: 'counters', blocks: counterBlocks(report) },
+    { title: 'Lock contention', view: 'locks', panel: 'flameGraph', blocks: viewOf('locks', lockBlocks) },
+    {
+      title: 'GC pauses',
+      view: 'pauses',
+      panel: 'regions',
+      blocks: [...viewOf('pauses', pauseBlocks), ...besidePauseBlocks(report)],
+    },
     { title: 'Task queues', view: 'queues', blocks: viewOf('queues', queueBlocks) },
   ];
   return sections.filter(({ blocks }) => blocks.length > 0);

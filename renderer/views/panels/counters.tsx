@@ -1,9 +1,7 @@
 import type { CounterFigures, CounterRow, CyclesPerInstruction, Panels } from '../../../app/api';
 import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../app/format';
+import { describeCounters } from '../../../app/chart/counters';
 import { Chart } from '../../chart/Chart';
-import type { Canvas, Drawing } from '../../../app/chart/drawing';
-import { describePoints, LINE_SYMBOLS, styled } from '../../../app/chart/points';
-import { logScale, positiveExtent, withZero } from '../../../app/chart/scales';
 import { tabulate, type TableData } from '../../ui/Table';
 import { counted, detail, PARTLY_UNTIMED, plural, UNTIMED, type Badge, type Headline } from '../headline';
 import { Rankings } from '../Rankings';
@@ -85,17 +83,4 @@ function counterTable(counters: CounterRow[]): TableData {
     ...counters.map(({ name, total, perSecond, unit }) => [name, total, perSecond, unit]),
   ];
   return { ...table, columns: ['Total', 'Per second'], rows, raw };
-}
-
-/** Counters lie many decades apart, so the scale is logarithmic. */
-function describeCounters({ range, traces }: Panels['counters'], canvas: Canvas): Drawing {
-  return describePoints(range, canvas, {
-    series: styled(traces, LINE_SYMBOLS, [], canvas),
-    y: withZero(
-      logScale(positiveExtent(traces.map(({ points }) => points)), canvas.height, formatCompact),
-      canvas.height,
-    ),
-    format: formatCompact,
-    emptyText: 'No counts in this range',
-  });
 }
