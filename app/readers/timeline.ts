@@ -1,21 +1,10 @@
 import { Dataset, type VmFacts } from '../model/dataset';
 import type { Source } from '../model/source';
-import { NO_STRING, type StringId } from '../model/strings';
-import { firstAtLeast } from '../model/table';
+import { NO_STRING } from '../model/strings';
 import type { EventTable, EventTableName, Tables } from '../model/tables';
-import type { Clock, Stamp } from '../model/time';
-
-/** The columns that all events share. `stamp` is the event's end. */
-export interface EventHead {
-  stamp: Stamp;
-  duration: number;
-  kind: StringId;
-  /** -1 where the log has no ids. */
-  gcId: number;
-  line: number;
-  /** A figure of the event that tells it from another of equal kind, id and duration. */
-  detail?: number;
-}
+import type { Stamp } from '../model/time';
+import { clockOf, fingerprintOf, isPossible, timeOn, type EventHead } from './event-head';
+import { Replays } from './replays';
 
 /** What `Timeline.add` returns for an event that it has seen before, or that cannot be. */
 export const REPLAYED = -1;
@@ -29,10 +18,6 @@ const JITTER_MS = 1000;
 const LONGEST_STEP_BACK_MS = 60_000;
 /** The two clocks of one VM disagree by less than this, unless the wall clock was set. */
 const DRIFT_MS = 50;
-/** A row's end may move up to that of its pause, so its replay can come a few rows early. */
-const REPLAY_REACH = 8;
-const ANONYMOUS_REACH = 500;
-
 /**
  * Places a reader's events in time. It drops replayed events, and starts a new dataset at a restart
  * or a jump of the clock, so that every table stays sorted.
@@ -42,15 +27,13 @@ export class Timeline {
   private readonly datasets: Dataset[] = [];
   private nextFacts: VmFacts | null = null;
   private vmStart: Stamp | null = null;
-  /** From the start of a file, or a replayed event, until the first new event. */
-  private expectReplay = false;
   private idsFell = false;
   private lastUptime = NaN;
   /** The latest wall clock in the datasets before the current one. */
   private earlierUntil = -Infinity;
   /** How many of the source's files have been checked for `LOST_LINES`. */
   private checkedFiles = 0;
-  private readonly replayCursors = new Map<EventTable, number>();
+  private readonly replays = new Replays();
 
   constructor(
     private readonly format: string,
@@ -85,8 +68,7 @@ export class Timeline {
   }
 
   beginFile(): void {
-    this.expectReplay = this.current !== null;
-    this.replayCursors.clear();
+    this.replays.beginFile(this.current !== null);
   }
 
   /** Withdraws all that was added, for a reader that must start over. */
@@ -100,7 +82,6 @@ export class Timeline {
       this.source.problems.add('has events with impossible times, which were left out');
       return REPLAYED;
     }
-    const fingerprint = fingerprintOf(head);
     let dataset = this.dataset;
     if (dataset.clock === 'uptime' && head.stamp.wall > 0 && head.stamp.uptime >= this.lastUptime && !this.vmStart) {
       dataset.adoptWallClock(head.stamp);
@@ -111,9 +92,9 @@ export class Timeline {
     const movesOn = table.length > 0 && end > table.columns.end[table.length - 1];
     const { wall, uptime } = head.stamp;
     const clocksAgree = !(uptime < this.lastUptime || wall - uptime > dataset.to || wall <= this.earlierUntil);
-    if (!movesOn || !clocksAgree || this.vmStart || this.idsFell || this.expectReplay) {
-      if (this.isReplay(name, head, fingerprint)) {
-        this.expectReplay = true;
+    if (!movesOn || !clocksAgree || this.vmStart || this.idsFell || this.replays.expected) {
+      if (this.isReplay(name, head)) {
+        this.replays.expected = true;
         this.idsFell = false;
         this.vmStart = this.nextFacts = null;
         return REPLAYED;
@@ -122,22 +103,13 @@ export class Timeline {
       table = dataset.tables[name];
       end = timeOn(dataset, table, head.stamp);
       if (table.length > 0) end = Math.max(end, table.columns.end[table.length - 1]);
-      this.expectReplay = this.idsFell = false;
+      this.replays.expected = this.idsFell = false;
     }
     if (this.checkedFiles !== this.source.files.length) this.noteLoss(name, head, end);
     if (this.nextFacts) {
       Object.assign(dataset.facts, this.nextFacts);
       this.nextFacts = null;
     }
-
-    const row = table.add();
-    const columns = table.columns;
-    columns.end[row] = end;
-    columns.duration[row] = head.duration;
-    columns.kind[row] = head.kind;
-    columns.gcId[row] = head.gcId;
-    columns.line[row] = head.line;
-    columns.fingerprint[row] = fingerprint;
 
     const start = dataset.clock === 'order' ? end : end - (head.duration || 0);
     if (start < dataset.from) dataset.from = start;
@@ -146,7 +118,15 @@ export class Timeline {
     if (dataset.clock === 'wall' && Math.abs(wall - uptime - dataset.uptimeZero) > DRIFT_MS) {
       dataset.uptimeZero = wall - uptime;
     }
-    return row;
+    return addRow(table, head, end);
+  }
+
+  /** Adds what a pause of the current dataset says of itself, which needs no placing and is no replay. */
+  addToPause(name: EventTableName, head: EventHead, pause: number): number {
+    const { tables } = this;
+    const table: EventTable = tables[name];
+    const end = tables.pauses.columns.end[pause];
+    return addRow(table, head, table.length > 0 ? Math.max(end, table.columns.end[table.length - 1]) : end);
   }
 
   /** Adds a gap before the first event after lost lines, unless a restart or the GC ids show that none is missing. */
@@ -169,42 +149,15 @@ export class Timeline {
     columns.line[row] = line;
   }
 
-  private isReplay(name: EventTableName, head: EventHead, fingerprint: number): boolean {
+  private isReplay(name: EventTableName, head: EventHead): boolean {
+    const { replays } = this;
     const clock = clockOf(head.stamp);
-    if (clock === 'order') return this.expectReplay && this.continuesReplay(name, head, fingerprint);
+    if (clock === 'order') return replays.continuesIn(this.tables[name], head);
     // Without a wall clock, a VM that starts again within a file is another VM.
-    if (clock === 'uptime' && this.vmStart && !this.expectReplay) return false;
-
+    if (clock === 'uptime' && this.vmStart && !replays.expected) return false;
     // Uptimes of earlier lives can recur by chance, so they count only where files can overlap.
-    const candidates = head.stamp.wall <= this.earlierUntil || this.expectReplay ? this.datasets : [this.dataset];
-    for (const dataset of candidates) {
-      const table: EventTable = dataset.tables[name];
-      const { end, fingerprint: fingerprints } = table.columns;
-      const time = timeOn(dataset, table, head.stamp);
-      const last = end[table.length - 1];
-      // Without an id, two equal events can be logged in one millisecond.
-      if (!(time < last || (time === last && (head.gcId >= 0 || this.expectReplay)))) continue;
-      let reach = REPLAY_REACH;
-      for (let row = firstAtLeast(end, table.length, time); row < table.length && reach > 0; row++) {
-        if (fingerprints[row] === fingerprint && end[row] - table.columns.duration[row] <= time + 1) return true;
-        if (end[row] > time) reach--;
-      }
-    }
-    return false;
-  }
-
-  /** Without stamps, an overlap between two files shows only as the same events in the same order. */
-  private continuesReplay(name: EventTableName, { gcId, duration }: EventHead, fingerprint: number): boolean {
-    const table: EventTable = this.tables[name];
-    const fingerprints = table.columns.fingerprint.subarray(0, table.length);
-    const cursor = this.replayCursors.get(table) ?? 0;
-    // Without an id there is only the duration, which recurs by chance in a long log, so look less far.
-    const from =
-      gcId < 0 && fingerprints[cursor] !== fingerprint ? Math.max(cursor, table.length - ANONYMOUS_REACH) : cursor;
-    const row = fingerprints.indexOf(fingerprint, from);
-    const found = row >= 0 && (gcId >= 0 || table.columns.duration[row] === duration);
-    if (found) this.replayCursors.set(table, row + 1);
-    return found;
+    const candidates = head.stamp.wall <= this.earlierUntil || replays.expected ? this.datasets : [this.dataset];
+    return candidates.some((dataset) => replays.isIn(dataset, name, head));
   }
 
   /** The dataset for a new event that would end at `end` in `table` of the current one. */
@@ -260,31 +213,14 @@ export class Timeline {
   }
 }
 
-/** Up to the year 9892, 300 years of uptime and a three-year event. What is unknown is possible. */
-function isPossible({ wall, uptime }: Stamp, duration: number): boolean {
-  return !(wall < 0 || wall > 2.5e14 || uptime < -1e13 || uptime > 1e13 || duration > 1e11);
-}
-
-function clockOf(stamp: Stamp): Clock {
-  if (!Number.isNaN(stamp.wall)) return 'wall';
-  return Number.isNaN(stamp.uptime) ? 'order' : 'uptime';
-}
-
-/** NaN where the stamp and the dataset share no clock. */
-function timeOn(dataset: Dataset, table: EventTable, stamp: Stamp): number {
-  if (dataset.clock === 'wall' && !Number.isNaN(stamp.wall)) return stamp.wall;
-  if (!Number.isNaN(stamp.uptime)) return dataset.uptimeZero + stamp.uptime;
-  if (!Number.isNaN(stamp.wall) || dataset.clock === null) return NaN;
-  // An unstamped line among stamped ones belongs to the moment before it.
-  if (dataset.clock !== 'order') return dataset.to;
-  return (dataset.tables.pauses.length || table.length) + 1;
-}
-
-function fingerprintOf({ duration, kind, gcId, detail = 0 }: EventHead): number {
-  const FNV_PRIME = 0x01000193;
-  // Without an id, the kind may come from an earlier line, which an overlap can lack.
-  let hash = Math.imul((gcId < 0 ? 0 : kind) ^ 0x811c9dc5, FNV_PRIME);
-  hash = Math.imul(hash ^ gcId, FNV_PRIME);
-  hash = Math.imul(hash ^ (duration * 1e4 + 0.5), FNV_PRIME);
-  return Math.imul(hash ^ detail, FNV_PRIME) >>> 0;
+function addRow(table: EventTable, head: EventHead, end: number): number {
+  const row = table.add();
+  const columns = table.columns;
+  columns.end[row] = end;
+  columns.duration[row] = head.duration;
+  columns.kind[row] = head.kind;
+  columns.gcId[row] = head.gcId;
+  columns.line[row] = head.line;
+  columns.fingerprint[row] = fingerprintOf(head);
+  return row;
 }

@@ -1,8 +1,9 @@
 import type { VmFacts } from '../../model/dataset';
 import type { StringId } from '../../model/strings';
-import { queueLayouts, referenceTypes, type QueueLayout } from '../../model/tables';
+import { queueLayouts, referenceTypes, type EventTableName, type QueueLayout } from '../../model/tables';
 import type { ReaderContext } from '../reader';
-import { REPLAYED, Timeline, type EventHead } from '../timeline';
+import type { EventHead } from '../event-head';
+import { REPLAYED, Timeline } from '../timeline';
 import {
   Collection,
   workerFigureOf,
@@ -101,7 +102,7 @@ export class GcRecorder {
   /** `allocatedDuring` is NaN for a concurrent collection that does not report it. */
   heap(head: EventHead, heap: HeapChange, allocatedDuring: number, pause = NO_PAUSE): void {
     if (Number.isNaN(heap.after)) return;
-    const row = this.timeline.add('heap', head);
+    const row = this.add('heap', head, pause);
     if (row === REPLAYED) return;
     const columns = this.timeline.tables.heap.columns;
     columns.pause[row] = pause;
@@ -120,7 +121,7 @@ export class GcRecorder {
     const typeIndex = referenceTypes.indexOf(type);
     const detail = count * referenceTypes.length + typeIndex;
     const { stamp, duration, kind, gcId } = head;
-    const row = this.timeline.add('references', { stamp, duration, kind, gcId, line, detail });
+    const row = this.add('references', { stamp, duration, kind, gcId, line, detail }, pause);
     if (row === REPLAYED) return;
     const columns = this.timeline.tables.references.columns;
     columns.pause[row] = pause;
@@ -129,10 +130,12 @@ export class GcRecorder {
     columns.ms[row] = ms;
   }
 
-  job(head: EventHead, { work, idle, total, terminationAttempts }: WorkerTimes, pause = NO_PAUSE): void {
+  /** `hasOwnTime` is for a job that is logged after its pause, under a stamp of its own. */
+  job(head: EventHead, times: WorkerTimes, pause: number, hasOwnTime = false): void {
+    const { work, idle, total, terminationAttempts } = times;
     const main = work ?? total;
     if (!main || main.workers === 0) return;
-    const row = this.timeline.add('jobs', head);
+    const row = this.add('jobs', head, hasOwnTime ? NO_PAUSE : pause);
     if (row === REPLAYED) return;
 
     const { jobs, workerTimes } = this.timeline.tables;
@@ -199,6 +202,10 @@ export class GcRecorder {
     const columns = this.timeline.tables.gaps.columns;
     columns.lostMessages[row] = lostMessages;
     if (this.timeline.dataset === before && Number.isFinite(since)) columns.duration[row] = columns.end[row] - since;
+  }
+
+  private add(name: EventTableName, head: EventHead, pause: number): number {
+    return pause === NO_PAUSE ? this.timeline.add(name, head) : this.timeline.addToPause(name, head, pause);
   }
 
   private joinQueueTables(pause: number): void {

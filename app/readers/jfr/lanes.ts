@@ -3,7 +3,7 @@ import type { EventTable, EventTableName } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { ReaderContext } from '../reader';
-import type { EventHead } from '../timeline';
+import type { EventHead } from '../event-head';
 import type { Span } from './event';
 
 /** Tables whose rows are added together. */

@@ -5,7 +5,8 @@ import type { ReferenceType } from '../../model/tables';
 import { emptyStamp } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { Line, ReaderContext } from '../reader';
-import { REPLAYED, type EventHead } from '../timeline';
+import type { EventHead } from '../event-head';
+import { REPLAYED } from '../timeline';
 import type { Element } from './elements';
 
 export const FORMAT_NAME = 'openj9';

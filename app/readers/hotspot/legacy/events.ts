@@ -3,7 +3,7 @@ import { NO_STRING, type StringPool } from '../../../model/strings';
 import { emptyStamp, type Stamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
 import type { Line } from '../../reader';
-import type { EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
 import { copyStamp, msBetween, type LogClock } from './clock';
 
 const STAMP_ERROR_MS = 2;

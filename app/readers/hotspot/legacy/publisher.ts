@@ -2,7 +2,8 @@ import { NO_STRING, type StringPool } from '../../../model/strings';
 import type { Tables } from '../../../model/tables';
 import { emptyStamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
-import { REPLAYED, type EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
+import { REPLAYED } from '../../timeline';
 import { copyStamp } from './clock';
 import type { Pause } from './pause';
 

@@ -5,7 +5,7 @@ import { GcRecorder } from '../../gc/recorder';
 import type { Line, ReaderContext } from '../../reader';
 import type { Match } from '../../text/sample';
 import type { Shapes } from '../../text/shapes';
-import type { EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
 import type { Decorators } from './decorators';
 
 export const FORMAT_NAME = 'hotspot-unified';

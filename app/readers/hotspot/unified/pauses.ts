@@ -1,5 +1,5 @@
 import type { Match } from '../../text/sample';
-import type { EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
 import { looseRule, rule, skip, type Action, type LogState, type Rule } from './log-state';
 import { collectorOf, GENERATION, nameOf, REMARKS, WORKER_REMARK } from './pause-names';
 import { HEAP_CHANGE, heapChangeReader } from './sizes';

@@ -2,7 +2,7 @@ import { NO_STRING, type StringId } from '../../../model/strings';
 import { workerFigureOf, type Phase } from '../../gc/collection';
 import { NO_PAUSE } from '../../gc/recorder';
 import { numberAt, type Match } from '../../text/sample';
-import type { EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
 import { looseRule, type Action, type LogState, type Rule } from './log-state';
 import { slotsOfRow } from './number-rows';
 
@@ -123,7 +123,8 @@ export class ShenandoahStats {
   }
 
   private finishJob(): void {
-    if (this.job) this.log.recorder.job(this.job.head, { work: workerFigureOf(this.job.workerMs) }, this.job.pause);
+    if (this.job)
+      this.log.recorder.job(this.job.head, { work: workerFigureOf(this.job.workerMs) }, this.job.pause, true);
     this.job = null;
   }
 

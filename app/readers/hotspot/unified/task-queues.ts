@@ -2,7 +2,7 @@ import { NO_STRING } from '../../../model/strings';
 import type { QueueLayout } from '../../../model/tables';
 import { isWorker } from '../../gc/collection';
 import type { QueueRow } from '../../gc/recorder';
-import type { EventHead } from '../../timeline';
+import type { EventHead } from '../../event-head';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
 import { QUEUE_LABEL } from './own-part';
 
