@@ -12,7 +12,7 @@ import { bySide, SIDES } from '../chart/sides';
 import { caveatsOf, headlineOf, isLargeAndOpen, mayBeWorse } from './summary';
 import { longestWarmUpMs, settlingOf, withoutWarmUp } from './warm-up';
 
-export const DEFAULT_MARGIN = 0.1;
+const DEFAULT_MARGIN = 0.1;
 
 interface Entrant extends NamedRun {
   member: Member;

@@ -1,9 +1,9 @@
 import { median } from 'simple-statistics';
 import type { Difference, Sides } from '../api/comparing';
 import { formatBytes, formatDuration, uptimeAt } from '../format';
+import { entryOf } from '../maps';
 import type { VmFacts } from '../model/dataset';
 import { axisOf } from '../queries/describe';
-import { entryOf } from '../queries/numbers';
 import type { Measurement } from './measurement';
 import { definitions, type BaseName } from './metrics';
 import { bySide, SIDES } from '../chart/sides';

@@ -4,7 +4,7 @@ import { durationsOf } from './durations';
 import type { ListedMetric, Measurement } from './measurement';
 import { floorOf } from './metrics';
 
-export const BATCHES = 8;
+const BATCHES = 8;
 const LEAST_BATCHES = 3;
 
 /** How uncertain the logarithm of a side's value is. */

@@ -1,5 +1,5 @@
+import { entryOf } from '../maps';
 import type { Run } from '../model/run';
-import { entryOf } from '../queries/numbers';
 import { definitions, metricName, metricNamed, type TestedMetric } from './metrics';
 import { Part, type Extent } from './part';
 import { counters } from './subjects/counters';

@@ -1,5 +1,5 @@
 import { mean } from 'simple-statistics';
-import { entryOf } from '../queries/numbers';
+import { entryOf } from '../maps';
 import { seededRandom } from './random';
 
 export const LEAST_NODES = 8;

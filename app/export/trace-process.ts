@@ -1,4 +1,4 @@
-import { entryOf } from '../queries/numbers';
+import { entryOf } from '../maps';
 import type { Cell } from './rows';
 
 /** One of a track's threads, and where its last slice ends. */

@@ -1,11 +1,11 @@
 import type { Axis } from '../api';
 import { InputError } from '../errors';
 import { lockName } from '../format';
+import { entryOf } from '../maps';
 import type { TimedSlice } from '../model/run';
 import type { EventTable, EventTableName } from '../model/tables';
 import { axisOf } from '../queries/describe';
 import { figuresOf } from '../queries/figures';
-import { entryOf } from '../queries/numbers';
 import { beginsAfter, eventExports, readersOf, type EventExport } from './event-fields';
 import { figureAt, originOf, startOf, tidy, type Cell, type Excerpt } from './rows';
 import { TraceProcess } from './trace-process';

@@ -4,9 +4,9 @@ import { firstAtLeast } from '../model/table';
 import type { Tables } from '../model/tables';
 import { overlap, type Range } from '../model/time';
 import type { Found, SelectableTable } from '../queries/find-events';
+import { MINUTE_MS } from '../time/units';
 import type { Ruling } from './rule';
 
-export const MINUTE_MS = 60_000;
 /** One stop this long, or this much of one minute, is severe. */
 const SEVERE_STOP_MS = 1000;
 const SEVERE_MINUTE_MS = 6000;

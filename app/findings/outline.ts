@@ -1,6 +1,6 @@
 import type { StalledTime } from '../api/figures';
 import { formatDuration, formatShare, lockName } from '../format';
-import { entryOf } from '../queries/numbers';
+import { groupBy } from '../maps';
 import type { Finding } from './rule';
 
 // How findings and stalled time are laid out, in the window and in reports alike.
@@ -49,8 +49,6 @@ export function disguisedSentences({ disguisedMs, disguisedLocks }: StalledTime)
 
 /** What could not be checked, by the step that would allow it, because one flag often serves several rules. */
 export function uncheckedByAdvice<Member extends Finding>(findings: readonly Member[]): [string, Member[]][] {
-  const groups = new Map<string, Member[]>();
-  for (const finding of findings)
-    if (finding.status === 'unchecked') entryOf(groups, finding.advice, () => []).push(finding);
-  return [...groups];
+  const unchecked = findings.filter(({ status }) => status === 'unchecked');
+  return [...groupBy(unchecked, ({ advice }) => advice)];
 }

@@ -27,6 +27,15 @@ export interface VmFacts {
   blindSpots?: Partial<Record<'locks' | 'pauses' | 'queues', string[]>>;
 }
 
+export function isJvm({ runtime }: VmFacts): boolean {
+  return runtime === 'HotSpot' || runtime === 'OpenJ9';
+}
+
+/** 8 for "1.8.0_472", 21 for "21.0.10", NaN if unknown. */
+export function majorVersion(version?: string | null): number {
+  return parseInt(version?.replace(/^1\./, '') ?? '', 10);
+}
+
 /** What one reader found in one source, for as long as the clock moved forward: at most one VM life. */
 export class Dataset {
   readonly tables = createTables();

@@ -1,3 +1,4 @@
+import { groupBy } from '../maps';
 import { spanOf, type Alignment, type Placement } from './alignment';
 import { Run, type Slice } from './run';
 import type { Source } from './source';
@@ -50,8 +51,7 @@ export function instanceOf(run: Run, placement: Placement): Run {
 }
 
 function sideBySide(placements: readonly Placement[]): Placement[][] {
-  const byVm = new Map<number, Placement[]>();
-  for (const placement of placements) byVm.set(placement.vm, [...(byVm.get(placement.vm) ?? []), placement]);
+  const byVm = groupBy(placements, ({ vm }) => vm);
   const vms = [...byVm.values()].sort((a, b) => spanOf(a[0]).from - spanOf(b[0]).from);
 
   const groups: Placement[][] = [];

@@ -1,8 +1,9 @@
 import type { CacheLine, CacheLineAccess, CacheLineOffset, Sharing } from '../api/cache-lines';
 import { formatCount, formatCountOf } from '../format';
+import { entryOf } from '../maps';
 import type { Run } from '../model/run';
 import type { Tables } from '../model/tables';
-import { entryOf, known } from './numbers';
+import { known } from './numbers';
 
 const LINE_BYTES = 64;
 /** Fewer contended loads than this could fall anywhere by chance. */

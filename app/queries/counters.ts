@@ -1,12 +1,13 @@
 import type { Trace } from '../api/charts';
 import type { CounterFigures, CounterRow, CyclesPerInstruction } from '../api/counters';
+import { entryOf } from '../maps';
 import type { Run, Slice } from '../model/run';
 import type { StringId } from '../model/strings';
 import type { Range } from '../model/time';
 import type { Buckets } from './charts/buckets';
 import { traceOf } from './charts/heap';
 import { hasUntimed } from './figures/tally';
-import { entryOf, known, plus } from './numbers';
+import { known, plus } from './numbers';
 
 /** "cycles:u", "cpu_core/instructions/u", "cpu_atom/cycles:k/", "cycles [cpu_core]", and the vendors' own names. */
 const CORE_EVENT =

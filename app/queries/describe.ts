@@ -1,7 +1,7 @@
 import type { Axis, SourceState } from '../api/state';
 import { formatCountOf } from '../format';
 import { spanOf, type Placement } from '../model/alignment';
-import type { VmFacts } from '../model/dataset';
+import { majorVersion, type VmFacts } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { Source } from '../model/source';
 import { hull } from '../model/time';
@@ -60,7 +60,7 @@ export function sourceStateOf(run: Run, source: Source): SourceState {
 
 /** "JDK 21 · G1 · 8 workers" */
 export function describeVm({ runtime, version, collector, gcWorkers }: Nullable<VmFacts>): string {
-  const major = /^(?:1\.)?(\d+)/.exec(version ?? '')?.[1];
+  const major = majorVersion(version);
   const withVersion = { HotSpot: `JDK ${major}`, BEAM: `OTP ${major}`, OpenJ9: 'OpenJ9' };
   const name = runtime && major ? withVersion[runtime] : runtime?.replace('BEAM', 'Erlang');
   return [name, collector, gcWorkers && formatCountOf(gcWorkers, 'worker')].filter(Boolean).join(' · ');

@@ -1,8 +1,8 @@
 import type { FlameGraph, FlameNode } from '../api/panels';
+import { entryOf } from '../maps';
 import type { Run } from '../model/run';
 import type { StringId } from '../model/strings';
 import type { Range } from '../model/time';
-import { entryOf } from './numbers';
 import { lockWaitGroups } from './wait-groups';
 
 /** Narrower than a pixel on any screen. */

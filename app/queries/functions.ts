@@ -1,9 +1,10 @@
 import type { CallRow, FunctionCalls, FunctionRow, TimeSplit } from '../api/functions';
+import { entryOf } from '../maps';
 import { GARBAGE_COLLECT, SUSPEND } from '../model/profiles';
 import type { Run } from '../model/run';
 import type { StringId } from '../model/strings';
 import type { Tables } from '../model/tables';
-import { entryOf, known } from './numbers';
+import { known } from './numbers';
 
 /** Each figure is printed to the microsecond, so a sum is off by up to this for each of its terms. */
 const ROUNDING_MS = 0.001;

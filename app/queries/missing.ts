@@ -1,6 +1,7 @@
 import type { Missing } from '../api/figures';
 import { formatDuration } from '../format';
 import { FULL_LOGGING } from '../logging-flags';
+import { isJvm } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { ViewName } from '../session/manifest';
 import { recordedSpans } from './waits';
@@ -11,10 +12,6 @@ import { recordedSpans } from './waits';
 export const FINE_LOCK_THRESHOLD_MS = 1;
 
 type Remedy = Missing['remedies'][number];
-
-function hasJvm(run: Run): boolean {
-  return run.facts.runtime === 'HotSpot' || run.facts.runtime === 'OpenJ9';
-}
 
 /** The flag for this run's JVM: `unified` from JDK 9, `legacy` before. */
 function jvmFlag(run: Run, unified: string, legacy: string): Remedy[] {
@@ -45,7 +42,8 @@ const beamLockRemedies: Remedy[] = [
 export function missingLocks(run: Run): Missing | null {
   if (run.has('lockSamples') || run.has('waits') || run.has('threadDumps') || recordedSpans(run).length > 0)
     return null;
-  if (hasJvm(run)) return { reason: 'Nothing in this run recorded the JVM’s lock waits.', remedies: jvmLockRemedies };
+  if (isJvm(run.facts))
+    return { reason: 'Nothing in this run recorded the JVM’s lock waits.', remedies: jvmLockRemedies };
   if (isBeam(run)) return { reason: 'Nothing in this run counted the node’s locks.', remedies: beamLockRemedies };
   return { reason: 'Nothing in this run recorded lock waits.', remedies: [jvmLockRemedies[0], ...beamLockRemedies] };
 }
@@ -93,7 +91,7 @@ export function missingPauses(run: Run): Missing | null {
     };
   }
   return {
-    reason: hasJvm(run) ? 'Nothing in this run logged the JVM’s pauses.' : 'This run has no GC log.',
+    reason: isJvm(run.facts) ? 'Nothing in this run logged the JVM’s pauses.' : 'This run has no GC log.',
     remedies: [
       { label: 'JDK 9 and later', command: FULL_LOGGING },
       { label: 'JDK 8', command: '-Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintGCDateStamps' },
@@ -113,7 +111,7 @@ export function missingQueues(run: Run): Missing | null {
   }
   if (collector === undefined || collector === 'G1') {
     return {
-      reason: `This ${hasJvm(run) ? 'log' : 'run'} has no GC worker times. G1 prints them on request.`,
+      reason: `This ${isJvm(run.facts) ? 'log' : 'run'} has no GC worker times. G1 prints them on request.`,
       remedies: jvmFlag(
         run,
         FULL_LOGGING,

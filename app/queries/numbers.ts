@@ -13,10 +13,3 @@ export function plus(sum: number, term: number): number {
 export function larger(max: number, value: number): number {
   return value > max || Number.isNaN(max) ? value : max;
 }
-
-/** The map's value for a key, created on first use. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = create()));
-  return value;
-}

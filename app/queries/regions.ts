@@ -1,11 +1,12 @@
 import type { RegionMap } from '../api/panels';
+import { entryOf } from '../maps';
 import { spanOf } from '../model/alignment';
 import type { Run, TimedSlice } from '../model/run';
 import { NO_STRING, type StringId } from '../model/strings';
 import { firstAtLeast, inBlocks } from '../model/table';
 import { coveredLength, type Range } from '../model/time';
 import type { Buckets } from './charts/buckets';
-import { entryOf, known } from './numbers';
+import { known } from './numbers';
 import { ALL_TIME } from './waits';
 
 const MAX_ROWS = 256;

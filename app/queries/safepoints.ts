@@ -3,7 +3,7 @@ import type { Run, Slice } from '../model/run';
 import { firstAtLeast } from '../model/table';
 import { overlap, type Range } from '../model/time';
 import { timeIn } from './figures/stopped-share';
-import { onceForRange } from './latest';
+import { onceForRange } from './once-for-range';
 import { windowOf } from './waits';
 
 /** The VM operations that are a collector's, from JDK 8 to 25. */

@@ -1,4 +1,5 @@
 import type { MailboxRow, MicrostateRow, SchedulerCharts, SchedulerFigures, SchedulerRow } from '../api/schedulers';
+import { entryOf } from '../maps';
 import { rowCount, type Run, type Slice } from '../model/run';
 import { microstates, threadTypes, type Microstate } from '../model/schedulers';
 import type { StringId } from '../model/strings';
@@ -6,7 +7,7 @@ import type { Tables } from '../model/tables';
 import { overlap, type Range } from '../model/time';
 import type { Buckets } from './charts/buckets';
 import { hasUntimed } from './figures/tally';
-import { entryOf, known, larger, plus } from './numbers';
+import { known, larger, plus } from './numbers';
 
 const LONGEST_MAILBOXES = 10;
 const SCHEDULER_NAMES = { normal: 'Normal', 'dirty cpu': 'Dirty CPU', 'dirty io': 'Dirty IO' } as const;

@@ -1,6 +1,6 @@
 import type { BlockingChain, Deadlock, DumpLine, ThreadDumpFigures, Waiter } from '../api/thread-dumps';
+import { entryOf, groupBy } from '../maps';
 import type { Run, Slice } from '../model/run';
-import { entryOf } from './numbers';
 
 interface BlockedThread {
   thread: string;
@@ -61,12 +61,6 @@ function blockedThreadsOf({ strings }: Run, { tables, placement }: Slice, dump: 
       at: { sourceId: placement.source.id, line: line[row] },
     };
   });
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
-  return groups;
 }
 
 function tallyChains(chains: Map<string, ChainTally>, blocked: readonly BlockedThread[]): void {

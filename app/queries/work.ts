@@ -11,7 +11,7 @@ export interface WorkMeasure {
   visit(tables: Tables, row: number, visit: (lane: number, work: number) => void): void;
 }
 
-export const byWorkerTimes: WorkMeasure = {
+const byWorkerTimes: WorkMeasure = {
   table: 'jobs',
   unit: 'ms',
   laneNames: null,

@@ -28,7 +28,7 @@ export function isRotatedFrom(name: string, log: string): boolean {
 }
 
 /** JDK 8 marks the file that it is writing; later JDKs write to the name that they were given. */
-export function isLiveName(name: string): boolean {
+function isLiveName(name: string): boolean {
   return name.endsWith('.current') || rotationStem(name) === name;
 }
 

@@ -10,7 +10,7 @@ export const nameSchema = z.string().min(1).max(500);
 export const timeSchema = z.number().min(-1e15).max(1e15);
 export const rangeSchema = z.object({ from: timeSchema, to: timeSchema });
 
-export const viewNames = ['locks', 'pauses', 'queues'] as const;
+const viewNames = ['locks', 'pauses', 'queues'] as const;
 export const pauseCharts = ['pauses', 'heap', 'rates', 'histogram', 'percentiles', 'references', 'safepoints'] as const;
 export const panelNames = ['flameGraph', 'threadDumps', 'cacheLines', 'counters', 'regions', 'functions'] as const;
 export const selectableTables = [

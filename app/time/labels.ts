@@ -2,11 +2,7 @@ import type { Axis } from '../api';
 import { formatCount, formatDuration, formatTime, formatWallClock, formatZone } from '../format';
 import type { Range } from '../model/time';
 import { lengthOf } from './ranges';
-
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from './units';
 
 /** "2027-01-02" and "14:03:31.204" */
 export function dateAndClock(axis: Axis, time: number): { date: string; clock: string } {
@@ -17,7 +13,7 @@ export function dateAndClock(axis: Axis, time: number): { date: string; clock: s
 /** A time without its zone, and without its date unless the run needs one: the top bar gives those. */
 export function formatMoment(axis: Axis, time: number): string {
   if (axis.clock !== 'wall') return formatTime(axis, time);
-  return lengthOf(axis.span) >= DAY ? formatWallClock(time, axis.zoneMinutes) : dateAndClock(axis, time).clock;
+  return lengthOf(axis.span) >= DAY_MS ? formatWallClock(time, axis.zoneMinutes) : dateAndClock(axis, time).clock;
 }
 
 /** "2027-01-02 14:02:10 – 14:04:40 UTC" */
@@ -29,7 +25,7 @@ export function formatRange(axis: Axis, range: Range): string {
     const across = next?.begins === 'restart' ? ', across a restart' : ', of several VMs';
     return `${formatTime(axis, range.from)} – ${formatTime(axis, range.to)} uptime${next ? across : ''}`;
   }
-  const digits = lengthOf(range) < MINUTE ? 12 : 8;
+  const digits = lengthOf(range) < MINUTE_MS ? 12 : 8;
   const from = dateAndClock(axis, range.from);
   const to = dateAndClock(axis, range.to);
   const end = `${to.date === from.date ? '' : `${to.date} `}${to.clock.slice(0, digits)}`;
@@ -43,8 +39,8 @@ export function formatLength(axis: Axis, range: Range): string {
 
 /** In coarse steps, so that a label that shows it seldom repaints. */
 export function formatAge(ms: number): string {
-  if (ms < 5 * SECOND) return 'just now';
-  if (ms < MINUTE) return `${5 * Math.floor(ms / (5 * SECOND))} s ago`;
-  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min ago`;
-  return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h ago` : `${Math.floor(ms / DAY)} days ago`;
+  if (ms < 5 * SECOND_MS) return 'just now';
+  if (ms < MINUTE_MS) return `${5 * Math.floor(ms / (5 * SECOND_MS))} s ago`;
+  if (ms < HOUR_MS) return `${Math.floor(ms / MINUTE_MS)} min ago`;
+  return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h ago` : `${Math.floor(ms / DAY_MS)} days ago`;
 }

@@ -2,13 +2,14 @@ import type { Axis } from '../api';
 import { formatCount } from '../format';
 import type { Range } from '../model/time';
 import { multiplesWithin, roundStep, type Scale, type Tick } from '../chart/scales';
-import { dateAndClock, DAY, HOUR, MINUTE, SECOND } from './labels';
+import { dateAndClock } from './labels';
 import { lengthOf } from './ranges';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from './units';
 
 const CLOCK_STEPS = [
-  ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND),
-  ...[1, 2, 5, 10, 15, 30].map((count) => count * MINUTE),
-  ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
+  ...[1, 2, 5, 10, 15, 30].map((count) => count * SECOND_MS),
+  ...[1, 2, 5, 10, 15, 30].map((count) => count * MINUTE_MS),
+  ...[1, 2, 3, 6, 12].map((count) => count * HOUR_MS),
 ];
 const LEAST_ROOM_PX = 44;
 const MOST_TICKS = 14;
@@ -35,14 +36,14 @@ export function timeScale(axis: Axis, range: Range, widthPx: number): Scale {
 }
 
 function clockStep(least: number): number {
-  if (least <= SECOND / 2) return Math.max(1, roundStep(least));
-  return CLOCK_STEPS.find((step) => step >= least) ?? Math.ceil(roundStep(least / DAY)) * DAY;
+  if (least <= SECOND_MS / 2) return Math.max(1, roundStep(least));
+  return CLOCK_STEPS.find((step) => step >= least) ?? Math.ceil(roundStep(least / DAY_MS)) * DAY_MS;
 }
 
 function wallTicks(axis: Axis, range: Range, room: number): Tick[] {
   const step = clockStep(room);
-  const digits = step < SECOND ? 12 - Math.floor(Math.log10(step)) : step < MINUTE ? 8 : 5;
-  return multiplesWithin(range, step, -(axis.zoneMinutes ?? 0) * MINUTE).map((value) => {
+  const digits = step < SECOND_MS ? 12 - Math.floor(Math.log10(step)) : step < MINUTE_MS ? 8 : 5;
+  return multiplesWithin(range, step, -(axis.zoneMinutes ?? 0) * MINUTE_MS).map((value) => {
     const { date, clock } = dateAndClock(axis, value);
     return { value, label: clock === '00:00:00.000' ? date : clock.slice(0, digits) };
   });
@@ -65,11 +66,11 @@ function uptimeTicks(axis: Axis, range: Range, room: number): Tick[] {
 }
 
 function uptimeLabel(ms: number, step: number): string {
-  if (step < MINUTE) return `${ms / SECOND} s`;
-  if (step >= DAY) return `${ms / DAY} d`;
-  const hours = Math.floor(ms / HOUR);
-  const minutes = (ms % HOUR) / MINUTE;
-  if (hours === 0) return step < HOUR ? `${minutes} min` : '0 h';
+  if (step < MINUTE_MS) return `${ms / SECOND_MS} s`;
+  if (step >= DAY_MS) return `${ms / DAY_MS} d`;
+  const hours = Math.floor(ms / HOUR_MS);
+  const minutes = (ms % HOUR_MS) / MINUTE_MS;
+  if (hours === 0) return step < HOUR_MS ? `${minutes} min` : '0 h';
   return minutes === 0 ? `${hours} h` : `${hours} h ${minutes} min`;
 }
 

@@ -10,7 +10,7 @@ import { closeAll } from '../sources/evidence';
 import { openPaths } from '../sources/paths';
 import { checkReportPath, checkSavePath, saveComparisonReport, saveSession } from './output';
 import { print, printJson, warn, withProgress } from './terminal';
-import { comparisonText } from './compare-text';
+import { comparisonText } from './text/comparison';
 import { parseDuration } from './times';
 
 const GATE_FAILED = 1;
@@ -38,7 +38,7 @@ export async function compare(saved: string | undefined, options: CompareOptions
     session.comparison &&= { ...session.comparison, ...settings };
     const comparison = comparisonOf(session);
     if (!comparison) throw new InputError(saved ?? session.name, 'holds no comparison');
-    for (const run of session.runs) for (const problem of run.state(false).problems) warn(problem);
+    session.runs.flatMap((run) => run.problems()).forEach(warn);
     // A gate that compared nothing must not pass.
     if (!comparison.metrics.some(({ baseline, candidate }) => baseline !== null && candidate !== null))
       throw new InputError('The two sides', 'have no figure in common');

@@ -23,7 +23,7 @@ export async function exportRuns(paths: string[], options: ExportOptions): Promi
   // A path that will not do is refused before a large log is read.
   const write = await (options.format === 'trace' ? traceWriter : csvWriter)(options);
   await withRuns(paths, options, false, async (session, ranges) => {
-    for (const run of session.runs) for (const problem of run.state(false).problems) warn(problem);
+    session.runs.flatMap((run) => run.problems()).forEach(warn);
     const excerpts = session.runs.map((run, index) => excerptOf(session, run, ranges[index]));
     warn(await withProgress(`Writing ${options.out}`, ({ signal }) => write(excerpts, signal)));
   });

@@ -6,7 +6,7 @@ import { runNameOf } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { checkSavePath, saveSession } from './output';
 import { print, printJson, warn, withProgress } from './terminal';
-import { fleetText } from './fleet-text';
+import { fleetText } from './text/fleet';
 
 export interface FleetOptions {
   json?: boolean;
@@ -18,7 +18,7 @@ export async function fleet(paths: string[], { json, save }: FleetOptions): Prom
   const session = new OpenSession(runNameOf(paths), () => {});
   try {
     await withProgress(`Reading ${session.name}`, (work) => loadFleet(session, paths, work));
-    for (const run of session.runs) for (const problem of run.state(false).problems) warn(problem);
+    session.runs.flatMap((run) => run.problems()).forEach(warn);
     const judged = fleetOf(session);
     if (judged && json) printJson(jsonOf(judged), 2);
     else if (judged) print(fleetText(judged));

@@ -6,7 +6,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../app/errors';
 import { tailsOf } from '../sources/live-paths';
-import { explain } from '../sources/system-errors';
+import { explaining } from '../sources/system-errors';
 
 export interface OpenOptions {
   follow?: boolean;
@@ -15,9 +15,7 @@ export interface OpenOptions {
 /** Starts the desktop app, or hands the paths to the one that is running. */
 export async function open(paths: string[], { follow }: OpenOptions): Promise<void> {
   if (follow) await tailsOf(paths);
-  else
-    for (const path of paths)
-      await access(path).catch((error: unknown) => Promise.reject(explain(error, path, 'read')));
+  else for (const path of paths) await access(path).catch(explaining(path, 'read'));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new InputError(
       'The window',

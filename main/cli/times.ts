@@ -2,9 +2,16 @@ import type { Axis } from '../../app/api';
 import { InputError } from '../../app/errors';
 import { emptyStamp, type Range } from '../../app/model/time';
 import { ISO_DATE, readIsoDate } from '../../app/readers/text/iso-date';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../app/time/units';
 
-const DAY_MS = 86_400_000;
-const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000, d: DAY_MS };
+const UNIT_MS: Readonly<Record<string, number>> = {
+  ms: 1,
+  s: SECOND_MS,
+  m: MINUTE_MS,
+  min: MINUTE_MS,
+  h: HOUR_MS,
+  d: DAY_MS,
+};
 
 /** `30s`, `1.5h`, or bare seconds. NaN for anything else. */
 export function parseDuration(text: string): number {
@@ -35,7 +42,7 @@ function parseTime(axis: Axis, option: string, text: string): number {
   const sinceStart = parseDuration(text);
   if (sinceStart >= 0) return (axis.lives[0].uptimeZero ?? axis.span.from) + sinceStart;
 
-  const zoneMs = (axis.zoneMinutes ?? 0) * 60_000;
+  const zoneMs = (axis.zoneMinutes ?? 0) * MINUTE_MS;
   const timeOfDay = /^\d\d:\d\d(?::\d\d(?:\.\d+)?)?$/.test(text);
   const firstDay = new Date(axis.span.from + zoneMs).toISOString().slice(0, 10);
   const iso = (timeOfDay ? `${firstDay}T${text}` : text).replace(/^(.{10}[T ]\d\d:\d\d)(?!:)/, '$1:00');
@@ -48,5 +55,5 @@ function parseTime(axis: Axis, option: string, text: string): number {
   readIsoDate(iso, 0, stamp);
   const time = stamp.wall - (Number.isNaN(stamp.zoneMinutes) ? zoneMs : 0);
   // In a run that crosses midnight, an early hour is the next day's.
-  return timeOfDay && time < axis.span.from && time + DAY_MS <= axis.span.to + DAY_MS / 24 ? time + DAY_MS : time;
+  return timeOfDay && time < axis.span.from && time + DAY_MS <= axis.span.to + HOUR_MS ? time + DAY_MS : time;
 }

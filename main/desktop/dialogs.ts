@@ -4,7 +4,7 @@ import { app, dialog, nativeImage, type BrowserWindow, type NativeImage, type Re
 import type { SaveKind } from '../../app/api';
 import { SESSION_EXTENSION } from '../../app/session/layout';
 import { replaceFile } from '../sessions/replace-file';
-import { explain } from '../sources/system-errors';
+import { explaining } from '../sources/system-errors';
 import type { Settings } from './settings';
 
 const FILE_TYPES: Record<SaveKind, { name: string; extension: string } | null> = {
@@ -59,9 +59,7 @@ export async function savePicture(
   const picture = await capture(window, area);
   const path = await chooseSavePath(window, settings, 'png', name);
   if (path === null) return null;
-  await replaceFile(path, [picture.toPNG()]).catch((error: unknown) => {
-    throw explain(error, path, 'written');
-  });
+  await replaceFile(path, [picture.toPNG()]).catch(explaining(path, 'written'));
   return path;
 }
 

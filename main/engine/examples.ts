@@ -3,7 +3,6 @@ import type { Example, Sides } from '../../app/api';
 import { bySide } from '../../app/chart/sides';
 import { InputError } from '../../app/errors';
 import type { RunPaths } from '../sources/nodes';
-import { openSession } from './handlers/comparing';
 import { addRuns, loadComparison, loadFleet } from './load-runs';
 import type { Workbench } from './workbench';
 
@@ -70,7 +69,7 @@ export async function openExample(workbench: Workbench, id: string, folder: stri
   const example = examples.find((example) => example.id === id);
   if (!example) throw new InputError(`The example ${id}`, 'does not exist');
   const located = ({ name, paths }: RunPaths): RunPaths => ({ name, paths: paths.map((path) => join(folder, path)) });
-  await openSession(workbench, example.title, (session, work) => {
+  await workbench.openSession(example.title, (session, work) => {
     if ('run' in example) return addRuns(session, [located(example.run)], work);
     if ('fleet' in example) return loadFleet(session, [join(folder, example.fleet)], work);
     return loadComparison(

@@ -100,7 +100,7 @@ export class Recording implements LogSink {
   }
 
   async close(): Promise<void> {
-    await this.feed.close();
+    await this.feed.close?.();
     // What cannot be compressed stays plain, and the cause has been reported.
     if (this.isBroken) await this.file?.close().catch(() => {});
     else await this.record(async () => this.file?.close());

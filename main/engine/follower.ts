@@ -73,7 +73,7 @@ export class Follower {
   /** Reads what the feeds already hold. */
   async catchUp(work: Work): Promise<void> {
     for (const { feed, open } of this.recordings)
-      work.expect(Math.max(0, (await feed.backlogBytes()) - open.bytesRead));
+      work.expect(Math.max(0, ((await feed.backlogBytes?.()) ?? 0) - open.bytesRead));
     for (const recording of this.recordings) await recording.poll(work.signal, (bytes) => work.advance(bytes));
   }
 

@@ -3,7 +3,7 @@ import type { Sides } from '../../app/api';
 import { bySide } from '../../app/chart/sides';
 import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
-import { entryOf } from '../../app/queries/numbers';
+import { entryOf } from '../../app/maps';
 import type { ComparisonPlan } from '../../app/session/manifest';
 import { closeAll } from '../sources/evidence';
 import { eachAsRun, nodesIn, type RunPaths } from '../sources/nodes';

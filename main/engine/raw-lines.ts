@@ -1,4 +1,5 @@
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import escapeRegExp from 'escape-string-regexp';
 import type { RawLine } from '../../app/api';
 import { LineSplitter } from '../../app/readers/text/lines';
 import type { OpenSource } from './open-source';
@@ -75,7 +76,7 @@ export async function searchLines(
   from: number,
   direction: 'next' | 'previous',
 ): Promise<number | null> {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  const pattern = new RegExp(escapeRegExp(text), 'i');
   const total = open.source.lines;
 
   async function find(first: number, last: number): Promise<number | null> {

@@ -113,6 +113,16 @@ export class Workbench {
     );
   }
 
+  /** Replaces the open session with one that `fill` reads. False if that was cancelled. */
+  async openSession(name: string, fill: (session: OpenSession, work: Work) => Promise<unknown>): Promise<boolean> {
+    const opened = await this.perform(`Reading ${name}`, async (work) => {
+      if (this.shown?.live) throw new InputError(name, 'would end the recording. Stop following first');
+      await this.replaceSession(name, async (session) => void (await fill(session, work)));
+      return true;
+    });
+    return opened ?? false;
+  }
+
   /** How many lines stayed out of the file, or null if it was cancelled. */
   saveAs(path: string): Promise<number | null> {
     return this.perform(`Saving ${basename(path)}`, async (work) => {
@@ -165,7 +175,7 @@ export class Workbench {
     await Promise.all(this.closing);
   }
 
-  async fillRun(
+  private async fillRun(
     name: string,
     into: Destination,
     fill: (session: OpenSession, run: OpenRun) => Promise<void>,
@@ -184,7 +194,7 @@ export class Workbench {
     await session.changed();
   }
 
-  async replaceSession(name: string, fill: (session: OpenSession) => Promise<void>): Promise<void> {
+  private async replaceSession(name: string, fill: (session: OpenSession) => Promise<void>): Promise<void> {
     const session = (this.incoming = new OpenSession(name, this.onChange));
     try {
       await fill(session);

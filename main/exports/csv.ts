@@ -4,7 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { InputError } from '../../app/errors';
 import type { Cell, Excerpt } from '../../app/export/rows';
 import { exportTables, hasRows, type ExportTable } from '../../app/export/tables';
-import { explain } from '../sources/system-errors';
+import { explaining } from '../sources/system-errors';
 import { checkOutput, inBatches, isReplaceable, writeOutput, type OutputKind } from './output-file';
 
 const BATCH_ROWS = 250;
@@ -59,7 +59,7 @@ export async function writeTables(
   const tables = tablesWithRows(excerpts);
   await checkFolder(folder);
   for (const table of tables) await checkOutput(pathOf(table), kindOf([table]), 'the export');
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => Promise.reject(explain(error, folder, 'written')));
+  await mkdir(folder, { recursive: true }).catch(explaining(folder, 'written'));
   for (const table of tables) await writeTable(pathOf(table), table, excerpts, signal);
   for (const table of exportTables)
     if (!tables.includes(table) && (await isReplaceable(pathOf(table), kindOf([table]))))

@@ -89,7 +89,7 @@ export class Library {
       const words = search.toLowerCase().split(/\s+/);
       const entries: LibraryEntry[] = [];
       for (const { name } of folders.filter((folder) => folder.isDirectory() && !folder.name.startsWith('.'))) {
-        const entry = await ifExists(entryOf(join(parent, name), holdOf(name), words));
+        const entry = await ifExists(libraryEntryOf(join(parent, name), holdOf(name), words));
         if (entry) entries.push(entry);
       }
       return entries.sort((a, b) => b.savedAt - a.savedAt);
@@ -109,7 +109,7 @@ async function hasEvidence(path: string): Promise<boolean> {
 }
 
 /** One that cannot be read is listed by its folder's name, with the cause. */
-async function entryOf(path: string, hold: HoldState, words: readonly string[]): Promise<LibraryEntry | null> {
+async function libraryEntryOf(path: string, hold: HoldState, words: readonly string[]): Promise<LibraryEntry | null> {
   const id = basename(path);
   let manifest: Manifest | null = null;
   let problem: string | null = null;

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { lstat, readlink, rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { birthOf } from '../sources/jvm/processes';
+import { birthOf } from '../sources/processes';
 import { ifExists } from '../sources/system-errors';
 
 // A mark in a file's name says which process made it, so that others can tell what a killed one left behind.

@@ -25,11 +25,11 @@ export async function* skipping(chunks: AsyncIterable<Uint8Array>, bytes: number
   }
 }
 
-/** The first bytes of a file: `length` of them, unless it is shorter. */
-export async function headOf(file: EvidenceFile, length: number): Promise<Buffer> {
+/** The first bytes of a file, or those from `start` on: `length` of them, unless it is shorter. */
+export async function headOf(file: EvidenceFile, length: number, start = 0): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let total = 0;
-  for await (const chunk of file.read()) {
+  for await (const chunk of file.read(start)) {
     chunks.push(chunk.subarray(0, length));
     if ((total += chunk.length) >= length) break;
   }

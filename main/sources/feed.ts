@@ -31,12 +31,12 @@ export interface Feed {
   /** What could not be had, in sentences. */
   readonly warnings?: Iterable<string>;
   /** The bytes that the first `poll` will read, as stored. */
-  backlogBytes(): Promise<number>;
+  backlogBytes?(): Promise<number>;
   /** Passes on all that is new. It is called again soon after it resolves; rejecting ends the feed. */
   poll(sink: LogSink, signal: AbortSignal, onProgress?: (storedBytes: number) => void): Promise<void>;
   /** The next poll is the last, and must hold nothing back. */
   finish?(): Promise<void>;
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 /** Feeds that belong together, such as those of an attached VM. */

@@ -5,7 +5,7 @@ import { rotationStem } from '../../app/readers/rotation';
 import { MANIFEST_FILE } from '../../app/session/layout';
 import { DiskFile } from './disk-file';
 import type { Feed, FeedGroup } from './feed';
-import { explain, ifExists } from './system-errors';
+import { explain, explaining, ifExists } from './system-errors';
 import { Tail } from './tail';
 import { Member } from './tailing/member';
 import { filesMatching, isPattern } from './tailing/patterns';
@@ -27,7 +27,7 @@ export async function tailsOf(paths: readonly string[], earlierKeys: readonly st
   const logs = new Map<string, string>();
   const places: Place[] = [];
   for (const path of paths) {
-    const place = await placeAt(path).catch((error: unknown) => Promise.reject(explain(error, path, 'read')));
+    const place = await placeAt(path).catch(explaining(path, 'read'));
     if (place) places.push(place);
     else {
       // Naming one rotated file asks for that file alone.

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
 import { InputError } from '../../app/errors';
-import { entryOf } from '../../app/queries/numbers';
+import { entryOf } from '../../app/maps';
 import { rotationStem } from '../../app/readers/rotation';
 import { MANIFEST_FILE, SESSION_EXTENSION } from '../../app/session/layout';
 import { filesIn, STANDARD_INPUT } from './paths';

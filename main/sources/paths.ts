@@ -8,7 +8,7 @@ import { closeAll, headOf, type EvidenceFile } from './evidence';
 import { isGzip, unpacked } from './gzip-file';
 import { groupRotated, type Located, type RotatedSet } from './rotated-sets';
 import { StreamFile } from './stream-file';
-import { explain, ifExists } from './system-errors';
+import { explaining, ifExists } from './system-errors';
 import { UnpackBudget } from './unpack-budget';
 
 export const STANDARD_INPUT = '-';
@@ -30,9 +30,7 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
   const budget = new UnpackBudget();
   try {
     for (const path of paths) {
-      const session = await collect(path, files, budget, readAgain).catch((error: unknown) =>
-        Promise.reject(explain(error, path, 'read')),
-      );
+      const session = await collect(path, files, budget, readAgain).catch(explaining(path, 'read'));
       if (!session) continue;
       if (paths.length === 1) return session;
       if (session.kind === 'portable') await closeAll([...session.entries.values()]);
@@ -106,9 +104,7 @@ async function collect(
   const members = await filesIn(path);
   if (members.length === 0) throw new InputError(path, 'is a folder with no files in it');
   for (const member of members) {
-    const session = await collectFile(member, files, budget).catch((error: unknown) =>
-      Promise.reject(explain(error, member, 'read')),
-    );
+    const session = await collectFile(member, files, budget).catch(explaining(member, 'read'));
     // A session saved beside its logs is not one of them.
     if (session?.kind === 'portable') await closeAll([...session.entries.values()]);
   }

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { entryOf } from '../../app/maps';
 import { emptyStamp } from '../../app/model/time';
 import { binaryFormatOf, MAGIC_BYTES } from '../../app/readers/file-router';
 import {
@@ -34,7 +35,7 @@ export async function groupRotated(files: readonly Located[]): Promise<RotatedSe
     // The chunks of a recording's repository are named by date, and belong together by their folder.
     const format = binaryFormatOf(await headOf(file, MAGIC_BYTES));
     const stem = format?.spansFiles ? join(dirname(location), `*.${format.name}`) : rotationStem(location);
-    groups.set(stem, [...(groups.get(stem) ?? []), file]);
+    entryOf(groups, stem, () => []).push(file);
   }
   const sets: RotatedSet[] = [];
   for (const [stem, group] of groups) {

@@ -40,7 +40,6 @@ export function streamFeeds(name: string, stream: Readable): FeedGroup {
   let hasBegun = false;
   const feed: Feed = {
     name,
-    backlogBytes: () => Promise.resolve(0),
     async poll(sink: LogSink) {
       if (queue.isEmpty) return;
       if (!hasBegun) await sink.beginFile(name);

@@ -25,6 +25,13 @@ export function explain(error: unknown, path: string, verb: 'read' | 'written'):
   return new InputError(path, `cannot be ${verb}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
 }
 
+/** For `catch`: throws the same. */
+export function explaining(path: string, verb: 'read' | 'written'): (error: unknown) => never {
+  return (error) => {
+    throw explain(error, path, verb);
+  };
+}
+
 /** Null where the file does not exist, as when rotation has just moved it. */
 export async function ifExists<Value>(operation: Promise<Value>): Promise<Value | null> {
   try {

@@ -9,7 +9,7 @@ import { LogFiles } from './tailing/log-files';
 import { Member } from './tailing/member';
 import { isFileOf, KEEP_DELETED_MS, keyOf, strayOf, Strays, type Stray } from './tailing/strays';
 import { Succession, type Plan } from './tailing/succession';
-import { beginAlike, NEWLINE, type Trace } from './tailing/trace';
+import { beginAlike, NEWLINE, type Imprint } from './tailing/imprint';
 
 /** Where one poll's bytes go, and who waits for it. */
 interface Poll {
@@ -51,7 +51,7 @@ export class Tail implements Feed {
   private readonly stray: Stray | null;
   private readonly strays: Strays;
   private polls = 0;
-  /** The file that the latest trace is of, for as long as it holds those bytes. */
+  /** The file that the latest imprint is of, for as long as it holds those bytes. */
   private followed: Member | null = null;
   /** The followed file as it was when last read, and from when to when it was seen so. */
   private drained: { size: number; ctimeMs: number; firstAt: number; lastAt: number } | null = null;
@@ -205,7 +205,7 @@ export class Tail implements Feed {
     await this.strays.hold(followed, latest);
   }
 
-  /** Reads a file from where the latest trace ends, and follows it. False if it was overwritten. */
+  /** Reads a file from where the latest imprint ends, and follows it. False if it was overwritten. */
   private async readOn(member: Member, poll: Poll): Promise<boolean> {
     await this.letGo();
     if (!member.isPacked) {
@@ -253,7 +253,7 @@ export class Tail implements Feed {
 }
 
 /** Copy-truncate can fall between two writes of one line. So can a VM's death, but the next begins a line of its own. */
-function finishesLine({ head }: Member, before: Trace | null): boolean {
+function finishesLine({ head }: Member, before: Imprint | null): boolean {
   if (!before?.endsInLine || head.includes(0)) return false;
   return AMID_DECORATORS.test(before.lastBytes.toString('latin1')) || !LINE_START.test(head.toString('latin1', 0, 64));
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Comparison } from '../../app/api';
 import { formatDuration } from '../../app/format';
-import { MINUTE, SECOND } from '../../app/time/labels';
+import { MINUTE_MS, SECOND_MS } from '../../app/time/units';
 import { useWorkbench } from '../state/workbench';
 import { Picker } from '../ui/choices';
 import { changePlan } from './actions';
@@ -9,15 +9,15 @@ import { changePlan } from './actions';
 const MARGINS = [0.02, 0.05, 0.1, 0.2, 0.5];
 const WARM_UPS = [
   0,
-  SECOND,
-  2 * SECOND,
-  5 * SECOND,
-  10 * SECOND,
-  30 * SECOND,
-  MINUTE,
-  2 * MINUTE,
-  5 * MINUTE,
-  10 * MINUTE,
+  SECOND_MS,
+  2 * SECOND_MS,
+  5 * SECOND_MS,
+  10 * SECOND_MS,
+  30 * SECOND_MS,
+  MINUTE_MS,
+  2 * MINUTE_MS,
+  5 * MINUTE_MS,
+  10 * MINUTE_MS,
 ];
 const FOUND = 'found';
 

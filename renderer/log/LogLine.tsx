@@ -1,3 +1,4 @@
+import escapeRegExp from 'escape-string-regexp';
 import type { ReactElement, ReactNode } from 'react';
 import type { RawLine, SourceState } from '../../app/api';
 import { LINE_PX } from './line-scroller';
@@ -31,6 +32,6 @@ export function LogLine({ line, source, needle, current, ofEvent }: LogLineProps
 }
 
 function withMatchesMarked(text: string, needle: string): ReactNode[] {
-  const pattern = new RegExp(`(${needle.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`, 'i');
+  const pattern = new RegExp(`(${escapeRegExp(needle)})`, 'i');
   return text.split(pattern).map((part, index) => (index % 2 === 1 ? <mark key={index}>{part}</mark> : part));
 }

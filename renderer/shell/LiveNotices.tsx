@@ -2,9 +2,9 @@ import './notices.css';
 import { Hourglass, Radio, TriangleAlert, X } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { FeedStatus, RunState } from '../../app/api';
+import { SECOND_MS } from '../../app/time/units';
 import { resumeRun } from '../actions/session';
 import { shownRun, useWorkbench } from '../state/workbench';
-import { SECOND } from '../../app/time/labels';
 import { IconButton } from '../ui/IconButton';
 import { useNow } from '../ui/now';
 
@@ -43,7 +43,7 @@ function FeedNotice({ feed: { name, state, cause, retryAt } }: { feed: FeedStatu
 }
 
 function Countdown({ to }: { to: number }): ReactElement {
-  const seconds = Math.ceil((to - useNow(SECOND)) / SECOND);
+  const seconds = Math.ceil((to - useNow(SECOND_MS)) / SECOND_MS);
   return <span className="pushed">{seconds > 0 ? `Trying again in ${seconds} s` : 'Trying again…'}</span>;
 }
 

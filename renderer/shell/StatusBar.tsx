@@ -2,13 +2,14 @@ import './status-bar.css';
 import type { ReactElement } from 'react';
 import type { RunState, SourceState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';
+import { SECOND_MS } from '../../app/time/units';
 import { menuActions } from '../actions/commands';
 import { cancelTask } from '../actions/session';
 import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { listUnread } from '../state/log';
 import { shownMode, shownRun, useWorkbench } from '../state/workbench';
-import { formatAge, SECOND } from '../../app/time/labels';
+import { formatAge } from '../../app/time/labels';
 import { useNow } from '../ui/now';
 
 export function StatusBar(): ReactElement | null {
@@ -74,14 +75,14 @@ function linesRead(sources: SourceState[]): string {
 }
 
 function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {
-  const now = useNow(2.5 * SECOND);
+  const now = useNow(2.5 * SECOND_MS);
   return <span>{grewAt === null ? 'Waiting for new lines' : `Last grew ${formatAge(now - grewAt)}`}</span>;
 }
 
 const askStoredBytes = (): Promise<number | null> => engine().storedBytes();
 
 function StoredSize(): ReactElement | null {
-  const now = useNow(5 * SECOND);
+  const now = useNow(5 * SECOND_MS);
   const version = useWorkbench(({ session }) => {
     const live = session?.runs.some((run) => run.live);
     return [session?.id, session?.storage, session?.runs.length, live && now].join();

@@ -2,10 +2,10 @@ import type { ReactElement } from 'react';
 import type { RunState, SourceState } from '../../app/api';
 import { formatCountOf, formatDuration } from '../../app/format';
 import { LOST_LINES } from '../../app/readers/timeline';
+import { SECOND_MS } from '../../app/time/units';
 import { engine } from '../engine/connection';
 import { showLine } from '../state/log';
 import { attempt } from '../state/messages';
-import { SECOND } from '../../app/time/labels';
 
 export function SourceItem({ run, source }: { run: RunState; source: SourceState }): ReactElement {
   const parts = source.files.filter(({ name }) => name !== LOST_LINES).length;
@@ -36,7 +36,7 @@ function tagOf({ placement, offsetMs }: SourceState): string | null {
 
 function OffsetField({ run, source }: { run: string; source: SourceState }): ReactElement {
   function commit({ value, valueAsNumber, validity }: HTMLInputElement): void {
-    const offsetMs = value === '' ? null : valueAsNumber * SECOND;
+    const offsetMs = value === '' ? null : valueAsNumber * SECOND_MS;
     if (validity.badInput || offsetMs === source.offsetMs) return;
     void attempt(() => engine().setOffset({ run, source: source.id, offsetMs }));
   }
@@ -49,7 +49,7 @@ function OffsetField({ run, source }: { run: string; source: SourceState }): Rea
         type="number"
         step="any"
         placeholder="none"
-        defaultValue={source.offsetMs === null ? '' : source.offsetMs / SECOND}
+        defaultValue={source.offsetMs === null ? '' : source.offsetMs / SECOND_MS}
         onBlur={({ currentTarget }) => commit(currentTarget)}
         onKeyDown={({ key, currentTarget }) => {
           if (key === 'Enter') currentTarget.blur();

@@ -8,7 +8,7 @@ const LEAST_BYTES = 50e6;
 const FUNCTIONS = 12_000;
 const FUNCTIONS_PER_PROCESS = 1500;
 const ROUNDS = 3;
-export const TARGET_SECONDS = 2;
+const TARGET_SECONDS = 2;
 
 export interface FprofSpeed {
   bytes: number;
@@ -33,7 +33,7 @@ export function measureFprofSpeed(folder: string): FprofSpeed {
 }
 
 /** With fprof's default options, under which no section can be skipped. */
-export function largeAnalysis(): string {
+function largeAnalysis(): string {
   const parts = [row('[{', 'totals', 9e7, 1e6, 5e5, '].')];
   for (let process = 0, bytes = 0; bytes < LEAST_BYTES; process++) {
     const paragraphs = Array.from({ length: FUNCTIONS_PER_PROCESS }, (_, index) => paragraph(process * 331 + index));

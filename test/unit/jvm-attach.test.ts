@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { majorVersion } from '../../app/model/dataset';
 import { jfr } from '../../app/readers/jfr/format';
 import type { FeedSink } from '../../main/sources/feed';
 import { attachJvm, type AttachedJvm } from '../../main/sources/jvm/attach';
-import { featureRelease } from '../../main/sources/jvm/describe';
 import { findJvm } from '../../main/sources/jvm/discovery';
 import { startCli } from '../support/cli';
 import { folderWith, reportOf } from '../support/report';
@@ -30,7 +30,7 @@ async function startService(...flags: string[]): Promise<{ service: ChildProcess
   children.push(service);
   await once(service.stdout!, 'data');
   service.stdout!.resume();
-  return { service, pid: service.pid!, release: featureRelease((await findJvm(service.pid!)).version) };
+  return { service, pid: service.pid!, release: majorVersion((await findJvm(service.pid!)).version) };
 }
 
 function jcmd(pid: number, ...command: string[]): string {

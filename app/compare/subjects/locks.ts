@@ -1,12 +1,12 @@
 import { mean } from 'simple-statistics';
 import type { LockRow } from '../../api/figures';
 import { lockName } from '../../format';
+import { entryOf } from '../../maps';
 import { ALL_LOCKS } from '../../model/lock-windows';
 import { rowCount, type Slice } from '../../model/run';
 import { coveredLength } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
 import { countsWaits } from '../../queries/figures/locks';
-import { entryOf } from '../../queries/numbers';
 import { lockWaitGroups } from '../../queries/wait-groups';
 import { ALL_TIME, recordedSpans } from '../../queries/waits';
 import { durationsOf } from '../durations';

@@ -1,6 +1,6 @@
 import { ReferenceTimer } from '../../findings/inside/reference-times';
+import { entryOf } from '../../maps';
 import { referenceTypes } from '../../model/tables';
-import { entryOf } from '../../queries/numbers';
 import { MANY_REFERENCES } from '../metrics';
 import type { Part } from '../part';
 import { quotient, type Reading, type Subject } from './subject';

@@ -11,7 +11,7 @@ import {
   type Series,
 } from '../../chart/drawing';
 import { fractionOn } from '../../chart/scales';
-import { entryOf } from '../../queries/numbers';
+import { entryOf } from '../../maps';
 import { html, type Content, type Markup } from './markup';
 
 // Draws the window's charts as SVG, which needs no script and prints sharply.

@@ -4,7 +4,7 @@ import type { Scale } from '../../chart/scales';
 import { SIDE_STYLES, SIDES } from '../../chart/sides';
 import { formatInterval, formatMetric, formatRatio } from '../../compare/wording';
 import { formatCount, formatShare } from '../../format';
-import { entryOf } from '../../queries/numbers';
+import { entryOf } from '../../maps';
 import { html, type Content, type Markup } from './markup';
 import { prose } from './page';
 

@@ -1,11 +1,10 @@
 import { formatDuration } from '../../format';
+import { HOUR_MS } from '../../time/units';
 import { noCauses } from '../jvm/advice';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { clear, sentences } from '../rule';
 import { isHabit, periodOf } from './requests';
-
-const HOUR_MS = 3_600_000;
 
 export const explicitGc = gcRule({
   name: 'explicit-gc',

@@ -1,4 +1,5 @@
 import { formatShare } from '../../format';
+import { rowCount } from '../../model/run';
 import { noCauses } from '../jvm/advice';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
@@ -21,8 +22,7 @@ export const gcLocker = gcRule({
     const jvm = Jvm.of(run, pauses.worst);
     if (figures.count > 0 && figures.causes.length === 0) return cannotTell(...noCauses(jvm));
     const { minute } = pauses;
-    const beside =
-      minute.range && run.timedSlices('pauses', minute.range).reduce((count, { from, to }) => count + to - from, 0);
+    const beside = minute.range && rowCount(run.timedSlices('pauses', minute.range));
     const share = minute.count / (beside ?? figures.count);
     if (minute.count < MIN_PAUSES || minute.ms < NOTABLE_MINUTE_MS || share < NOTABLE_SHARE) {
       const evidence =

@@ -2,13 +2,23 @@ import type { Slice } from '../../model/run';
 import { firstAtLeast, inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import type { Found } from '../../queries/find-events';
-import { onceForRange } from '../../queries/latest';
+import { onceForRange } from '../../queries/once-for-range';
 import { Jvm } from './jvm';
 import type { Survey } from './survey';
 
 /** These collect the whole heap. */
 const WHOLE = /^(?:Full|Garbage Collection|Major Collection|(?:Concurrent cleanup|Degenerated GC)(?: \(Global\))?)$/;
 const [NOTHING, YOUNG, EVERYTHING] = [1, 2, 3];
+
+/** The rules whose findings a heap that is too full brings about. */
+export const OUT_OF_ROOM = [
+  'full-gc-spiral',
+  'fallback-full-gc',
+  'evacuation-failure',
+  'concurrent-mode-failure',
+  'degenerated-gc',
+  'allocation-stall',
+];
 
 /** What was left of one VM's heap each time that its old objects had been collected: the nearest to its live set. */
 export interface Floors {

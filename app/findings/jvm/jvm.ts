@@ -1,6 +1,7 @@
 import { FULL_LOGGING } from '../../logging-flags';
+import { groupBy } from '../../maps';
 import type { Placement } from '../../model/alignment';
-import type { VmFacts } from '../../model/dataset';
+import { isJvm, majorVersion, type VmFacts } from '../../model/dataset';
 import type { Run } from '../../model/run';
 import type { Found } from '../../queries/find-events';
 
@@ -19,7 +20,7 @@ export class Jvm {
 
   private constructor(placements: readonly Placement[]) {
     this.facts = Object.assign({}, ...placements.map(({ dataset }) => dataset.facts)) as VmFacts;
-    this.major = Number(/^(?:1\.)?(\d+)/.exec(this.facts.version ?? '')?.[1]) || undefined;
+    this.major = majorVersion(this.facts.version) || undefined;
     this.isOpenJ9 = this.facts.runtime === 'OpenJ9';
     this.isLegacy = this.major
       ? this.major <= 8
@@ -29,12 +30,8 @@ export class Jvm {
   /** Every JVM of the run, oldest first. */
   static all(run: Run): Map<number, Jvm> {
     return run.memo('JVMs', () => {
-      const byVm = new Map<number, Placement[]>();
-      for (const placement of run.alignment.placements) {
-        const { runtime } = placement.dataset.facts;
-        if (runtime === 'HotSpot' || runtime === 'OpenJ9')
-          byVm.set(placement.vm, [...(byVm.get(placement.vm) ?? []), placement]);
-      }
+      const ofJvms = run.alignment.placements.filter(({ dataset }) => isJvm(dataset.facts));
+      const byVm = groupBy(ofJvms, ({ vm }) => vm);
       return new Map([...byVm].map(([vm, placements]) => [vm, new Jvm(placements)]));
     });
   }

@@ -4,7 +4,7 @@ import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import { pauseFigures } from '../../queries/figures/pauses';
-import { onceForRange } from '../../queries/latest';
+import { onceForRange } from '../../queries/once-for-range';
 import { Episode, type Loss, type Rows } from '../episode';
 
 /** What a pause's kind says of it. */

@@ -5,9 +5,9 @@ import type { Range } from '../../model/time';
 import { heapFigures } from '../../queries/figures/heap';
 import { showsRunningTime, sumOf } from '../../queries/figures/stopped-share';
 import type { Found } from '../../queries/find-events';
-import { onceForRange } from '../../queries/latest';
+import { onceForRange } from '../../queries/once-for-range';
 import { windowOf } from '../../queries/waits';
-import { MINUTE_MS } from '../episode';
+import { MINUTE_MS } from '../../time/units';
 import { LOOK_AT_MORE } from './advice';
 import type { Survey } from './survey';
 

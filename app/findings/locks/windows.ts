@@ -1,7 +1,7 @@
+import { entryOf } from '../../maps';
 import type { Slice } from '../../model/run';
 import type { StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
-import { entryOf } from '../../queries/numbers';
 
 /** Long enough that one descheduled lock holder is not a verdict, and short enough that a burst is not averaged away. */
 export const WINDOW_MS = 2000;

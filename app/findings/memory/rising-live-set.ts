@@ -1,7 +1,7 @@
 import { formatBytes, formatCount, formatCountOf, formatDuration, formatShare } from '../../format';
 import type { Slice } from '../../model/run';
 import { heapDumpCommand, LOOK_AT_MORE } from '../jvm/advice';
-import { heapFloors, stretchOf, type Floors } from '../jvm/floors';
+import { heapFloors, OUT_OF_ROOM, stretchOf, type Floors } from '../jvm/floors';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import { uptimeOf, WARM_UP_MS } from '../jvm/pause';
@@ -29,15 +29,7 @@ interface Rise {
 export const risingLiveSet = gcRule({
   name: 'rising-live-set',
   subject: 'A rising live set',
-  leadsTo: [
-    'tight-heap',
-    'full-gc-spiral',
-    'fallback-full-gc',
-    'evacuation-failure',
-    'concurrent-mode-failure',
-    'degenerated-gc',
-    'allocation-stall',
-  ],
+  leadsTo: ['tight-heap', ...OUT_OF_ROOM],
   needsNoPauses: true,
   check(gc, cannotTell) {
     const { run } = gc;

@@ -1,6 +1,6 @@
 import { formatBytes, formatCount, formatCountOf, formatShare } from '../../format';
 import { heapDumpCommand, LOOK_AT_MORE } from '../jvm/advice';
-import { heapFloors, stretchOf, type Floors } from '../jvm/floors';
+import { heapFloors, OUT_OF_ROOM, stretchOf, type Floors } from '../jvm/floors';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
 import type { Survey } from '../jvm/survey';
@@ -13,15 +13,7 @@ const MIN_STREAK = 3;
 export const tightHeap = gcRule({
   name: 'tight-heap',
   subject: 'A heap too small for its live set',
-  leadsTo: [
-    'full-gc-spiral',
-    'fallback-full-gc',
-    'evacuation-failure',
-    'concurrent-mode-failure',
-    'degenerated-gc',
-    'allocation-stall',
-    'allocation-churn',
-  ],
+  leadsTo: [...OUT_OF_ROOM, 'allocation-churn'],
   needsNoPauses: true,
   check(gc, cannotTell) {
     const { run, figures } = gc;

@@ -2,6 +2,7 @@ import type { Dots, PauseChart } from '../../api/charts';
 import type { Run } from '../../model/run';
 import { referenceTypes, type Tables } from '../../model/tables';
 import type { PauseChartName } from '../../session/manifest';
+import { countInBins, edgesOf } from '../duration-bins';
 import { figuresOf } from '../figures';
 import { referencesPerSecond } from '../figures/references';
 import { missingHeap, missingPauses, missingRates, missingReferences, missingSafepoints } from '../missing';
@@ -11,9 +12,6 @@ import { dotsByKind, visitDots } from './dots';
 import { heapTraces, rateTraces } from './heap';
 
 const PERCENTILES = [0, 10, 25, 50, 75, 90, 95, 99, 99.9, 99.99, 100];
-const BINS_PER_DECADE = 10;
-/** Logs round shorter pauses to zero. */
-const SHORTEST_PAUSE_MS = 0.001;
 
 type ChartOf<Name extends PauseChartName> = Extract<PauseChart, { name: Name }>;
 
@@ -58,18 +56,12 @@ export function pauseChart(run: Run, buckets: Buckets, name: PauseChartName): Pa
   return charts[name](run, buckets);
 }
 
-/** Bins of equal width on a logarithmic scale, from the shortest pause to the longest. */
+/** From the shortest pause to the longest. */
 function histogram(run: Run, { range }: Buckets): ChartOf<'histogram'>['bins'] {
   const counts: number[] = [];
-  for (const { tables, from, to } of run.slices('pauses', range)) {
-    const { duration } = tables.pauses.columns;
-    for (let row = from; row < to; row++) {
-      const bin = Math.floor(Math.log10(Math.max(1, duration[row] / SHORTEST_PAUSE_MS)) * BINS_PER_DECADE + 1e-9);
-      counts[bin] = (counts[bin] ?? 0) + 1;
-    }
-  }
-  const edge = (bin: number): number => SHORTEST_PAUSE_MS * 10 ** (bin / BINS_PER_DECADE);
-  const bins = Array.from(counts, (count, bin) => ({ fromMs: edge(bin), toMs: edge(bin + 1), count: count ?? 0 }));
+  for (const { tables, from, to } of run.slices('pauses', range))
+    countInBins(tables.pauses.columns.duration.subarray(from, to), counts);
+  const bins = Array.from(counts, (count, bin) => ({ ...edgesOf(bin), count: count ?? 0 }));
   return bins.slice(bins.findIndex(({ count }) => count > 0));
 }
 

@@ -1,8 +1,9 @@
 import type { Evidence, LockRow } from '../../api/figures';
+import { entryOf } from '../../maps';
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
-import { entryOf, known, plus } from '../numbers';
+import { known, plus } from '../numbers';
 import { lockWaitGroups, type WaitGroup } from '../wait-groups';
 import { isRecorderLock } from '../waits';
 

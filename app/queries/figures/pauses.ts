@@ -5,7 +5,7 @@ import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
-import { onceForRange } from '../latest';
+import { onceForRange } from '../once-for-range';
 import { blindSpotsOf, knowsOnlyProcessPauses, missingPauses } from '../missing';
 import { known, larger, plus } from '../numbers';
 import { pausePercentiles } from '../percentiles';

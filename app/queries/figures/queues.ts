@@ -1,9 +1,10 @@
 import type { QueueFigures, QueueTableRow, Steals, ViewFigures, WorkerRow } from '../../api/figures';
+import { entryOf } from '../../maps';
 import { rowCount, type Run, type Slice } from '../../model/run';
 import { queueLayouts, type Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { blindSpotsOf, missingQueues, moreOnQueues } from '../missing';
-import { entryOf, known, plus } from '../numbers';
+import { known, plus } from '../numbers';
 import { schedulerFigures } from '../schedulers';
 import { byTasks, hasWorkerTimes, tasksOf, tookPart } from '../work';
 import { hasUntimed } from './tally';

@@ -1,7 +1,8 @@
 import type { ReferenceRow } from '../../api/figures';
+import { entryOf } from '../../maps';
 import type { Run, Slice } from '../../model/run';
 import { referenceTypes } from '../../model/tables';
-import { entryOf, known, plus } from '../numbers';
+import { known, plus } from '../numbers';
 
 export function referencesPerSecond(count: number, ms: number): number {
   return count > 0 && ms > 0 ? (count * 1000) / ms : NaN;

@@ -1,7 +1,7 @@
+import { groupBy } from '../../maps';
 import { spanOf, type Placement } from '../../model/alignment';
 import type { Run, Slice } from '../../model/run';
 import { coveredLength, overlap, type Range } from '../../model/time';
-import { entryOf } from '../numbers';
 import { windowOf } from '../waits';
 
 /** The time in pauses, over the time in which a pause would have been logged. */
@@ -13,9 +13,7 @@ export function stoppedShare(run: Run, pauses: readonly Slice[], range: Range | 
 /** The time in which a pause would have been logged. */
 export function observedMs(run: Run, range: Range | null): number {
   // Twins watch the same VM, so their spans count once; different VMs each count in full.
-  const byVm = new Map<number, Placement[]>();
-  for (const placement of run.alignment.placements.filter(showsRunningTime))
-    entryOf(byVm, placement.vm, () => []).push(placement);
+  const byVm = groupBy(run.alignment.placements.filter(showsRunningTime), ({ vm }) => vm);
   let ms = 0;
   for (const twins of byVm.values()) {
     const onAxis = twins.filter(({ shift }) => shift !== null);

@@ -1,6 +1,6 @@
 // Erlang and Elixir terms as they are printed.
 
-export const QUOTED_ATOM = String.raw`'(?:[^'\\\n]|\\.)*'`;
+const QUOTED_ATOM = String.raw`'(?:[^'\\\n]|\\.)*'`;
 /** Bare atoms may hold Latin-1 letters. */
 export const ATOM = String.raw`(?:[a-zß-ÿ][\w@À-ÿ]*|${QUOTED_ATOM})`;
 /** `{Module, Function, Arity}` */

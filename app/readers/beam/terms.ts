@@ -37,7 +37,7 @@ export interface TermLimits {
 /** An lcnt:save file of a node with 100,000 processes stays within these. */
 export const TERM_LIMITS: TermLimits = { bytes: 256 * 2 ** 20, depth: 200, terms: 40_000_000 };
 
-export const TERM_VERSION = 131;
+const TERM_VERSION = 131;
 /** Each takes ten times the memory of an integer. A saved lock has about 20. */
 const MAX_OBJECTS = 12_000_000;
 const MAX_INTEGER_BYTES = 255;

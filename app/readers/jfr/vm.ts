@@ -1,4 +1,4 @@
-import type { VmFacts } from '../../model/dataset';
+import { majorVersion, type VmFacts } from '../../model/dataset';
 import type { ChunkHeader } from './chunk-header';
 import type { Event } from './event';
 import type { Metadata } from './metadata';
@@ -27,9 +27,9 @@ export class Vm {
   private readonly settings = new Map<string, string>();
   private lastSettingAt = -Infinity;
 
-  /** 8 for "1.8.0_472". Where the recording does not say, the likeliest JDK for its format. */
+  /** Where the recording does not say, the likeliest JDK for its format. */
   majorVersionIn({ isOldFormat }: ChunkHeader): number {
-    return parseInt(this.facts.version?.replace(/^1\./, '') ?? '') || (isOldFormat ? 11 : 17);
+    return majorVersion(this.facts.version) || (isOldFormat ? 11 : 17);
   }
 
   add(event: Event, metadata: Metadata): void {

@@ -15,23 +15,20 @@ import {
 import { describeVm } from '../../../app/queries/describe';
 import type { RunReport } from '../../../app/queries/report';
 import type { Note } from '../../../app/session/manifest';
+import { indented, sectionsText } from './sections';
 import { blockLines } from './table';
 
 const LINE_WIDTH = 95;
 
 export function reportText(report: RunReport, axis: Axis | null, notes: readonly Note[]): string {
   const description = describeVm(report.vm);
-  const sections: [string, string[]][] = [
+  return sectionsText([
     [description ? `${report.name} (${description})` : report.name, [...sourceLines(report), timeLine(report, axis)]],
     ['Findings', findingLines(report.findings, axis)],
     ['Where the stalled time went', stalledLines(report)],
     ...sectionsOf(report).map(({ title, blocks }): [string, string[]] => [title, blocks.flatMap(blockLines)]),
     ['Notes', notes.map(({ time, text }) => (axis && time !== null ? `${formatTime(axis, time)}  ${text}` : text))],
-  ];
-  return sections
-    .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => [title, ...indented(lines.slice(lines[0] === '' ? 1 : 0))].join('\n'))
-    .join('\n\n');
+  ]);
 }
 
 /** One line for `watch`. */
@@ -48,10 +45,6 @@ export function statusLine({ pauses, threadPauses, locks: [lock], workers, sched
     schedulers &&
       `schedulers ${formatShare(schedulers.utilisation)} busy, run queue ${formatCompact(schedulers.meanQueueLength)}`,
   ).join();
-}
-
-function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => line && `  ${line}`);
 }
 
 /** A list after its label, on as many lines as it needs. */

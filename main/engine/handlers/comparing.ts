@@ -28,20 +28,20 @@ export function comparingHandlers(workbench: Workbench): Handlers<ComparingApi> 
     setComparison: ({ plan }) => setComparison(plan),
     async openComparison(sides) {
       const fill = (session: OpenSession, work: Work): Promise<void> => loadComparison(session, sidesOf(sides), work);
-      if (await openSession(workbench, comparisonNameOf(sides), fill)) await workbench.changeAndKeep(() => {});
+      if (await workbench.openSession(comparisonNameOf(sides), fill)) await workbench.changeAndKeep(() => {});
     },
     async addToSide({ side, paths }) {
       const name = runNameOf(paths);
       const fill = (session: OpenSession, work: Work): Promise<void> => addToSide(session, side, paths, work);
       const isAdded = workbench.shown
         ? await workbench.perform(`Reading ${name}`, (work) => fill(workbench.session, work).then(() => true))
-        : await openSession(workbench, name, fill);
+        : await workbench.openSession(name, fill);
       if (isAdded) await setComparison(workbench.session.comparison);
     },
     comparison: ({ retest }) => comparisonOf(workbench.session, retest),
 
     async openFleet({ paths }) {
-      await openSession(workbench, runNameOf(paths), (session, work) => loadFleet(session, paths, work));
+      await workbench.openSession(runNameOf(paths), (session, work) => loadFleet(session, paths, work));
     },
     viewAsFleet() {
       const { session } = workbench;
@@ -64,20 +64,6 @@ export function comparingHandlers(workbench: Workbench): Handlers<ComparingApi> 
       return setComparison({ baseline, candidate, warmUpMs: 0, margin: null, pickedBy: name });
     },
   };
-}
-
-/** Replaces the open session. False if that was cancelled. */
-export async function openSession(
-  workbench: Workbench,
-  name: string,
-  fill: (session: OpenSession, work: Work) => Promise<unknown>,
-): Promise<boolean> {
-  const opened = await workbench.perform(`Reading ${name}`, async (work) => {
-    if (workbench.shown?.live) throw new InputError(name, 'would end the recording. Stop following first');
-    await workbench.replaceSession(name, async (session) => void (await fill(session, work)));
-    return true;
-  });
-  return opened ?? false;
 }
 
 async function addToSide(session: OpenSession, side: SideName, paths: string[], work: Work): Promise<void> {

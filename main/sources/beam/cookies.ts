@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { NodeTarget } from '../../../app/api/nodes';
 import { InputError } from '../../../app/errors';
-import { explain } from '../system-errors';
+import { explaining } from '../system-errors';
 import { isLocalNode } from './node-name';
 
 const MAX_FILE_BYTES = 4096;
@@ -13,16 +13,14 @@ const COOKIE = /^[ -~]{1,255}$/;
 
 /** No error quotes the file's content. A pipe will do as the file. */
 export async function readCookieFile(path: string): Promise<string> {
-  const content = await text(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: unknown) => {
-    throw explain(error, path, 'read');
-  });
+  const content = await text(createReadStream(path, { end: MAX_FILE_BYTES })).catch(explaining(path, 'read'));
   const cookie = content.trimEnd();
   if (cookie === '') throw new InputError(path, 'is empty, so it holds no cookie');
   if (!COOKIE.test(cookie)) throw new InputError(path, 'is not a cookie file, which holds one short line of text');
   return cookie;
 }
 
-export function homeCookiePath(): string {
+function homeCookiePath(): string {
   return join(homedir(), '.erlang.cookie');
 }
 

@@ -12,10 +12,6 @@ export class SampleFeed implements Feed {
     this.unsent += `${lineOf(readings)}\n`;
   }
 
-  backlogBytes(): Promise<number> {
-    return Promise.resolve(0);
-  }
-
   async poll(sink: FeedSink): Promise<void> {
     if (this.unsent === '') return;
     if (!this.hasBegun) await sink.beginFile('samples.jsonl');
@@ -23,9 +19,5 @@ export class SampleFeed implements Feed {
     const lines = Buffer.from(this.unsent);
     this.unsent = '';
     await sink.push(lines);
-  }
-
-  close(): Promise<void> {
-    return Promise.resolve();
   }
 }

@@ -72,10 +72,6 @@ export class CommandFeed implements Feed {
     return Math.max(0, this.attempts - 1);
   }
 
-  backlogBytes(): Promise<number> {
-    return Promise.resolve(0);
-  }
-
   async poll(sink: LogSink, signal: AbortSignal): Promise<void> {
     const hasSlept = this.polledAt > 0 && Date.now() - this.polledAt > ASLEEP_MS;
     if (!this.child && !this.isFinishing && Date.now() >= this.startAt) await this.start(signal);

@@ -1,5 +1,5 @@
 import { MAX_LINE_LENGTH } from '../../../app/readers/text/lines';
-import { NEWLINE } from '../tailing/trace';
+import { NEWLINE } from '../tailing/imprint';
 
 /** Cuts bytes into whole lines, each with its ending. */
 export class LineBuffer {

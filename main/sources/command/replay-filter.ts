@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { DATE, DURATION } from '../tailing/trace';
+import { DATE, DURATION } from '../tailing/imprint';
 
 /** Four bytes a line. A replay that begins further back is recorded again, and the readers count it once. */
 const REMEMBERED_LINES = 1 << 23;
@@ -28,7 +28,7 @@ export class ReplayFilter {
   /** Whether the replay has come to its end, in this file of the output. */
   private isPastReplay = false;
   private strayLines = 0;
-  private run = new Run([]);
+  private repetition = new Repetition([]);
 
   remember(line: Buffer): void {
     if (this.length === REMEMBERED_LINES) {
@@ -46,7 +46,7 @@ export class ReplayFilter {
   restart(): void {
     this.lengthAtRestart = this.length;
     this.hasJoined = this.hasReplayed = false;
-    this.run = new Run([]);
+    this.repetition = new Repetition([]);
     this.beginFile();
   }
 
@@ -61,11 +61,11 @@ export class ReplayFilter {
   add(line: Buffer, fresh: Buffer[]): void {
     if (this.earlier > 0) {
       const hash = crc32(line);
-      if (this.extendRun(line, hash)) return;
-      for (const held of this.run.held) this.pass(held, fresh);
+      if (this.extendRepetition(line, hash)) return;
+      for (const held of this.repetition.held) this.pass(held, fresh);
       const mayReplay = !this.isPastReplay && this.strayLines++ < MAX_STRAY_LINES;
-      this.run = new Run(mayReplay ? this.placesOf(hash) : []);
-      if (this.extendRun(line, hash)) return;
+      this.repetition = new Repetition(mayReplay ? this.placesOf(hash) : []);
+      if (this.extendRepetition(line, hash)) return;
       // New evidence at the start of the output means that it replays nothing.
       if (!mayReplay || (!this.hasReplayed && isTelling(line.toString('latin1')))) this.earlier = 0;
     }
@@ -77,20 +77,23 @@ export class ReplayFilter {
     this.remember(line);
   }
 
-  private extendRun(line: Buffer, hash: number): boolean {
-    const { run, hashes, earlier } = this;
-    run.places = run.places.filter((place) => place < earlier && hashes[place] === hash).map((place) => place + 1);
-    if (run.places.length === 0) return false;
-    run.hold(line, this.hasReplayed);
+  private extendRepetition(line: Buffer, hash: number): boolean {
+    const { repetition, hashes, earlier } = this;
+    repetition.places = repetition.places
+      .filter((place) => place < earlier && hashes[place] === hash)
+      .map((place) => place + 1);
+    if (repetition.places.length === 0) return false;
+    repetition.hold(line, this.hasReplayed);
     // Amid other output, a line or two can meet the last ones by chance.
-    const joins = run.places.at(-1) === earlier && (this.strayLines <= 1 || run.isReplay || run.hasFigure);
-    if (joins || run.isReplay) {
-      run.held.length = 0;
+    const joins =
+      repetition.places.at(-1) === earlier && (this.strayLines <= 1 || repetition.isReplay || repetition.hasFigure);
+    if (joins || repetition.isReplay) {
+      repetition.held.length = 0;
       this.hasReplayed = true;
       this.hasJoined ||= joins;
       this.isPastReplay ||= joins;
       // The recording can hold a complaint for each earlier cut, and the replay goes on after each.
-      if (run.isReplay) this.strayLines = 1;
+      if (repetition.isReplay) this.strayLines = 1;
     }
     return true;
   }
@@ -104,7 +107,7 @@ export class ReplayFilter {
 }
 
 /** Consecutive lines that were recorded in this order before. */
-class Run {
+class Repetition {
   readonly held: Buffer[] = [];
   isReplay = false;
   hasFigure = false;

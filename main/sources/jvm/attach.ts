@@ -11,8 +11,6 @@ import { recordingSettings } from './settings';
 import { refusal, Target } from './target';
 import { WorkFolder } from './work-folder';
 
-export { attachChanges } from './changes';
-
 export interface AttachedJvm extends Required<Omit<FeedGroup, 'awaited' | 'isOpenEnded' | 'discover'>> {
   readonly name: string;
 }
@@ -79,7 +77,7 @@ async function abandon(attachment: Attachment): Promise<void> {
   try {
     await attachment.detach();
   } finally {
-    await Promise.allSettled(attachment.feeds.map((feed) => feed.close()));
+    await Promise.allSettled(attachment.feeds.map(async (feed) => feed.close?.()));
     await attachment.cleanUp().catch(() => {});
   }
 }

@@ -1,7 +1,8 @@
 import { InputError, messageOf } from '../../../app/errors';
+import { majorVersion } from '../../../app/model/dataset';
 import type { Feed, FeedGroup } from '../feed';
 import { Tail } from '../tail';
-import { featureRelease, nameOf } from './describe';
+import { nameOf } from './describe';
 import { DumpFeed } from './dump-feed';
 import { openOwnedFile } from './guarded-files';
 import { OBSTACLES } from './jvm-process';
@@ -45,7 +46,7 @@ export class Attachment implements FeedGroup {
 
   async addRecording(version: string | null): Promise<void> {
     const { target, folder } = this;
-    const flushes = featureRelease(version) >= FIRST_RELEASE_THAT_FLUSHES;
+    const flushes = majorVersion(version) >= FIRST_RELEASE_THAT_FLUSHES;
     const since = new Date();
     this.undoSteps.push(() => stopRecording(target, folder.label));
     await startRecording(target, folder, !flushes);

@@ -1,5 +1,5 @@
 import type { LocalJvm } from '../../../app/api/jvms';
-import { featureRelease } from './describe';
+import { majorVersion } from '../../../app/model/dataset';
 import { DUMP_INTERVAL_MS } from './dump-feed';
 import { LOG_LIMIT_MB } from './log-output';
 import { FIRST_RELEASE_THAT_FLUSHES, RECORDING_LIMIT_MB } from './recording';
@@ -9,7 +9,7 @@ const FIRST_RELEASE_WITH_VM_LOG = 9;
 
 /** What attaching will change, to tell the user beforehand. An unknown version gets all that may apply. */
 export function attachChanges({ version }: Pick<LocalJvm, 'version'>): string[] {
-  const release = featureRelease(version);
+  const release = majorVersion(version);
   const lacksLog = release < FIRST_RELEASE_WITH_VM_LOG;
   const recorded = `lock waits of ${WAIT_THRESHOLD_MS} ms or more${lacksLog ? ', collections and safepoints' : ''}`;
   const dumps = `recording is dumped every ${DUMP_INTERVAL_MS / 1000} s, which stops the JVM's threads briefly each time.`;

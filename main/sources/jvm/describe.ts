@@ -39,11 +39,6 @@ export async function versionOf({ perfData, home, root }: JvmProcess): Promise<s
   return /^JAVA_VERSION="([\w.+-]+)"/m.exec(release?.toString('latin1') ?? '')?.[1] ?? null;
 }
 
-/** 8 for "1.8.0_472", 21 for "21.0.10", NaN if unknown. */
-export function featureRelease(version: string | null): number {
-  return parseInt(version?.replace(/^1\./, '') ?? '', 10);
-}
-
 /** JDK 8 runs from the `jre` folder within it. */
 export function jdkOf(home: string): string {
   return home.replace(/[/\\]jre$/, '');

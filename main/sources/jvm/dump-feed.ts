@@ -28,10 +28,6 @@ export class DumpFeed implements RecordingFeed {
     private readonly folder: WorkFolder,
   ) {}
 
-  backlogBytes(): Promise<number> {
-    return Promise.resolve(0);
-  }
-
   async poll(sink: FeedSink): Promise<void> {
     if (this.stopping) return this.passNewChunks(FILES.lastDump, sink);
     if (performance.now() < this.nextDumpAt) return;
@@ -51,10 +47,6 @@ export class DumpFeed implements RecordingFeed {
 
   prepareForStop(): Promise<void> {
     this.stopping = true;
-    return Promise.resolve();
-  }
-
-  close(): Promise<void> {
     return Promise.resolve();
   }
 

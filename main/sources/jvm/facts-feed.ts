@@ -1,6 +1,6 @@
+import { majorVersion } from '../../../app/model/dataset';
 import { attachedVmLine } from '../../../app/readers/jfr/attached-vm';
 import type { Feed, FeedSink } from '../feed';
-import { featureRelease } from './describe';
 import type { JvmProcess } from './jvm-process';
 import { textCounter } from './perf-data';
 import type { Target } from './target';
@@ -18,19 +18,11 @@ export class FactsFeed implements Feed {
     return new FactsFeed(attachedVmLine(withBuild(version, target.jvm), options));
   }
 
-  backlogBytes(): Promise<number> {
-    return Promise.resolve(0);
-  }
-
   async poll(sink: FeedSink): Promise<void> {
     if (this.isPassed) return;
     this.isPassed = true;
     await sink.beginFile(this.name);
     await sink.push(Buffer.from(`${this.line}\n`));
-  }
-
-  close(): Promise<void> {
-    return Promise.resolve();
   }
 }
 
@@ -38,5 +30,5 @@ export class FactsFeed implements Feed {
 function withBuild(version: string | null, { perfData }: JvmProcess): string | null {
   const ofVm = textCounter(perfData, 'java.property.java.vm.version');
   if (version === null || ofVm === null) return version;
-  return featureRelease(version) > 8 ? ofVm : version + (/-b\d+$/.exec(ofVm)?.[0] ?? '');
+  return majorVersion(version) > 8 ? ofVm : version + (/-b\d+$/.exec(ofVm)?.[0] ?? '');
 }

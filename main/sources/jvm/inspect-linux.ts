@@ -2,7 +2,7 @@ import { readdir, readFile, readlink, stat } from 'node:fs/promises';
 import { obstacleInOptions, splitCommandLine } from './command-line';
 import type { Inspection, Obstacle } from './jvm-process';
 import { readPerfData } from './perf-data';
-import { birthOf, readProcFile } from './processes';
+import { birthOf, readProcFile } from '../processes';
 
 const SIGQUIT_BIT = 1n << 2n;
 const OPTION_VARIABLES = /^(?:JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS)=/;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Inspection } from './jvm-process';
 import { readPerfData, textCounter } from './perf-data';
-import { birthOf } from './processes';
+import { birthOf } from '../processes';
 
 // Without /proc (macOS, Windows) a JVM is known by its perf data file alone.
 

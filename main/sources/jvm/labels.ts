@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { stat } from 'node:fs/promises';
-import { birthOf } from './processes';
+import { birthOf } from '../processes';
 
 // A label names one attachment's folder and recording, and is part of its log's path. It says which process made
 // it, so a later Stallsight can tell what a crash left behind from what is still in use.

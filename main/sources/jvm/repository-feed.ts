@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { continuationOf, HEADER_BYTES } from '../../../app/readers/jfr/chunk-header';
 import type { DiskFile } from '../disk-file';
 import type { FeedSink } from '../feed';
-import { explain, ifExists } from '../system-errors';
+import { explaining, ifExists } from '../system-errors';
 import { passBytes, readStableHeader, type StoredHeader } from './chunks';
 import { openOwnedFile, pinFolder, type PinnedFolder } from './guarded-files';
 import type { JvmProcess } from './jvm-process';
@@ -34,14 +34,8 @@ export class RepositoryFeed implements RecordingFeed {
 
   /** Starting a recording begins a chunk. Those from before `since` belong to the user's recordings alone. */
   static async open(jvm: JvmProcess, path: string, since: Date): Promise<RepositoryFeed> {
-    const repository = await pinFolder(jvm.root + path).catch((error: unknown) => {
-      throw explain(error, path, 'read');
-    });
+    const repository = await pinFolder(jvm.root + path).catch(explaining(path, 'read'));
     return new RepositoryFeed(repository, jvm.owner?.uid, since.getTime());
-  }
-
-  backlogBytes(): Promise<number> {
-    return Promise.resolve(0);
   }
 
   async poll(sink: FeedSink): Promise<void> {

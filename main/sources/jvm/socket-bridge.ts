@@ -1,6 +1,6 @@
 import { lchown, lstat, open, readlink, stat, symlink, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, explain, ifExists } from '../system-errors';
+import { codeOf, explaining, ifExists } from '../system-errors';
 import { pinFolder } from './guarded-files';
 import type { JvmProcess } from './jvm-process';
 
@@ -16,7 +16,7 @@ export async function overBridge<Result>(jvm: JvmProcess, call: () => Promise<Re
   if (!(await hasOwnTemp(jvm))) return call();
   const withdraw = await addLink(jvm)
     .then(() => askToListen(jvm))
-    .catch((error: unknown) => Promise.reject(explain(error, `The folder /tmp of process ${jvm.pid}`, 'written')));
+    .catch(explaining(`The folder /tmp of process ${jvm.pid}`, 'written'));
   try {
     return await call();
   } finally {

@@ -4,7 +4,7 @@ import { findJcmd } from './find-jcmd';
 import { inspect } from './inspect';
 import { gistOf, JCMD_TIMEOUT_MS, runJcmd } from './jcmd';
 import { OBSTACLES, type JvmProcess, type Obstacle } from './jvm-process';
-import { birthOf } from './processes';
+import { birthOf } from '../processes';
 import { overBridge, removeBridge } from './socket-bridge';
 
 const EXIT_POLL_MS = 250;

@@ -6,7 +6,7 @@ import { explain, ifExists } from '../system-errors';
 import { pinFolder, type PinnedFolder } from './guarded-files';
 import type { JvmProcess } from './jvm-process';
 import { isAbandoned, jvmPidOf } from './labels';
-import { birthOf } from './processes';
+import { birthOf } from '../processes';
 
 export const FILES = { log: 'gc.log', settings: 'settings.jfc', dump: 'dump.jfr', lastDump: 'last.jfr' } as const;
 

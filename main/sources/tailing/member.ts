@@ -1,10 +1,10 @@
 import { binaryFormatOf } from '../../../app/readers/file-router';
 import { HEAD_BYTES, type DiskFile } from '../disk-file';
-import type { EvidenceFile } from '../evidence';
+import { headOf, type EvidenceFile } from '../evidence';
 import { unpacked } from '../gzip-file';
-import { beginAlike, Trace } from './trace';
+import { beginAlike, Imprint } from './imprint';
 
-/** How a file's bytes stand to a trace: they are `less` than all of it, `all` of it, all and `more`, or `other` bytes. */
+/** How a file's bytes stand to an imprint: they are `less` than all of it, `all` of it, all and `more`, or `other` bytes. */
 export type Relation = 'less' | 'all' | 'more' | 'other';
 
 const NULS = Buffer.alloc(HEAD_BYTES);
@@ -22,19 +22,19 @@ export class Member {
   static async of(disk: DiskFile): Promise<Member> {
     const content = await unpacked(disk);
     const start = await nulsIn(content);
-    return new Member(disk, content, start, await bytesOf(content, start, HEAD_BYTES));
+    return new Member(disk, content, start, await headOf(content, HEAD_BYTES, start));
   }
 
   /** The file as it is now, as if it began `offset` bytes further on. */
   async from(offset: number): Promise<Member> {
     const { disk, content } = this;
     const start = this.start + offset;
-    const head = await (this.isPacked ? bytesOf(content, start, HEAD_BYTES) : disk.bytesAt(start, HEAD_BYTES));
+    const head = await (this.isPacked ? headOf(content, HEAD_BYTES, start) : disk.bytesAt(start, HEAD_BYTES));
     return new Member(disk, content, start, head);
   }
 
-  /** Whether a plain file now has more bytes after those of a trace. */
-  async continues({ lastBytes, length }: Trace): Promise<boolean> {
+  /** Whether a plain file now has more bytes after those of an imprint. */
+  async continues({ lastBytes, length }: Imprint): Promise<boolean> {
     const bytes = await this.disk.bytesAt(this.start + length - lastBytes.length, lastBytes.length + 1);
     return bytes.length > lastBytes.length && beginAlike(bytes, lastBytes);
   }
@@ -54,9 +54,9 @@ export class Member {
     return isUtf16 || !this.head.subarray(0, 64).includes(0) || binaryFormatOf(this.head) !== null;
   }
 
-  async relationTo({ head, lastBytes, length }: Trace): Promise<Relation> {
+  async relationTo({ head, lastBytes, length }: Imprint): Promise<Relation> {
     if (!beginAlike(this.head, head)) return 'other';
-    const bytes = await bytesOf(this.content, this.start + length - lastBytes.length, lastBytes.length + 1);
+    const bytes = await headOf(this.content, lastBytes.length + 1, this.start + length - lastBytes.length);
     if (!beginAlike(bytes, lastBytes)) return 'other';
     if (bytes.length === lastBytes.length) return 'all';
     return bytes.length < lastBytes.length ? 'less' : 'more';
@@ -64,9 +64,9 @@ export class Member {
 
   async holdsAllOf(other: Member): Promise<boolean> {
     if (!beginAlike(this.head, other.head)) return false;
-    const trace = new Trace();
-    for await (const chunk of other.content.read(other.start)) trace.add(chunk);
-    return ['all', 'more'].includes(await this.relationTo(trace));
+    const imprint = new Imprint();
+    for await (const chunk of other.content.read(other.start)) imprint.add(chunk);
+    return ['all', 'more'].includes(await this.relationTo(imprint));
   }
 }
 
@@ -80,13 +80,4 @@ async function nulsIn(file: EvidenceFile): Promise<number> {
     nuls += chunk.length;
   }
   return nuls;
-}
-
-async function bytesOf(file: EvidenceFile, start: number, length: number): Promise<Buffer> {
-  let bytes = Buffer.alloc(0);
-  for await (const chunk of file.read(start)) {
-    bytes = Buffer.concat([bytes, chunk.subarray(0, length - bytes.length)]);
-    if (bytes.length === length) break;
-  }
-  return bytes;
 }

@@ -1,7 +1,7 @@
 import { HEAD_BYTES, type DiskFile } from '../disk-file';
 import { closeAll } from '../evidence';
 import type { Member } from './member';
-import { DURATION, type Trace } from './trace';
+import { DURATION, type Imprint } from './imprint';
 
 /**
  * A file that goes on growing after its log has moved on to the next, because two VMs were given one name.
@@ -45,7 +45,7 @@ export class Strays {
   readonly unclaimed: Stray[];
   private readonly all: Stray[];
   /** The files that were left last, oldest first. */
-  private held: { member: Member; trace: Trace; leftAt: number }[] = [];
+  private held: { member: Member; imprint: Imprint; leftAt: number }[] = [];
 
   constructor(
     private readonly log: string,
@@ -59,7 +59,7 @@ export class Strays {
   }
 
   /** False while it holds no more than a banner, which another VM's file could begin with too. */
-  add(member: Member, read: Trace, held?: Member): boolean {
+  add(member: Member, read: Imprint, held?: Member): boolean {
     const { head } = member;
     if (this.has(member) || (head.length < HEAD_BYTES && !DURATION.test(head.toString('latin1')))) return false;
     const name = `${this.log} (writer ${this.all.length + 2})`;
@@ -69,9 +69,9 @@ export class Strays {
     return true;
   }
 
-  /** Takes over an open file, of which `trace` was read. */
-  async hold(member: Member, trace: Trace): Promise<void> {
-    if (this.held.push({ member, trace, leftAt: Date.now() }) > HELD_FILES)
+  /** Takes over an open file, of which `imprint` was read. */
+  async hold(member: Member, imprint: Imprint): Promise<void> {
+    if (this.held.push({ member, imprint, leftAt: Date.now() }) > HELD_FILES)
       await this.held.shift()?.member.disk.close();
   }
 
@@ -81,10 +81,10 @@ export class Strays {
 
   async checkHeld(): Promise<void> {
     for (const file of [...this.held]) {
-      const { member, trace, leftAt } = file;
-      const hasGrown = await member.continues(trace).catch(() => false);
+      const { member, imprint, leftAt } = file;
+      const hasGrown = await member.continues(imprint).catch(() => false);
       const now = hasGrown ? await member.from(0) : null;
-      const isStray = now !== null && this.add(now, trace, now);
+      const isStray = now !== null && this.add(now, imprint, now);
       if (!isStray && Date.now() - leftAt < KEEP_DELETED_MS) continue;
       this.held = this.held.filter((other) => other !== file);
       if (!isStray) await member.disk.close();

@@ -2,7 +2,7 @@ import type { FeedMemory } from '../feed';
 import { oldestFirst } from '../rotated-sets';
 import type { LogFiles } from './log-files';
 import type { Member } from './member';
-import { beginAlike, DATE, Trace } from './trace';
+import { beginAlike, DATE, Imprint } from './imprint';
 
 /** What to read next. */
 export interface Plan {
@@ -13,7 +13,7 @@ export interface Plan {
   /** Whether bytes between the two may be gone. */
   mayHaveLost: boolean;
   /** Earlier files that have grown since they were left, each with what was read of it. */
-  grown: Map<Member, Trace>;
+  grown: Map<Member, Imprint>;
 }
 
 /** More than any scheme of rotation keeps. */
@@ -22,8 +22,8 @@ const REMEMBERED_FILES = 2000;
 /** Remembers the files of a log that have been read, and tells which come next. */
 export class Succession implements FeedMemory {
   /** Of the file that was read last. */
-  latest: Trace | null = null;
-  private readonly finished: Trace[] = [];
+  latest: Imprint | null = null;
+  private readonly finished: Imprint[] = [];
   private atFileStart = true;
   private hasLooked = false;
   /** The versions of files that hold nothing new, which spares unpacking them again. */
@@ -48,17 +48,17 @@ export class Succession implements FeedMemory {
     if (chunk.length === 0) return;
     if (this.atFileStart || !this.latest) {
       if (this.latest && this.finished.push(this.latest) > REMEMBERED_FILES) this.finished.shift();
-      this.latest = new Trace();
+      this.latest = new Imprint();
       this.atFileStart = false;
     }
     this.latest.add(chunk);
   }
 
-  /** `followed` is the open file of the latest trace, if it is intact. It has been read to its end. */
+  /** `followed` is the open file of the latest imprint, if it is intact. It has been read to its end. */
   async plan(members: readonly Member[], followed: Member | null): Promise<Plan> {
     this.atFileStart = false;
     const held = members.find(({ disk }) => followed?.disk.isSameFileAs(disk.stats));
-    const grown = new Map<Member, Trace>();
+    const grown = new Map<Member, Imprint>();
     const unfinished = await this.withoutFinished(
       members.filter((member) => member !== held && member.head.length > 0),
       grown,
@@ -81,7 +81,7 @@ export class Succession implements FeedMemory {
     // While the file is still the one that is written, no rotated file is its successor.
     if (current && this.isWritten(current, fresh) && !fresh.some((member) => this.isLive(member))) {
       for (const member of fresh.splice(0)) {
-        const read = (await this.tracesIn(member))?.at(0);
+        const read = (await this.imprintsIn(member))?.at(0);
         if (read) grown.set(member, read);
       }
     }
@@ -105,25 +105,25 @@ export class Succession implements FeedMemory {
   private async withoutFinished(members: readonly Member[], grown: Plan['grown']): Promise<Member[]> {
     const settled = new Set<string>();
     for (const member of members) {
-      const traces = this.settled.has(member.version) ? null : await this.tracesIn(member);
+      const imprints = this.settled.has(member.version) ? null : await this.imprintsIn(member);
       // A short one may be the banner of the next VM's file too, which only the files around it can tell.
-      const read = traces?.find(({ isShort }) => !isShort);
+      const read = imprints?.find(({ isShort }) => !isShort);
       if (read && this.latest && (await member.relationTo(this.latest)) === 'other') grown.set(member, read);
-      if (!traces || grown.has(member)) settled.add(member.version);
+      if (!imprints || grown.has(member)) settled.add(member.version);
     }
     this.settled = settled;
     return members.filter(({ version }) => !settled.has(version));
   }
 
   /** The finished files that it holds and goes beyond, longest first. Null if it holds nothing new. */
-  private async tracesIn(member: Member): Promise<Trace[] | null> {
-    const traces: Trace[] = [];
-    for (const trace of this.finished.filter(({ head }) => beginAlike(head, member.head))) {
-      const relation = await member.relationTo(trace);
+  private async imprintsIn(member: Member): Promise<Imprint[] | null> {
+    const imprints: Imprint[] = [];
+    for (const imprint of this.finished.filter(({ head }) => beginAlike(head, member.head))) {
+      const relation = await member.relationTo(imprint);
       if (relation === 'all' || (relation === 'less' && !this.isLive(member))) return null;
-      if (relation === 'more') traces.push(trace);
+      if (relation === 'more') imprints.push(imprint);
     }
-    return traces.sort((a, b) => b.length - a.length);
+    return imprints.sort((a, b) => b.length - a.length);
   }
 
   /** While a file is being copied or compressed, its bytes are there twice. */

@@ -11,7 +11,7 @@ const BLOCKED_ALONE = 0.2;
 const DESCHEDULED_US = 500;
 
 /** The class of a suspected wait that no table accounts for. */
-export const UNKNOWN_LOCK = 'unknown lock';
+const UNKNOWN_LOCK = 'unknown lock';
 
 export interface Suspect {
   name: string;

@@ -1,6 +1,6 @@
+import { MONTHS } from '../../text/c-date';
 import { ISO_DATE } from '../../text/iso-date';
 
-const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 const REPORT_HEADER = new RegExp(
   String.raw`^=[A-Z ]+ REPORT==== +(\d\d?)-(${MONTHS.join('|')})-(\d{4})::(\d\d:\d\d:\d\d(?:\.\d+)?)( UTC)? ===$`,
 );

@@ -1,3 +1,5 @@
+import escapeRegExp from 'escape-string-regexp';
+
 /** The fixed text around Shenandoah's statistics, as the JVM prints it. */
 const SHENANDOAH_PROSE = [
   'GC STATISTICS:',
@@ -47,7 +49,7 @@ const CHATTER = [
   String.raw`Trigger(?: \(\w+\))?: [\w ().,%/=+-]+|(?:Free|Free headroom|Pacer for [A-Za-z ]+|Failed to allocate|Cancelling GC|Uncommitted|Soft Max Heap Size)[:. ][\w ().,%/:;>=-]+`,
   String.raw`Workers:|Mutators:|Young regions: Age table:| *# of +# ms \( *#%\): .+`,
   String.raw` *# (?:(?:[Ss]uccessful [Cc]oncurrent|Completed(?: Old)?|Degenerated|Full) GCs|invoked (?:ex|im)plicitly|abbreviated|mixed|interruptions|(?:caused by|happened at|upgraded (?:to|from)) [A-Za-z .()]{1,30}?)(?: \(#%\))?`,
-  ` *(?:${SHENANDOAH_PROSE.map((line) => line.replace(/[.+()]/g, '\\$&')).join('|')})`,
+  ` *(?:${SHENANDOAH_PROSE.map(escapeRegExp).join('|')})`,
   // ZGC's statistics
   String.raw`={3} Garbage Collection Statistics =+|={40,}| +(?:Last #[smh] +){3}Total| +(?:Avg / Max *){4}| *(?:(?:Young|Old|Minor|Major) )?(?:Collector|Collection|Contention|Critical|Generation|Memory|Pause|Phase|Subphase|System): [A-Za-z][\w ()/-]*?(?: +# / #){4} +[\w/%]+`,
 ];

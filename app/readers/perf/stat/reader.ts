@@ -1,4 +1,5 @@
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { C_DATE, readCDate } from '../../text/c-date';
 import { isWrapped } from '../../text/wrappers';
 import { ALTERED_ROW, isAlteredRow } from './altered';
 import { decimalOf, ownPartOf, readingOf, type Reading } from './readings';
@@ -8,8 +9,7 @@ import { Totals } from './totals';
 
 const HEADING = /^\s*Performance counter stats for /;
 const HEADING_WITHOUT_COMMAND = " Performance counter stats for '':";
-const STARTED = /^# started on \w{3} (\w{3}) +(\d+) (\d\d):(\d\d):(\d\d) (\d{4})$/;
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+const STARTED = new RegExp(String.raw`^# started on \w{3} ${C_DATE}$`);
 const INTERVAL_HEADING = /^\s*# +time +(?:[\w-]+ +)*counts +(?:unit +)?events$/;
 const ELAPSED = /^\s*(\d+(?:[.,]\d*)?)(?: \+- [\d.,]+)? seconds time elapsed(?: +\([ +\-\d.,]+% ?\))?$/;
 /** Lines that add nothing: CPU times, the table of `--table`, metrics on a line of their own, and hints. */
@@ -71,12 +71,10 @@ export class StatReader implements TextReader {
       this.hasHeading = true;
       return true;
     }
-    const started = STARTED.exec(text);
-    if (started) {
-      const [date, hours, minutes, seconds, year] = started.slice(2).map(Number);
+    if (STARTED.test(text)) {
       this.endRun();
       this.series = null;
-      this.startedAt = Date.UTC(year, MONTHS.indexOf(started[1]), date, hours, minutes, seconds);
+      this.startedAt = readCDate(text);
       return true;
     }
     const elapsed = this.lastLine > 0 ? ELAPSED.exec(text) : null;

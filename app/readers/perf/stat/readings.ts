@@ -1,4 +1,5 @@
-import { entryOf } from '../../../queries/numbers';
+import escapeRegExp from 'escape-string-regexp';
+import { entryOf } from '../../../maps';
 
 /** One row of `perf stat`. */
 export interface Reading {
@@ -98,7 +99,7 @@ let separatedRow = { separator: '', pattern: /$^/ };
 /** A decimal comma can also be the separator, so the fields are told apart by their shapes. */
 function separatedPattern(separator: string): RegExp {
   if (separator !== separatedRow.separator) {
-    const next = separator.replace(/[\\^$*+?()[\]{}|]/g, '\\$&');
+    const next = escapeRegExp(separator);
     const pattern = new RegExp(
       String.raw`^ *(?:(?:${TIME}|summary)${next})?` +
         String.raw`(?:(?<group>${CPU_GROUP})${next}\d+${next}|(?<part>${CPU_OR_THREAD})${next})??` +

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { entryOf } from '../../../../app/queries/numbers';
+import { entryOf } from '../../../../app/maps';
 import { isTableLock } from '../../../../app/readers/beam/samples/ets';
 import { shapes, uncountedReasons, type LockReading, type Readings } from '../../../../app/readers/beam/samples/tick';
 import { tuple } from '../../../../app/readers/beam/terms';

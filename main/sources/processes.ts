@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { codeOf } from '../system-errors';
+import { codeOf } from './system-errors';
 
 const PS_TIMEOUT_MS = 5000;
 /** In /proc/PID/stat, counted from the state, which follows the name. */

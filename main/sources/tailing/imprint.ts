@@ -7,7 +7,7 @@ export const DURATION = /\d[.,]\d{3,} ?(?:ms|secs)/;
 export const DATE = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d|\[\d{13}ms\]/;
 
 /** What tells the bytes read of one file again. Its name and inode cannot: both are reused, and a copy has others. */
-export class Trace {
+export class Imprint {
   head: Buffer = Buffer.alloc(0);
   lastBytes: Buffer = Buffer.alloc(0);
   length = 0;

@@ -1,9 +1,11 @@
 import { median } from 'simple-statistics';
-import type { Fleet, FleetMetric } from '../../app/api';
-import { formatMetric, NO_DIFFERENCES } from '../../app/compare/wording';
-import { formatDuration, formatWallClock } from '../../app/format';
-import { differenceTable, sectionsText } from './compare-text';
-import { textTable } from './text/table';
+import type { Fleet, FleetMetric } from '../../../app/api';
+import { formatMetric, NO_DIFFERENCES } from '../../../app/compare/wording';
+import { formatDuration, formatWallClock } from '../../../app/format';
+import { groupBy } from '../../../app/maps';
+import { differenceTable } from './comparison';
+import { sectionsText } from './sections';
+import { textTable } from './table';
 
 const LISTED_NODES = 12;
 
@@ -13,11 +15,10 @@ export function fleetText({ headline, caveats, window, nodes, metrics }: Fleet):
     return names.join(', ') + (indices.length > LISTED_NODES ? ` and ${indices.length - LISTED_NODES} more` : '');
   };
   // Metrics that single out the same nodes are told together.
-  const findings = new Map<string, FleetMetric[]>();
-  for (const metric of metrics.filter(({ groups, outliers }) => groups !== null || outliers.length > 0)) {
-    const key = JSON.stringify(metric.groups?.toSorted((a, b) => a[0] - b[0]) ?? metric.outliers);
-    findings.set(key, [...(findings.get(key) ?? []), metric]);
-  }
+  const findings = groupBy(
+    metrics.filter(({ groups, outliers }) => groups !== null || outliers.length > 0),
+    ({ groups, outliers }) => JSON.stringify(groups?.toSorted((a, b) => a[0] - b[0]) ?? outliers),
+  );
   const measured = window
     ? [`Measured over the ${formatDuration(window.to - window.from)} from ${formatWallClock(window.from, 0)} UTC.`]
     : [];

@@ -1,8 +1,9 @@
-import type { ComparedMetric, ComparedRun, Comparison, Difference } from '../../app/api';
-import { formatInterval, formatMetric, formatRatio, listOf } from '../../app/compare/wording';
-import { formatCountOf } from '../../app/format';
-import { entryOf } from '../../app/queries/numbers';
-import { textTable } from './text/table';
+import type { ComparedMetric, ComparedRun, Comparison, Difference } from '../../../app/api';
+import { formatInterval, formatMetric, formatRatio, listOf } from '../../../app/compare/wording';
+import { formatCountOf } from '../../../app/format';
+import { entryOf } from '../../../app/maps';
+import { sectionsText } from './sections';
+import { textTable } from './table';
 
 export function comparisonText(comparison: Comparison, notes: readonly string[]): string {
   const { headline, caveats, sides, metrics, differences, margin } = comparison;
@@ -18,13 +19,6 @@ export function comparisonText(comparison: Comparison, notes: readonly string[])
     ['What would settle it', adviceLines(gated)],
     ['Notes', notes.flatMap((note) => note.split('\n'))],
   ]);
-}
-
-export function sectionsText(sections: readonly (readonly [title: string, lines: readonly string[]])[]): string {
-  return sections
-    .filter(([, lines], index) => index === 0 || lines.length > 0)
-    .map(([title, lines]) => [title, ...lines.map((line) => line && `  ${line}`)].join('\n'))
-    .join('\n\n');
 }
 
 export function differenceTable(differences: readonly Difference[], sides: [string, string]): string[] {
