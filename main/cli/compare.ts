@@ -1,6 +1,7 @@
 import type { Comparison } from '../../app/api';
 import { bySide } from '../../app/chart/sides';
 import { InputError } from '../../app/errors';
+import { formatDuration } from '../../app/format';
 import { REPORT_SCHEMA } from '../../app/queries/report';
 import { comparisonOf } from '../engine/comparing';
 import { loadSession } from '../engine/load';
@@ -40,8 +41,10 @@ export async function compare(saved: string | undefined, options: CompareOptions
     if (!comparison) throw new InputError(saved ?? session.name, 'holds no comparison');
     session.runs.flatMap((run) => run.problems()).forEach(warn);
     // A gate that compared nothing must not pass.
-    if (!comparison.metrics.some(({ baseline, candidate }) => baseline !== null && candidate !== null))
-      throw new InputError('The two sides', 'have no figure in common');
+    if (!comparison.metrics.some(({ baseline, candidate }) => baseline !== null && candidate !== null)) {
+      const after = comparison.warmUpMs > 0 ? ` after a warm-up of ${formatDuration(comparison.warmUpMs)}` : '';
+      throw new InputError('The two sides', `have no figure in common${after}`);
+    }
 
     const notes = session.notes.filter(({ run }) => run === null).map(({ text }) => text);
     if (json) printJson({ ...jsonOf(comparison), notes }, 2);

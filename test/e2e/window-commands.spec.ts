@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, type ElectronApplication } from '@playwright/test';
-import { answerDialogs, projectRoot } from '../support/app';
+import { expect, type ElectronApplication, type Page } from '@playwright/test';
+import { answerDialogs, launchApp, projectRoot } from '../support/app';
 import { button, CHAIN, CHAIN_SECOND, command, drag, fixture, pauseLines, test, view } from '../support/window-test';
 
 const isEnabledInMenu = (app: ElectronApplication, id: string): Promise<boolean> =>
@@ -134,4 +134,29 @@ test('a session file that the desktop hands over opens in the running window', a
   // As macOS does it.
   await launched.app.evaluate(({ app }, path) => app.emit('open-file', { preventDefault() {} }, path), session);
   await expect(page.getByTestId('log-place')).toBeVisible();
+});
+
+test('the window’s size, its panes and the recent files are remembered', async () => {
+  const sizes = async (page: Page) => [
+    await page.evaluate('`${innerWidth} × ${innerHeight}`'),
+    Math.round((await page.getByRole('complementary', { name: 'Runs and notes' }).boundingBox())!.width),
+  ];
+  const first = await launchApp({ size: [1400, 800] });
+  await answerDialogs(first.app, { open: [CHAIN] });
+  await button(first.page, 'Open logs…').click();
+  await expect.poll(() => sizes(first.page)).toEqual(['1400 × 800', 208]);
+  await first.page.getByRole('separator').first().press('ArrowRight');
+  await expect.poll(() => sizes(first.page)).not.toContain(208);
+  const before = await sizes(first.page);
+  await first.app.close();
+
+  const { app, page } = await launchApp({ home: first.home });
+  await page.getByText('Drop logs here').waitFor();
+  await app.evaluate(({ Menu }) => {
+    const file = Menu.getApplicationMenu()!.items.find(({ label }) => label === '&File')!;
+    file.submenu!.items.find(({ label }) => label === 'Open recent')!.submenu!.items[0].click();
+  });
+  await expect(page.getByTestId('pause-count')).toHaveText('6');
+  await expect.poll(() => sizes(page)).toEqual(before);
+  await app.close();
 });

@@ -147,6 +147,7 @@ describe('stallsight compare', () => {
     [['--baseline', EQUAL[0]], /needs --baseline and --candidate/],
     [['--baseline', EQUAL[0], '--candidate', 'absent.log'], /absent.log does not exist/],
     [['--baseline', EQUAL[0], '--candidate', fixturePath('lcnt/none.conflicts.txt')], /no figure in common/],
+    [['--baseline', EQUAL[0], '--candidate', EQUAL[1], '--warm-up', '1h'], /in common after a warm-up of/],
     [[fixturePath('sessions/version-1.stallsight')], /holds no comparison/],
   ])('refuses bad usage by its cause (%#)', (args, cause) => {
     expect(cli(['compare', ...args])).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(cause) });
