@@ -15,16 +15,11 @@ export class Instance extends Run {
   constructor(
     private readonly whole: Run,
     private readonly placements: Placement[],
+    readonly name: string,
   ) {
     super();
     this.strings = whole.strings;
     this.sources = [...new Set(placements.map(({ source }) => source))];
-  }
-
-  /** After its first log. The recordings in a folder are one source, so there it is the file. */
-  get name(): string {
-    const { source, dataset } = this.placements.find(logsStops) ?? this.placements[0];
-    return source.isRecording ? source.files[source.fileOf(dataset.tables.pauses.columns.line[0])].name : source.name;
   }
 
   override get alignment(): Alignment {
@@ -39,15 +34,32 @@ export class Instance extends Run {
 /** The VMs that ran, or may have run, side by side. Empty where one ran at a time. */
 export function instancesOf(run: Run): Instance[] {
   return run.memo('instances', () => {
-    if (run instanceof Instance || (run.sources.length === 1 && !run.sources[0].isRecording)) return [];
-    const groups = sideBySide(run.alignment.placements);
-    return groups.length > 1 ? groups.map((placements) => new Instance(run, placements)) : [];
+    const { placements } = run.alignment;
+    if (run instanceof Instance || isOneSuccession(placements)) return [];
+    const groups = sideBySide(placements);
+    const names = groups.map((group) => nameOf(group, groups));
+    const numbered = names.map((name, at) => (names.indexOf(name) < at ? `${name} (VM ${at + 1})` : name));
+    return groups.length > 1 ? groups.map((group, at) => new Instance(run, group, numbered[at])) : [];
   });
 }
 
 /** The part of a run whose stops held up the VM of this evidence. */
 export function instanceOf(run: Run, placement: Placement): Run {
   return instancesOf(run).find(({ alignment }) => alignment.placements.includes(placement)) ?? run;
+}
+
+/** Spares a crash loop, with its thousands of datasets in one log, the comparing of each with each. */
+function isOneSuccession(placements: readonly Placement[]): boolean {
+  return placements
+    .slice(1)
+    .every((placement, at) => shareLog(placements[at], placement) && !areRivals(placements[at], placement));
+}
+
+/** That of its first source or, where others are in that source too, of the file. */
+function nameOf(group: Placement[], groups: Placement[][]): string {
+  const { source, dataset } = group.find(logsStops) ?? group[0];
+  const isShared = groups.some((other) => other !== group && other.some((placement) => placement.source === source));
+  return isShared ? source.files[source.fileOf(dataset.tables.pauses.columns.line[0])].name : source.name;
 }
 
 function sideBySide(placements: readonly Placement[]): Placement[][] {
@@ -76,6 +88,10 @@ function shareSource(a: Placement, b: Placement): boolean {
   return a.source === b.source;
 }
 
+function shareLog(a: Placement, b: Placement): boolean {
+  return shareSource(a, b) && !a.source.isRecording;
+}
+
 /** NaN where either does not tell. */
 function startsApartMs(a: Placement, b: Placement): number {
   return Math.abs(a.dataset.uptimeZero + (a.shift ?? NaN) - b.dataset.uptimeZero - (b.shift ?? NaN));
@@ -85,9 +101,19 @@ function startTogether(a: Placement, b: Placement): boolean {
   return startsApartMs(a, b) <= START_TOLERANCE_MS;
 }
 
+function uptimesOf({ dataset: { from, to, uptimeZero } }: Placement): Range {
+  return { from: from - uptimeZero, to: to - uptimeZero };
+}
+
 /** Whether two datasets that are no twins are of different VMs, with nothing to show that one came after the other. */
 function areRivals(a: Placement, b: Placement): boolean {
-  if (shareSource(a, b) && !a.source.isRecording) return false;
+  // A clock that was set back repeats a stretch of the day too, but not of the uptime.
+  if (shareLog(a, b))
+    return (
+      a.dataset.clock === 'wall' &&
+      overlap(a.dataset, b.dataset) > START_TOLERANCE_MS &&
+      overlap(uptimesOf(a), uptimesOf(b)) > 0
+    );
   const haveBoth = (name: EventTableName): boolean => [a, b].every(({ dataset }) => dataset.tables[name].length > 0);
   const { clock } = a.dataset;
   if (clock !== 'wall' || b.dataset.clock !== 'wall')

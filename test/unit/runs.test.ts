@@ -192,6 +192,18 @@ describe('several sources', () => {
     },
   );
 
+  test('two JVMs whose logs are named like one rotated set are two, and a clock that was set back is one', async () => {
+    const lines = jvmLines('wall', 10);
+    const other = lines.join('').replaceAll('.000ms', '.500ms');
+    const two = await reportOf(folderWith({ 'gc.log.4101': lines.join(''), 'gc.log.4102': other }));
+    expect(two.pauses.vms).toMatchObject([
+      { name: 'gc.log.4102', totalMs: 60 },
+      { name: 'gc.log.4101', totalMs: 55 },
+    ]);
+    const setBack = lines.map((line, at) => (at > 5 ? line.replace(/:00:\d\d/, `:00:0${at - 5}`) : line));
+    expect((await reportOfText(setBack.join(''))).pauses).toMatchObject({ vms: [], totalMs: 55 });
+  });
+
   test('JVMs that follow each other are one, whose stops add up', async () => {
     const [first, second] = [0, 1].map((life) => jvmLines('wall', 10, life).join(''));
     const { pauses, stalled } = await reportOf(folderWith({ 'gc-1.log': first, 'gc-2.log': second }));
