@@ -62,9 +62,10 @@ export class Run {
   }
 
   timedSlices(name: EventTableName, range: Range | null): TimedSlice[] {
-    return this.slices(name, range).flatMap((slice) =>
-      slice.placement.shift === null ? [] : { ...slice, shift: slice.placement.shift },
-    );
+    const timed: TimedSlice[] = [];
+    for (const { from, to, placement, tables } of this.slices(name, range))
+      if (placement.shift !== null) timed.push({ from, to, placement, tables, shift: placement.shift });
+    return timed;
   }
 
   has(name: EventTableName): boolean {
@@ -112,13 +113,14 @@ function ownRows(placement: Placement, name: EventTableName, sources: readonly S
 }
 
 function clip(slice: Slice, name: EventTableName, range: Range): Slice {
-  const { shift, dataset, twins } = slice.placement;
+  const { placement, tables } = slice;
+  const { shift, dataset, twins } = placement;
   if (shift === null) {
     // What a twin on the axis does not cover happened before it began or after it ended.
-    const isOutside = twins.some(({ placement }) => isStamped(placement) && placement.dataset.tables[name].length > 0);
+    const isOutside = twins.some(({ placement: twin }) => isStamped(twin) && twin.dataset.tables[name].length > 0);
     return isOutside ? { ...slice, to: slice.from } : slice;
   }
-  const { columns, length }: EventTable = slice.tables[name];
+  const { columns, length }: EventTable = tables[name];
   const last = range.to - shift;
   // Waits overlap, so one that began in the range can end anywhere after it. Their readers skip the others.
   let to = name === 'waits' ? length : firstAtLeast(columns.end, length, last);
@@ -126,5 +128,5 @@ function clip(slice: Slice, name: EventTableName, range: Range): Slice {
   while (to < length && (columns.end[to] === last || (hasExtent && columns.end[to] - columns.duration[to] < last)))
     to++;
   const from = firstAtLeast(columns.end, length, range.from - shift);
-  return { ...slice, from: Math.max(from, slice.from), to: Math.min(to, slice.to) };
+  return { from: Math.max(from, slice.from), to: Math.min(to, slice.to), placement, tables };
 }

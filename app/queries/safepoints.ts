@@ -95,8 +95,9 @@ function pausesDuring(run: Run, slice: Slice, range: Range | null): number | nul
     to: Math.min(end[to - 1] + shift, range?.to ?? Infinity),
   };
   const own = instanceOf(run, placement);
-  const onAxis = own.timedSlices('pauses', null).filter(isTimed);
-  return onAxis.length > 0 ? timeIn('pauses', own.timedSlices('pauses', span), range) : null;
+  return own.memo('has timed pauses', () => own.slices('pauses', null).some(isTimed))
+    ? timeIn('pauses', own.timedSlices('pauses', span), range)
+    : null;
 }
 
 /** Shorter ones are left out of `slowSafepoints`. */
@@ -113,9 +114,10 @@ export interface SlowSafepoints {
 export function slowSafepoints(run: Run, range: Range | null): SlowSafepoints[] {
   return onceForRange(run, 'slow safepoints', range, () =>
     run.slices('safepoints', range).map((slice) => {
-      const { duration, reachMs, kind, line } = slice.tables.safepoints.columns;
-      const pauses = slice.tables.pauses.columns;
-      const pauseCount = slice.placement.source.isRecording ? 0 : slice.tables.pauses.length;
+      const { placement, tables } = slice;
+      const { duration, reachMs, kind, line } = tables.safepoints.columns;
+      const pauses = tables.pauses.columns;
+      const pauseCount = placement.source.isRecording ? 0 : tables.pauses.length;
       const slow: SlowSafepoints = { slice, rows: [], otherMs: [] };
       let pause = firstAtLeast(pauses.line, pauseCount, line[slice.from]);
       for (let row = slice.from; row < slice.to; row++) {
@@ -126,7 +128,7 @@ export function slowSafepoints(run: Run, range: Range | null): SlowSafepoints[] 
         if (isOwn && duration[row] - pauses.duration[pause - 1] < SLOW_MS) continue;
 
         const name = run.strings.textOf(kind[row]);
-        const pausedMs = pausesDuring(run, { ...slice, from: row, to: row + 1 }, null);
+        const pausedMs = pausesDuring(run, { from: row, to: row + 1, placement, tables }, null);
         const isUnmatched = isGcOperation(name) ? !pausedMs : name === '' && pausedMs === null;
         slow.rows.push(row);
         slow.otherMs.push(isUnmatched ? NaN : Math.max(0, duration[row] - (reachMs[row] || 0) - (pausedMs ?? 0)));

@@ -1,11 +1,12 @@
 import type { Placement } from '../model/alignment';
 import { instanceOf, instancesOf } from '../model/instances';
-import type { Run, Slice } from '../model/run';
+import { rowCount, type Run, type Slice } from '../model/run';
 import { firstAtLeast, inBlocks } from '../model/table';
 import { waitMechanisms } from '../model/tables';
 import type { Range } from '../model/time';
 
 export const PINNED = waitMechanisms.indexOf('pinned');
+const NEAR_PAUSES = 8;
 export const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
 /** Starting, dumping or stopping a recording holds it, and what waits is the recorder's periodic thread. */
@@ -56,17 +57,26 @@ export class StoppedTime {
   /** The time without pauses that was looked at last. */
   readonly running: Range = { from: Infinity, to: -Infinity };
 
+  /** The first pause that did not end before the time that was looked at last. */
+  private next = 0;
+
   private constructor(run: Run) {
-    const pauses: [end: number, duration: number][] = [];
-    for (const { tables, from, to, shift, placement } of run.timedSlices('pauses', null)) {
-      if (placement.dataset.clock === 'order') continue;
+    const slices = run.timedSlices('pauses', null).filter(({ placement }) => placement.dataset.clock !== 'order');
+    const ends = new Float64Array(rowCount(slices));
+    const durations = new Float64Array(ends.length);
+    let count = 0;
+    for (const { tables, from, to, shift } of slices) {
       const { end, duration } = tables.pauses.columns;
-      for (let row = from; row < to; row++) pauses.push([end[row] + shift, duration[row]]);
+      durations.set(duration.subarray(from, to), count);
+      for (let row = from; row < to; row++) ends[count++] = end[row] + shift;
     }
-    pauses.sort((a, b) => a[0] - b[0]);
-    this.ends = Float64Array.from(pauses, ([end]) => end);
-    this.sums = new Float64Array(pauses.length + 1);
-    pauses.forEach(([, duration], index) => (this.sums[index + 1] = this.sums[index] + duration));
+    const order = Array.from(ends.keys()).sort((a, b) => ends[a] - ends[b]);
+    this.ends = new Float64Array(count);
+    this.sums = new Float64Array(count + 1);
+    for (let rank = 0; rank < count; rank++) {
+      this.ends[rank] = ends[order[rank]];
+      this.sums[rank + 1] = this.sums[rank] + durations[order[rank]];
+    }
   }
 
   /** For the VM of some evidence. Null where the run cannot tell. */
@@ -88,7 +98,16 @@ export class StoppedTime {
 
   private until(time: number): number {
     const { ends, sums } = this;
-    const next = firstAtLeast(ends, ends.length, time);
+    // The last answer is mostly a step or two away.
+    let { next } = this;
+    if (
+      (next + NEAR_PAUSES < ends.length && ends[next + NEAR_PAUSES] < time) ||
+      (next >= NEAR_PAUSES && ends[next - NEAR_PAUSES] >= time)
+    )
+      next = firstAtLeast(ends, ends.length, time);
+    while (next > 0 && ends[next - 1] >= time) next--;
+    while (next < ends.length && ends[next] < time) next++;
+    this.next = next;
     this.running.from = next > 0 ? ends[next - 1] : -Infinity;
     this.running.to = next < ends.length ? ends[next] - (sums[next + 1] - sums[next]) : Infinity;
     return next === ends.length ? sums[next] : Math.max(sums[next], sums[next + 1] - (ends[next] - time));

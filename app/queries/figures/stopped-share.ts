@@ -36,7 +36,7 @@ export function timeIn(name: 'pauses' | 'safepoints' | 'gaps', slices: readonly 
     ms += sumOf(duration, from, to);
     if (!range || placement.dataset.clock === 'order') continue;
     // Only the first and the last can reach outside the range.
-    for (const row of new Set([from, to - 1])) {
+    for (const row of to - from === 1 ? [from] : [from, to - 1]) {
       const stop = end[row] + (placement.shift ?? 0);
       ms -= duration[row] - overlap({ from: stop - duration[row], to: stop }, windowOf(slice, range));
     }

@@ -57,9 +57,19 @@ export function isWorker(number: number): boolean {
 }
 
 export function workerFigureOf(values: number[]): WorkerFigure {
-  const present = values.filter((value) => !Number.isNaN(value));
-  const sum = present.reduce((a, b) => a + b, 0);
-  return { min: Math.min(...present), max: Math.max(...present), sum, workers: present.length, values };
+  let min = Infinity;
+  let max = -Infinity;
+  let sum = 0;
+  let workers = 0;
+  for (let worker = 0; worker < values.length; worker++) {
+    const value = values[worker];
+    if (Number.isNaN(value)) continue;
+    if (value < min) min = value;
+    if (value > max) max = value;
+    sum += value;
+    workers++;
+  }
+  return { min, max, sum, workers, values };
 }
 
 /** What a log says about the workers of one parallel job. */

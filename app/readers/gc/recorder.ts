@@ -152,15 +152,8 @@ export class GcRecorder {
     columns.mostMs[row] = busy.max;
 
     columns.firstDetail[row] = workerTimes.length;
-    busy.values?.forEach((busyMs, worker) => {
-      if (Number.isNaN(busyMs)) return;
-      const detail = workerTimes.add();
-      workerTimes.columns.worker[detail] = worker;
-      workerTimes.columns.busyMs[detail] = busyMs;
-      workerTimes.columns.idleMs[detail] = idle?.values?.[worker] ?? NaN;
-      workerTimes.columns.terminationAttempts[detail] = terminationAttempts?.values?.[worker] ?? NaN;
-      columns.detailCount[row]++;
-    });
+    if (busy.values) this.workerRows(busy.values, idle?.values, terminationAttempts?.values);
+    columns.detailCount[row] = workerTimes.length - columns.firstDetail[row];
   }
 
   /** `head.kind` is the table's label. The table joins the next pause of its GC id. */
@@ -208,6 +201,19 @@ export class GcRecorder {
     return pause === NO_PAUSE ? this.timeline.add(name, head) : this.timeline.addToPause(name, head, pause);
   }
 
+  private workerRows(busyMs: number[], idleMs?: number[] | null, attempts?: number[] | null): void {
+    const table = this.timeline.tables.workerTimes;
+    for (let worker = 0; worker < busyMs.length; worker++) {
+      if (Number.isNaN(busyMs[worker])) continue;
+      const row = table.add();
+      const { columns } = table;
+      columns.worker[row] = worker;
+      columns.busyMs[row] = busyMs[worker];
+      if (idleMs) columns.idleMs[row] = idleMs[worker] ?? NaN;
+      if (attempts) columns.terminationAttempts[row] = attempts[worker] ?? NaN;
+    }
+  }
+
   private joinQueueTables(pause: number): void {
     const { pauses, queueTables } = this.timeline.tables;
     const columns = queueTables.columns;
@@ -222,5 +228,7 @@ export class GcRecorder {
 }
 
 function subtract(totals: readonly number[], parts: readonly number[]): number[] {
-  return totals.map((total, worker) => Math.max(0, total - (parts[worker] || 0)));
+  const rests = totals.slice();
+  for (let worker = 0; worker < rests.length; worker++) rests[worker] = Math.max(0, rests[worker] - (parts[worker] || 0));
+  return rests;
 }

@@ -24,7 +24,6 @@ const MAX_LATE_MS = 60_000;
 const MAX_DURATION_MS = 1000 * 24 * 3600_000;
 /** Two CPUs' clocks can differ enough to make a short duration negative. */
 const MIN_DURATION_MS = -1;
-const SMALL_EVENT_BYTES = 12;
 
 /** A chunk as far as it was read. Its latest batch of events is all of a finished chunk, or what a live one gained. */
 export class Chunk {
@@ -85,7 +84,7 @@ export class Chunk {
     const walker = this.decoder.cursorAt(offset);
     const reader = this.decoder.cursorAt(offset);
     while (walker.at < size) {
-      events.reserve(MAX_BLOCK_RECORDS, Math.floor(size / SMALL_EVENT_BYTES));
+      events.reserve(MAX_BLOCK_RECORDS, (size - offset) / (walker.at - offset || Infinity));
       this.keepTimely(this.takeEvents(reader, findUsedRecords(walker, size, this.layoutNumbers)));
     }
   }

@@ -1,11 +1,18 @@
 import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
-import type { Event } from './event';
-import { Cell } from './event-list';
+import { visitEvents, visitRanks, type Batch } from './batch';
+import { Cell, CELLS } from './event-list';
 import { cpuTimesOf, phasesOf, readHeap, referencesOf } from './gc-details';
 import { GcEvents, inOrder, outermost, Part } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
+import type { KeyCache } from './key-cache';
 import { Track, type Lanes } from './lanes';
+import { WORKER_PHASES } from './used-events';
+import { asText } from './value';
+import type { Workers } from './workers';
+
+/** The cells of a `GCPhaseParallel` event. */
+const [GC_ID, WORKER, PHASE] = [0, 1, 2].map((field) => Cell.firstField + field);
 
 /** Ids that never get a summary, as when only some GC events are on, must not pile up. */
 const MAX_OPEN = 1000;
@@ -21,20 +28,20 @@ export class Collections {
 
   constructor(private readonly context: ReaderContext) {}
 
-  add(event: Event): void {
-    const gcId = event.number('gcId');
-    if (!Number.isNaN(gcId)) this.withId(gcId).add(event);
-  }
-
-  /** From the cells of a `GCPhaseParallel` event. */
-  addWorkerPhase(phase: string, cells: Float64Array, base: number): void {
-    const fields = base + Cell.firstField;
-    this.withId(cells[fields]).addWorkerPhase(
-      cells[fields + 1],
-      phase,
-      cells[base + Cell.end],
-      cells[base + Cell.duration],
-    );
+  add(batch: Batch): void {
+    visitEvents(batch, 'collection', (event) => {
+      const { id } = event;
+      if (!Number.isNaN(id)) this.withId(id).add(event);
+    });
+    const { order, chunk } = batch;
+    for (const layout of chunk.layouts.filter(({ use }) => use.subject === 'worker')) {
+      const phases = layout.cacheOf(PHASE - Cell.firstField, (name) => WORKER_PHASES.indexOf(asText(name)));
+      visitRanks(
+        batch,
+        (other) => other === layout,
+        (ranks, count) => this.addWorkerBlock(chunk.events.cells, order, ranks, count, phases),
+      );
+    }
   }
 
   /** Unless `isFinal`, pauses without their summary wait one batch for it. */
@@ -63,8 +70,25 @@ export class Collections {
     }
   }
 
+  private addWorkerBlock(
+    cells: Float64Array,
+    order: Int32Array,
+    ranks: Int32Array,
+    count: number,
+    phases: KeyCache,
+  ): void {
+    let workers: Workers | undefined;
+    let gcId = NaN;
+    for (let at = 0; at < count; at++) {
+      const base = order[ranks[at]] * CELLS;
+      if (workers === undefined || cells[base + GC_ID] !== gcId)
+        workers = this.withId((gcId = cells[base + GC_ID]) | 0).workers;
+      workers.add(cells[base + WORKER] | 0, phases.at(cells, base + PHASE), cells, base);
+    }
+  }
+
   private withId(gcId: number): GcEvents {
-    if (this.latest?.gcId === gcId) return this.latest;
+    if (this.latest !== null && this.latest.gcId === gcId) return this.latest;
     let gc = this.open.get(gcId);
     if (!gc) this.open.set(gcId, (gc = new GcEvents(gcId)));
     return (this.latest = gc);
@@ -100,7 +124,7 @@ export class Collections {
     collection.phases = phasesOf(pause, strings);
     collection.references = referencesOf(gc, pause);
     if (isOnePause(gc) || isShenandoahFallback(gc)) readHeap(gc, collection.heap);
-    if (isOnePause(gc)) collection.workerTimes = gc.workerTimes();
+    if (isOnePause(gc)) collection.workerTimes = gc.workers.times();
     collection.workers = collection.workerTimes?.work?.workers ?? NaN;
     recorder.pause(head, strings.idOf(cause));
     const cpuTimes = cpuTimesOf(pause);

@@ -88,8 +88,7 @@ export class Decoder {
   private item(cursor: Cursor, { type, encoding }: Shape): Value {
     switch (encoding) {
       case 'varint':
-        // An int is written as its 32 bits, so -1 looks like 2^32 - 1.
-        return type.name === 'int' ? cursor.varint() | 0 : cursor.varint();
+        return type.isInt ? cursor.varint() | 0 : cursor.varint();
       case 'key':
         return this.constant(type, cursor.varint());
       case 'byte':

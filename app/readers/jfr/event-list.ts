@@ -1,8 +1,12 @@
 import { inBlocks } from '../../model/table';
 import { RunMerger } from './run-merger';
 
-/** The cells of one event. `firstField` and those after it follow `Use.fields`. */
-export const Cell = { end: 0, duration: 1, firstField: 2 } as const;
+/** The cells of one event. `firstField` and those after it follow `Layout.paths`. An enum, so that the build writes numbers. */
+export const enum Cell {
+  end,
+  duration,
+  firstField,
+}
 export const CELLS = 6;
 
 /** The used events of one batch in the file's order, as columns that are reused from batch to batch. */
@@ -23,11 +27,11 @@ export class EventList {
     this.stepsBack = [];
   }
 
-  /** Makes room for `count` more events, and for `spare` ones too if it must grow. Untouched pages cost no memory. */
-  reserve(count: number, spare: number): void {
+  /** Makes room for `count` more events, in a list that may get `growth` times as long. Untouched pages cost no memory. */
+  reserve(count: number, growth: number): void {
     const { cells, offsets, layouts, length } = this;
     if (length + count <= offsets.length) return;
-    const capacity = 4 * length + count + spare;
+    const capacity = Math.ceil(2 * (length * Math.max(1, growth) + count));
     (this.cells = new Float64Array(capacity * CELLS)).set(cells.subarray(0, length * CELLS));
     (this.offsets = new Uint32Array(capacity)).set(offsets.subarray(0, length));
     (this.layouts = new Uint16Array(capacity)).set(layouts.subarray(0, length));

@@ -35,13 +35,13 @@ export class Event implements Span {
     return this.cells[this.base + Cell.duration];
   }
 
+  /** Its first field, which ties it to a collection or a safepoint. */
+  get id(): number {
+    return this.layout.numberOf(0, this.cells, this.base);
+  }
+
   number(path: string): number {
-    const index = this.layout.paths.indexOf(path);
-    const field = this.layout.fields[index];
-    if (field === undefined || field.encoding !== 'varint') return NaN;
-    const cell = this.cells[this.base + Cell.firstField + index];
-    // An int is written as its 32 bits, so -1 looks like 2^32 - 1.
-    return field.type.name === 'int' ? cell | 0 : cell;
+    return this.layout.numberOf(this.layout.paths.indexOf(path), this.cells, this.base);
   }
 
   value(path: string): Value {

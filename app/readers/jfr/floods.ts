@@ -2,24 +2,13 @@ import type { Dataset } from '../../model/dataset';
 import type { StringPool } from '../../model/strings';
 import { BLOCK_ROWS, inBlocks } from '../../model/table';
 import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
-import type { Chunk } from './chunk';
+import type { Batch } from './batch';
 import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
 import type { Lanes } from './lanes';
 import type { Layout } from './layout';
 import { classNameOf, siteOfPinning, siteOfStack, stackTextOf, threadNameOf } from './names';
 import { asText, type Value } from './value';
-
-/** A chunk's latest events, of which those from index `firstNew` on were not seen before. */
-export interface Batch {
-  chunk: Chunk;
-  order: Int32Array;
-  firstNew: number;
-  /** Of `order[0]`. */
-  firstLine: number;
-  /** How many such batches a table should make room for, or 0 if that is unknown. */
-  expected: number;
-}
 
 // What is known of one block. V8 compiles a constant array's address and length into the loops.
 /** The event of each new row. */
@@ -40,10 +29,6 @@ const FLOODS = [
 
 /** Beyond any heap: a damaged index must not size the region map. */
 const MAX_REGION_INDEX = 2 ** 20;
-
-export function isFlood({ use }: Layout): boolean {
-  return FLOODS.some(({ subject }) => subject === use.subject);
-}
 
 /**
  * Adds the events that come by the million, straight from their cells. They are sorted and free of

@@ -1,8 +1,8 @@
 import { referenceTypes, type ReferenceType } from '../../model/tables';
-import { HeapChange, workerFigureOf, type WorkerTimes } from '../gc/collection';
+import { HeapChange } from '../gc/collection';
 import type { Event, Span } from './event';
+import { Workers } from './workers';
 
-const MAX_WORKERS = 4096;
 const PHASE_LEVELS = ['GCPhasePauseLevel1', 'GCPhasePauseLevel2', 'GCPhasePauseLevel3', 'GCPhasePauseLevel4'];
 
 /** By the event's text, such as "Weak reference". */
@@ -67,12 +67,7 @@ export class GcEvents {
   readonly heap = new HeapChange();
   /** Whether it has had pauses and no summary at the end of a batch. */
   hasWaited = false;
-  /** By worker, with NaN for one that took no part. */
-  private readonly workerStarts: number[] = [];
-  private readonly totalMs: number[] = [];
-  private readonly copyMs: number[] = [];
-  private readonly idleMs: number[] = [];
-  private hasWork = false;
+  readonly workers = new Workers();
 
   constructor(readonly gcId: number) {}
 
@@ -107,32 +102,6 @@ export class GcEvents {
       default:
         return this.addPhase(new Part(this, event.text('name'), event, PHASE_LEVELS.indexOf(name)));
     }
-  }
-
-  /** A worker goes through a phase several times in one pause. */
-  addWorkerPhase(worker: number, phase: string, end: number, duration: number): void {
-    if (!(worker >= 0 && worker < MAX_WORKERS)) return;
-    const { workerStarts, totalMs, copyMs, idleMs } = this;
-    while (workerStarts.length <= worker) for (const times of [workerStarts, totalMs, copyMs, idleMs]) times.push(NaN);
-    if (Number.isNaN(workerStarts[worker])) {
-      workerStarts[worker] = end - duration;
-      copyMs[worker] = idleMs[worker] = 0;
-    }
-    totalMs[worker] = end - workerStarts[worker];
-    if (phase === 'ObjCopy') copyMs[worker] += duration;
-    else if (phase === 'Termination') idleMs[worker] += duration;
-    else return;
-    this.hasWork ||= duration > 0;
-  }
-
-  /** A worker's total runs from its scan of the roots to its last termination, as in a GC log. */
-  workerTimes(): WorkerTimes | null {
-    if (!this.hasWork) return null;
-    return {
-      work: workerFigureOf(this.copyMs),
-      idle: workerFigureOf(this.idleMs),
-      total: workerFigureOf(this.totalMs),
-    };
   }
 
   private addPhase(phase: Part): void {

@@ -75,6 +75,13 @@ export class Layout {
   }
 
   /** Of the event whose cells begin at `base`. */
+  numberOf(index: number, cells: Float64Array, base: number): number {
+    const field = this.fields[index];
+    if (field?.encoding !== 'varint') return NaN;
+    const cell = cells[base + Cell.firstField + index];
+    return field.type.isInt ? cell | 0 : cell;
+  }
+
   textOf(index: number, cells: Float64Array, base: number): string {
     const indexes = this.textIndexes[index] ?? this.beginTexts(index);
     return this.texts[indexes.at(cells, base + Cell.firstField + index)];

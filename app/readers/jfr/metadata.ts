@@ -1,4 +1,5 @@
-import { Damage, openRecord, type Cursor } from './cursor';
+import { latin1toString } from '@exodus/bytes/single-byte.js';
+import { Cursor, Damage, openRecord } from './cursor';
 
 export const METADATA_TYPE_ID = 0;
 export const CHECKPOINT_TYPE_ID = 1;
@@ -10,7 +11,7 @@ const MAX_METADATA_BYTES = 32 * 2 ** 20;
 /** A node of the tree in which a chunk describes its types. */
 export interface Element {
   name: string;
-  attributes: Map<string, string>;
+  readonly attributes: Map<string, string>;
   children: Element[];
 }
 
@@ -29,6 +30,8 @@ export class Type implements Shape {
   readonly type = this;
   readonly encoding: Encoding;
   readonly isArray = false;
+  /** An int is written as its 32 bits, so -1 looks like 2^32 - 1. */
+  readonly isInt: boolean;
   fields: Shape[] = [];
 
   constructor(
@@ -37,11 +40,13 @@ export class Type implements Shape {
     readonly element: Element,
   ) {
     this.encoding = PRIMITIVES.get(name) ?? 'struct';
+    this.isInt = name === 'int';
   }
 }
 
 export interface Metadata {
-  encoded: Uint8Array;
+  /** Its bytes, as a text, which compares fast. */
+  encoded: string;
   types: Map<number, Type>;
   stringType: Type | undefined;
   /** East of UTC. */
@@ -65,17 +70,18 @@ export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: numbe
   if (cursor.end - offset > MAX_METADATA_BYTES) throw new Damage('its metadata is larger than the limit of 32 MiB');
   // Start, duration and id.
   cursor.skipVarints(3);
-  const encoded = bytes.subarray(cursor.at, cursor.end);
-  if (previous && areEqual(previous.encoded, encoded)) return previous;
-  const strings = Array.from({ length: cursor.count() }, () => String(cursor.string() ?? ''));
-  const root = readElement(cursor, strings, 0);
-  cursor.check();
+  const encoded = latin1toString(bytes.subarray(cursor.at, cursor.end));
+  if (previous?.encoded === encoded) return previous;
+  // Most of it is labels and descriptions that nothing asks for, so texts and attributes are read later, from a copy.
+  const tree = new Cursor(bytes.slice(cursor.at, cursor.end), 0, cursor.end - cursor.at);
+  const root = readElement(tree, new Texts(tree), 0);
+  tree.check();
 
   const types = typesOf(childrenOf(root, 'metadata').flatMap((metadata) => childrenOf(metadata, 'class')));
   const region = childrenOf(root, 'region').at(0);
   const zoneMinutes = Math.round((numberOf(region, 'gmtOffset') + numberOf(region, 'dst')) / 60_000);
   return {
-    encoded: encoded.slice(),
+    encoded,
     types,
     stringType: [...types.values()].find((type) => type.encoding === 'string'),
     zoneMinutes: Math.abs(zoneMinutes) < 24 * 60 ? zoneMinutes : 0,
@@ -95,25 +101,57 @@ export function isVarint({ encoding, isArray }: Shape): boolean {
   return !isArray && (encoding === 'varint' || encoding === 'key');
 }
 
-function areEqual(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
+/** The table of strings to which elements refer. */
+class Texts {
+  private readonly offsets: number[] = [];
+  private readonly texts: (string | undefined)[];
+  private readonly cursor: Cursor;
+
+  constructor(cursor: Cursor) {
+    for (let left = cursor.count(); left > 0; left--) this.offsets.push(cursor.passString(false));
+    this.texts = this.offsets.map(() => undefined);
+    this.cursor = new Cursor(cursor.bytes, 0, cursor.end);
+  }
+
+  /** '' where it is missing. */
+  at(index: number): string {
+    return this.texts[index] ?? this.decode(index);
+  }
+
+  private decode(index: number): string {
+    if (!(index in this.offsets)) return '';
+    this.cursor.at = this.offsets[index];
+    return (this.texts[index] = String(this.cursor.string() ?? ''));
+  }
 }
 
-function readElement(cursor: Cursor, strings: readonly string[], depth: number): Element {
+class StoredElement implements Element {
+  readonly children: Element[] = [];
+  private decoded: Map<string, string> | null = null;
+
+  constructor(
+    readonly name: string,
+    private readonly bytes: Uint8Array,
+    private readonly offset: number,
+    private readonly texts: Texts,
+  ) {}
+
+  get attributes(): Map<string, string> {
+    if (this.decoded) return this.decoded;
+    const { bytes, offset, texts } = this;
+    const cursor = new Cursor(bytes, offset, bytes.length);
+    this.decoded = new Map();
+    for (let left = cursor.count(); left > 0; left--) this.decoded.set(texts.at(cursor.varint()), texts.at(cursor.varint()));
+    return this.decoded;
+  }
+}
+
+function readElement(cursor: Cursor, texts: Texts, depth: number): Element {
   if (depth > MAX_ELEMENT_DEPTH) throw new Damage('its metadata is nested too deeply');
-  const element: Element = { name: readName(cursor, strings), attributes: new Map(), children: [] };
-  for (let left = cursor.count(); left > 0; left--)
-    element.attributes.set(readName(cursor, strings), readName(cursor, strings));
-  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, strings, depth + 1));
+  const element = new StoredElement(texts.at(cursor.varint()), cursor.bytes, cursor.at, texts);
+  cursor.skipVarints(2 * cursor.count());
+  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, texts, depth + 1));
   return element;
-}
-
-function readName(cursor: Cursor, strings: readonly string[]): string {
-  const text: string | undefined = strings[cursor.varint()];
-  if (text === undefined) throw new Damage('its metadata names a missing string');
-  return text;
 }
 
 function typesOf(classes: readonly Element[]): Map<number, Type> {

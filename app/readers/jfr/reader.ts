@@ -1,17 +1,14 @@
-import { inBlocks } from '../../model/table';
 import type { ReaderContext } from '../reader';
+import { visitEvents } from './batch';
 import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { Collections } from './collections';
 import type { Event } from './event';
-import { Cell, CELLS } from './event-list';
-import { addFloods, isFlood, type Batch } from './floods';
+import { addFloods } from './floods';
 import { Lanes, NO_GC_ID, Track } from './lanes';
 import { threadNameOf } from './names';
 import { Safepoints } from './safepoints';
-import { WORKER_PHASES } from './used-events';
-import { asText } from './value';
 import { Vm } from './vm';
 
 /** A chunk begins where the one before it ended. Further from there, some are missing. */
@@ -62,12 +59,17 @@ export class JfrReader implements ChunkListener {
     if (seen !== undefined && firstNew >= events.length && header.id !== this.stretch?.header.id) return;
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
-    const stretch = this.enter(chunk, factsOf(chunk, firstNew));
+    const facts = factsOf(chunk, firstNew);
+    const { lanes, collections, safepoints } = this.enter(chunk, facts);
     // Among many stretches, each would take room for all that follow it.
-    const expected = stretch.lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
+    const expected = lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
     const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine, expected };
-    addFloods(batch, stretch.lanes, this.context.strings);
-    this.addOthers(batch, stretch);
+    addFloods(batch, lanes, this.context.strings);
+    visitEvents(batch, 'stall', (event) => this.addStall(event, lanes));
+    visitEvents(batch, 'safepoint', (event) => safepoints.add(event));
+    collections.add(batch);
+    if (facts.some(({ name }) => name === 'DataLoss'))
+      this.problem('lacks events that the JVM dropped when its buffers were full');
     this.publish(false);
   }
 
@@ -100,33 +102,10 @@ export class JfrReader implements ChunkListener {
     return stretch;
   }
 
-  private addOthers({ chunk, order, firstNew, firstLine }: Batch, stretch: Stretch): void {
-    const { cells, layouts } = chunk.events;
-    const areOthers = Uint8Array.from(chunk.layouts, (layout) => Number(!isFlood(layout)));
-    const phases = chunk.layouts.map((layout) =>
-      layout.use.subject === 'worker' ? layout.cacheOf(2, (name) => WORKER_PHASES.indexOf(asText(name))) : null,
-    );
-    const addRanks = (from: number, to: number): void => {
-      for (let rank = from; (rank = nextWanted(order, layouts, areOthers, rank, to)) < to; rank++) {
-        const index = order[rank];
-        if (index < firstNew) continue;
-        const phase = phases[layouts[index]]?.at(cells, index * CELLS + Cell.firstField + 2);
-        if (phase === undefined) this.add(chunk.event(index, firstLine + rank), stretch);
-        else stretch.collections.addWorkerPhase(WORKER_PHASES[phase], cells, index * CELLS);
-      }
-    };
-    inBlocks({ from: 0, to: order.length }, addRanks);
-  }
-
-  private add(event: Event, { lanes, collections, safepoints }: Stretch): void {
-    const { use } = event.layout;
-    if (use.subject === 'collection') collections.add(event);
-    else if (use.subject === 'safepoint') safepoints.add(event);
-    else if (use.subject === 'stall') {
-      const thread = this.context.strings.idOf(threadNameOf(event.value('eventThread')));
-      const head = lanes.headOf(event, 'Allocation Stall', NO_GC_ID, thread);
-      lanes.recorderFor(Track.stalls, head).threadPause(head, thread);
-    } else if (event.name === 'DataLoss') this.problem('lacks events that the JVM dropped when its buffers were full');
+  private addStall(event: Event, lanes: Lanes): void {
+    const thread = this.context.strings.idOf(threadNameOf(event.value('eventThread')));
+    const head = lanes.headOf(event, 'Allocation Stall', NO_GC_ID, thread);
+    lanes.recorderFor(Track.stalls, head).threadPause(head, thread);
   }
 
   private publish(isFinal: boolean): void {
@@ -136,12 +115,6 @@ export class JfrReader implements ChunkListener {
     safepoints.publish(lanes, isFinal);
     lanes.settle(vm.facts);
   }
-}
-
-/** A loop of its own, which stays fast through a flood that has few events of the wanted layouts. */
-function nextWanted(order: Int32Array, layouts: Uint16Array, areWanted: Uint8Array, rank: number, to: number): number {
-  while (rank < to && areWanted[layouts[order[rank]]] === 0) rank++;
-  return rank;
 }
 
 function factsOf(chunk: Chunk, firstNew: number): Event[] {

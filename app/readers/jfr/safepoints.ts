@@ -46,12 +46,12 @@ class Safepoint {
 
 /** Joins the events of each safepoint. */
 export class Safepoints {
-  private open = new Map<number, Safepoint>();
+  private readonly open = new Map<number, Safepoint>();
   /** The id of the last event of this batch. */
   private latestId = NaN;
 
   add(event: Event): void {
-    const id = (this.latestId = event.number('safepointId'));
+    const id = (this.latestId = event.id);
     if (Number.isNaN(id)) return;
     let safepoint = this.open.get(id);
     if (!safepoint) this.open.set(id, (safepoint = new Safepoint()));
@@ -60,12 +60,11 @@ export class Safepoints {
 
   /** Unless `isFinal`, the batch's last safepoint waits for parts that the next may bring. */
   publish(lanes: Lanes, isFinal: boolean): void {
-    const waiting = new Map<number, Safepoint>();
-    this.open.forEach((safepoint, id) => {
-      if (id === this.latestId && !isFinal && !safepoint.hasEnded) waiting.set(id, safepoint);
-      else safepoint.publish(lanes);
-    });
-    this.open = waiting;
+    const latest = this.open.get(this.latestId);
+    const waiting = isFinal || latest?.hasEnded ? undefined : latest;
+    for (const safepoint of this.open.values()) if (safepoint !== waiting) safepoint.publish(lanes);
+    this.open.clear();
+    if (waiting) this.open.set(this.latestId, waiting);
     this.latestId = NaN;
   }
 }

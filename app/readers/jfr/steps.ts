@@ -5,6 +5,7 @@ import type { Shape } from './metadata';
 const MAX_STRUCT_DEPTH = 8;
 const MAX_STEPS = 10_000;
 const FRACTION_BYTES = { float: 4, double: 8 } as const;
+const SINGLE_STEPS = { varint: Step.varint, key: Step.varint, byte: Step.byte, string: Step.string } as const;
 const NO_CELLS = new Float64Array(0);
 
 /** Gives the cell for a number, key or text, by the names of the fields that lead to it, such as "metaspace.used". */
@@ -20,7 +21,7 @@ export function stepsOf(shape: Shape, cellOf: CellFinder = () => NO_CELL, path =
   }
   if (encoding === 'float' || encoding === 'double')
     return new Array<number>(FRACTION_BYTES[encoding]).fill(stepOf(Step.byte));
-  if (encoding !== 'struct') return [stepOf(Step[encoding === 'key' ? 'varint' : encoding], cellOf(path, shape))];
+  if (encoding !== 'struct') return [stepOf(SINGLE_STEPS[encoding], cellOf(path, shape))];
 
   // A struct that takes no bytes could be repeated without end.
   if (depth > MAX_STRUCT_DEPTH || type.fields.length === 0) throw new Damage('a type is empty or contains itself');
