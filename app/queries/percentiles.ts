@@ -12,6 +12,8 @@ export function pausePercentiles(slices: readonly Slice[], percentiles: readonly
   return percentilesOf(durations, percentiles);
 }
 
+const ascending = (a: number, b: number): number => a - b;
+
 /** The same of any durations, which it reorders. */
 export function percentilesOf(durations: Float64Array, percentiles: readonly number[]): number[] {
   let settled = 0;
@@ -20,7 +22,7 @@ export function percentilesOf(durations: Float64Array, percentiles: readonly num
     // Without the epsilon, 99.9% of 1,000 rounds up to the 1,000th.
     const rank = Math.max(0, Math.ceil((percentile * durations.length) / 100 - 1e-9) - 1);
     // The library's types know only arrays, but it only indexes.
-    quickselect(durations as unknown as number[], rank, settled, durations.length - 1, (a, b) => a - b);
+    quickselect(durations as unknown as number[], rank, settled, durations.length - 1, ascending);
     settled = rank;
     return durations[rank];
   });

@@ -1,5 +1,6 @@
 import type { Line } from '../reader';
-import { NO_SLOT, type Sample } from '../text/sample';
+import { NO_SLOT } from '../text/numbers';
+import type { Sample } from '../text/sample';
 
 const TAG = /<(\/?)([A-Za-z][\w-]*)((?:\s+[\w:-]+="[^"]*")*)\s*(\/?)>/g;
 const ATTRIBUTE = /(?<=\s)([\w:-]+)="([^"]*)"/g;
@@ -26,7 +27,7 @@ export class Element {
     }
   }
 
-  /** The index in `Shapes.numbers` of an attribute's value, or `NO_SLOT` if that is no number. */
+  /** The index in `numbers` of an attribute's value, or `NO_SLOT` if that is no number. */
   slot(attribute: string): number {
     const start = this.valueStarts.get(attribute);
     return start !== undefined && /^\d/.test(this.sample.text[start]) ? this.sample.slotAt(start) : NO_SLOT;

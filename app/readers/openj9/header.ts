@@ -1,6 +1,6 @@
 import type { VmFacts } from '../../model/dataset';
 import { detach } from '../../model/strings';
-import { numberAt } from '../text/sample';
+import { numberAt } from '../text/numbers';
 import type { Handlers } from './log';
 import { stampReader } from './stamps';
 import { isTuningOption, PLAIN_VALUE } from './vocabulary';
@@ -28,7 +28,7 @@ export const headerHandlers: Handlers = {
     return () => {
       readStamp(log.line, log.stamp);
       // Rotation repeats the stanza, under a later id.
-      if (numberAt(log.numbers, element.slot('id')) <= 1) log.beginVm();
+      if (numberAt(element.slot('id')) <= 1) log.beginVm();
       log.facts = { runtime: 'OpenJ9', flags: [] };
     };
   },

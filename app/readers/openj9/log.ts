@@ -64,10 +64,7 @@ export class Log {
   private lastId = NaN;
   private lastWall = NaN;
 
-  constructor(
-    context: ReaderContext,
-    readonly numbers: Float64Array,
-  ) {
+  constructor(context: ReaderContext) {
     this.recorder = new GcRecorder(FORMAT_NAME, context, 'OpenJ9');
     this.strings = context.strings;
     this.source = context.source;

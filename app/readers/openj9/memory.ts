@@ -14,7 +14,7 @@ const FIELDS = {
 const SPACES: Readonly<Record<string, Space>> = { nursery: 'young', eden: 'young', tenure: 'old' };
 
 function usage(space: Space, element: Element, log: Log): Step {
-  const [free, total] = ['free', 'total'].map((attribute) => numberOf(element, attribute, log));
+  const [free, total] = ['free', 'total'].map((attribute) => numberOf(element, attribute));
   return () => {
     const { memory } = log.stop;
     if (memory === 'between') return;
@@ -26,7 +26,7 @@ function usage(space: Space, element: Element, log: Log): Step {
 
 /** The half of the nursery that waits empty for the next scavenge is logged as having nothing free. */
 function survivorReserve(element: Element, log: Log): Step {
-  const [free, total] = ['free', 'total'].map((attribute) => numberOf(element, attribute, log));
+  const [free, total] = ['free', 'total'].map((attribute) => numberOf(element, attribute));
   return () => {
     const { memory } = log.stop;
     if (memory === 'between' || free() > 0) return;

@@ -3,7 +3,7 @@ import { titleOf, type Handlers, type Log, type Step } from './log';
 import { CONCURRENT_MARK, numberOf, stamped } from './stops';
 
 function stanza(cause: string, element: Element, log: Log): Step {
-  const id = numberOf(element, 'id', log);
+  const id = numberOf(element, 'id');
   return stamped(element, log, () => {
     log.beginStop();
     log.stop.addCause(cause);
@@ -14,7 +14,7 @@ function stanza(cause: string, element: Element, log: Log): Step {
 }
 
 function total(element: Element, attribute: string, log: Log): Step {
-  const ms = numberOf(element, attribute, log);
+  const ms = numberOf(element, attribute);
   return () => {
     const { stop } = log;
     const { heap } = log.recorder.collection;
@@ -30,7 +30,7 @@ function total(element: Element, attribute: string, log: Log): Step {
 function space(generation: 'young' | 'old', element: Element, log: Log): Step | null {
   // The same name also counts the objects that a scavenge tenured.
   if (!element.attributes.has('freebytes')) return null;
-  const [free, capacity] = ['freebytes', 'totalbytes'].map((attribute) => numberOf(element, attribute, log));
+  const [free, capacity] = ['freebytes', 'totalbytes'].map((attribute) => numberOf(element, attribute));
   return () => {
     const { stop } = log;
     if (stop.memory === 'between') return;
@@ -78,7 +78,7 @@ export const oldFormatHandlers: Handlers = {
   timesms(element, log) {
     const phases = ['mark', 'sweep', 'compact'].map((attribute) => ({
       name: log.strings.idOf(titleOf(attribute)),
-      ms: numberOf(element, attribute, log),
+      ms: numberOf(element, attribute),
     }));
     return () => {
       for (const { name, ms } of phases) if (ms() > 0) log.phase(name, ms());
@@ -86,7 +86,7 @@ export const oldFormatHandlers: Handlers = {
   },
 
   time(element, log) {
-    const reachMs = numberOf(element, 'exclusiveaccessms', log);
+    const reachMs = numberOf(element, 'exclusiveaccessms');
     if (element.attributes.has('exclusiveaccessms')) return () => (log.stop.reachMs = reachMs());
     if (!element.attributes.has('totalms')) return null;
     const end = total(element, 'totalms', log);

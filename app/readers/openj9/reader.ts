@@ -48,7 +48,7 @@ export class OpenJ9Reader implements TextReader {
   private lastPlan = NOTHING;
 
   constructor(context: ReaderContext) {
-    this.log = new Log(context, this.shapes.numbers);
+    this.log = new Log(context);
   }
 
   read(line: Line): Verdict {

@@ -1,5 +1,5 @@
 import { referenceTypes } from '../../model/tables';
-import { numberAt } from '../text/sample';
+import { numberAt } from '../text/numbers';
 import type { Element } from './elements';
 import { titleOf, type Handlers, type Log, type Step } from './log';
 import { stampReader } from './stamps';
@@ -24,9 +24,9 @@ function concurrentKindOf(element: Element): string {
 }
 
 /** Reads an attribute in every line of the element's shape. NaN without it. */
-export function numberOf(element: Element, attribute: string, { numbers }: Log): () => number {
+export function numberOf(element: Element, attribute: string): () => number {
   const slot = element.slot(attribute);
-  return () => numberAt(numbers, slot);
+  return () => numberAt(slot);
 }
 
 export function stamped(element: Element, log: Log, step: Step): Step {
@@ -59,7 +59,7 @@ function finalCollection(element: Element, log: Log): Step {
 
 /** Metronome's fallback stops the VM without an `exclusive-start`. */
 function synchronousCollection(element: Element, log: Log): Step {
-  const [ms, id] = ['timems', 'id'].map((attribute) => numberOf(element, attribute, log));
+  const [ms, id] = ['timems', 'id'].map((attribute) => numberOf(element, attribute));
   return stamped(element, log, () => {
     const isInStop = log.isStopped;
     if (!isInStop) log.beginStop();
@@ -71,7 +71,7 @@ function synchronousCollection(element: Element, log: Log): Step {
 /** Stops and concurrent phases, as OpenJ9 and IBM Java 7 and 8 log them. */
 export const stopHandlers: Handlers = {
   'exclusive-start'(element, log) {
-    const id = numberOf(element, 'id', log);
+    const id = numberOf(element, 'id');
     return stamped(element, log, () => {
       log.noteId(id());
       log.beginStop();
@@ -79,13 +79,13 @@ export const stopHandlers: Handlers = {
   },
 
   'response-info'(element, log) {
-    const ms = numberOf(element, 'timems', log);
+    const ms = numberOf(element, 'timems');
     return () => (log.stop.reachMs = ms());
   },
 
   // Its duration starts once every thread has stopped.
   'exclusive-end'(element, log) {
-    const [ms, id] = ['durationms', 'id'].map((attribute) => numberOf(element, attribute, log));
+    const [ms, id] = ['durationms', 'id'].map((attribute) => numberOf(element, attribute));
     return stamped(element, log, () => log.endStop(ms(), ms() + log.stop.reachMs, id()));
   },
 
@@ -114,7 +114,7 @@ export const stopHandlers: Handlers = {
   'gc-end'(element, log) {
     const kind = kindOf(element.words('type'));
     const [user, system, real, workers] = ['usertimems', 'systemtimems', 'durationms', 'activeThreads'].map(
-      (attribute) => numberOf(element, attribute, log),
+      (attribute) => numberOf(element, attribute),
     );
     return () => {
       const { stop } = log;
@@ -135,7 +135,7 @@ export const stopHandlers: Handlers = {
     if (type === 'heartbeat') return () => log.noteQuanta();
     if (type === 'syncgc') return synchronousCollection(element, log);
     const name = log.strings.idOf(titleOf(type));
-    const ms = numberOf(element, 'timems', log);
+    const ms = numberOf(element, 'timems');
     return () => {
       if (log.endingPhase) log.endingPhase.ms = ms();
       else log.phase(name, ms());
@@ -144,7 +144,7 @@ export const stopHandlers: Handlers = {
 
   'syncgc-info'(element, log) {
     const cause = systemCause(element.words('reason'));
-    const ms = numberOf(element, 'exclusiveaccessTimeMs', log);
+    const ms = numberOf(element, 'exclusiveaccessTimeMs');
     return () => {
       log.stop.addCause(cause);
       log.stop.reachMs = ms();
@@ -158,13 +158,13 @@ export const stopHandlers: Handlers = {
 
   references(element, log) {
     const type = referenceTypes.find((known) => known === element.words('type'));
-    const candidates = numberOf(element, 'candidates', log);
+    const candidates = numberOf(element, 'candidates');
     return type ? () => log.references(type, candidates()) : null;
   },
 
   // Its candidates are all objects with a finalizer, alive or not.
   finalization(element, log) {
-    const enqueued = numberOf(element, 'enqueued', log);
+    const enqueued = numberOf(element, 'enqueued');
     return () => log.references('final', enqueued());
   },
 

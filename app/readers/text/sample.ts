@@ -1,7 +1,7 @@
+import { NO_SLOT } from './numbers';
+
 /** Digits with an optional fraction after a dot or a comma, and no sign. An address such as `0x7f3c` is one too. */
 export const NUMBER = /0+x[\da-f]+|\d+(?:[.,]\d+)?/g;
-
-export const NO_SLOT = -1;
 
 /** The first line seen of a shape. */
 export class Sample {
@@ -16,7 +16,7 @@ export class Sample {
     return result && new Match(this, result);
   }
 
-  /** The index in `Shapes.numbers` of the first number at or after a character. */
+  /** The index in `numbers` of the first number at or after a character. */
   slotAt(index: number): number {
     return this.text.slice(0, index).match(NUMBER)?.length ?? 0;
   }
@@ -28,7 +28,7 @@ export class Match {
     private readonly result: RegExpExecArray,
   ) {}
 
-  /** The index in `Shapes.numbers` of the group's first number, or `NO_SLOT` if it did not match. */
+  /** The index in `numbers` of the group's first number, or `NO_SLOT` if it did not match. */
   slot(group: string): number {
     const span = this.result.indices?.groups?.[group];
     return span ? this.sample.slotAt(span[0]) : NO_SLOT;
@@ -48,9 +48,4 @@ export class Match {
     }
     return this.sample.text.slice(span[0], span[1]);
   }
-}
-
-/** The number in a slot, or NaN for `NO_SLOT`. */
-export function numberAt(numbers: Float64Array, slot: number): number {
-  return slot === NO_SLOT ? NaN : numbers[slot];
 }

@@ -1,8 +1,9 @@
 import { detach } from '../../model/strings';
+import { isDigit, numbers, readNumber } from './numbers';
 import { Sample } from './sample';
-import { bytes, utf8, words } from './utf8-view';
+import { endOf, skeletonOfLine, type Skeleton } from './skeleton';
+import { bytes, utf8 } from './utf8-view';
 
-const MAX_NUMBERS = 4096;
 const MAX_SHAPES = 20_000;
 const HISTORY_BITS = 12;
 const HISTORIES = 1 << HISTORY_BITS;
@@ -12,21 +13,9 @@ const HASH_FACTOR = 0x01000193;
 const NEWLINE = 10;
 const CARRIAGE_RETURN = 13;
 const SPACE = 32;
-const COMMA = 44;
-const DOT = 46;
 const ZERO = 48;
-const LETTER_A = 97;
-const LETTER_X = 120;
 
-/** The stretches between a line's numbers. The last word of a stretch overlaps the one before, so as to end with it. */
-interface Literals {
-  /** Each stretch's length in bytes, followed by its bytes if it has fewer than eight. */
-  lengths: Int32Array;
-  /** The longer stretches, eight bytes to a number. UTF-8 never reads as NaN. */
-  octets: Float64Array;
-}
-
-interface Shape<Plan> extends Literals {
+interface Shape<Plan> extends Skeleton {
   plan: Plan;
   /** A hash of its letters, which padding does not change. */
   wording: number;
@@ -41,8 +30,7 @@ interface Shape<Plan> extends Literals {
  * is expected next, which also parses its numbers. `NUMBER` in sample.ts says what a number is.
  */
 export class Shapes<Plan> {
-  /** The numbers of the last line, in order. An address reads as 0. */
-  readonly numbers = new Float64Array(MAX_NUMBERS);
+  /** How many of `numbers` are the last line's. */
   numberCount = 0;
   lineEnd = 0;
   nextLine = 0;
@@ -91,44 +79,20 @@ export class Shapes<Plan> {
       expected[history] = shape;
     }
     this.history = ((history << HISTORY_SHIFT) ^ shape.wording) & (HISTORIES - 1);
+    this.numberCount = shape.numberCount;
     return shape.plan;
   }
 
   private matches(shape: Shape<Plan>): boolean {
-    return this.endOf(shape, utf8.start, utf8.end) === utf8.end;
+    return endOf(shape, utf8.start, utf8.end) === utf8.end && keepsPins(shape);
   }
 
   private fillsLine(shape: Shape<Plan>, start: number, chunkEnd: number): boolean {
-    let at = (this.lineEnd = this.endOf(shape, start, chunkEnd));
-    if (at < 0) return false;
+    let at = (this.lineEnd = endOf(shape, start, chunkEnd));
+    if (at < 0 || !keepsPins(shape)) return false;
     while (bytes[at] === SPACE || bytes[at] === CARRIAGE_RETURN) at++;
     this.nextLine = at + 1;
     return bytes[at] === NEWLINE;
-  }
-
-  /** Where a stretch of this shape that begins at `at` ends, or -1. It parses the numbers on the way. */
-  private endOf({ lengths, octets, pins }: Shape<Plan>, at: number, limit: number): number {
-    const { numbers } = this;
-    let count = 0;
-    for (let index = 0, octet = 0; ;) {
-      const length = lengths[index++];
-      const next = at + length;
-      if (next > limit) return -1;
-      if (length >= 8) {
-        for (; at + 8 < next; at += 8) if (words.getFloat64(at, true) !== octets[octet++]) return -1;
-        if (words.getFloat64(next - 8, true) !== octets[octet++]) return -1;
-      } else if (length >= 4) {
-        if (words.getInt32(at, true) !== lengths[index++]) return -1;
-        if (words.getInt32(next - 4, true) !== lengths[index++]) return -1;
-      } else if ((words.getInt32(at, true) & ((1 << (length * 8)) - 1)) !== lengths[index++]) return -1;
-      at = next;
-      if (index === lengths.length) break;
-      if (!isDigit(bytes[at])) return -1;
-      at = readNumber(at, numbers, count++);
-    }
-    for (let index = 0; index < pins.length; index += 2) if (numbers[pins[index]] !== pins[index + 1]) return -1;
-    this.numberCount = Math.min(count, MAX_NUMBERS);
-    return at;
   }
 
   private find(text: string, start: number, end: number): Shape<Plan> {
@@ -136,18 +100,11 @@ export class Shapes<Plan> {
     const first = this.byHash.get(hash) ?? null;
     for (let shape = first; shape; shape = shape.withSameHash) if (this.matches(shape)) return shape;
 
-    const { lengths, octets } = this.literals();
+    const { from, to, round, numberCount } = skeletonOfLine();
     const sample = new Sample(detach(text.slice(start, end)));
     const plan = this.plan(sample);
-    const pins = sample.pinnedSlots.flatMap((slot) => [slot, this.numbers[slot]]);
-    const shape = {
-      plan,
-      wording: wordingOfLine(),
-      lengths,
-      octets,
-      pins,
-      withSameHash: first,
-    };
+    const pins = sample.pinnedSlots.flatMap((slot) => [slot, numbers[slot]]);
+    const shape = { from, to, round, numberCount, plan, wording: wordingOfLine(), pins, withSameHash: first };
     if (++this.shapeCount > MAX_SHAPES) {
       this.byHash.clear();
       this.shapeCount = 0;
@@ -163,32 +120,10 @@ export class Shapes<Plan> {
     for (let at = utf8.start; at < end;) {
       const isNumber = isDigit(bytes[at]);
       hash = (Math.imul(hash, HASH_FACTOR) + (isNumber ? ZERO : bytes[at])) | 0;
-      at = isNumber ? readNumber(at, this.numbers, 0) : at + 1;
+      at = isNumber ? readNumber(at, 0) : at + 1;
     }
     // Thirty bits stay a small integer, which V8 looks up without allocating.
     return hash >> 2;
-  }
-
-  /** Parses the numbers too. */
-  private literals(): Literals {
-    const { end } = utf8;
-    const lengths: number[] = [];
-    const octets: number[] = [];
-    let count = 0;
-    for (let at = utf8.start; ; at = readNumber(at, this.numbers, count++)) {
-      let next = at;
-      while (next < end && !isDigit(bytes[next])) next++;
-      const length = next - at;
-      lengths.push(length);
-      if (length >= 8) {
-        for (; at + 8 < next; at += 8) octets.push(words.getFloat64(at, true));
-        octets.push(words.getFloat64(next - 8, true));
-      } else if (length >= 4) lengths.push(words.getInt32(at, true), words.getInt32(next - 4, true));
-      else lengths.push(words.getInt32(at, true) & ((1 << (length * 8)) - 1));
-      if ((at = next) >= end) break;
-    }
-    this.numberCount = Math.min(count, MAX_NUMBERS);
-    return { lengths: Int32Array.from(lengths), octets: Float64Array.from(octets) };
   }
 }
 
@@ -199,26 +134,7 @@ function wordingOfLine(): number {
   return hash >>> (32 - HISTORY_BITS);
 }
 
-/** Parses the number at `at` into a slot, and returns where it ends. No line ends inside a number. */
-function readNumber(at: number, numbers: Float64Array, slot: number): number {
-  let value = bytes[at] - ZERO;
-  let next: number;
-  while (isDigit((next = bytes[++at]))) value = value * 10 + next - ZERO;
-  if ((next === DOT || next === COMMA) && isDigit(bytes[at + 1])) {
-    let scale = 1;
-    for (; isDigit((next = bytes[++at])); scale *= 10) value = value * 10 + next - ZERO;
-    numbers[slot] = value / scale;
-    return at;
-  }
-  if (next === LETTER_X && value === 0 && isHexDigit(bytes[at + 1])) while (isHexDigit(bytes[++at]));
-  numbers[slot] = value;
-  return at;
-}
-
-export function isDigit(code: number): boolean {
-  return (code - ZERO) >>> 0 < 10;
-}
-
-function isHexDigit(code: number): boolean {
-  return isDigit(code) || (code - LETTER_A) >>> 0 < 6;
+function keepsPins({ pins }: Shape<unknown>): boolean {
+  for (let index = 0; index < pins.length; index += 2) if (numbers[pins[index]] !== pins[index + 1]) return false;
+  return true;
 }

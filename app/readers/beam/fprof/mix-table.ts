@@ -1,6 +1,6 @@
 import { detach, type StringPool } from '../../../model/strings';
 import { textOf, type Line, type Verdict } from '../../reader';
-import { isDigit } from '../../text/shapes';
+import { isDigit } from '../../text/numbers';
 import { isWrapped } from '../../text/wrappers';
 import { PID_OR_PORT } from '../syntax';
 import type { Clocks, Entry, ProfileWriter } from './profile';

@@ -1,3 +1,4 @@
+import { numbers } from '../../text/numbers';
 import { nameOf } from '../unified/pause-names';
 import { anyOf, countOf } from './outline';
 import type { Rule } from './rule';
@@ -16,7 +17,7 @@ function concurrentEnd(pattern: string, collector: 'CMS' | 'G1'): Rule {
     pattern,
     evidence: 'sure',
     dated: true,
-    compile({ groups: [outline, name], slot }, { records, events, numbers }) {
+    compile({ groups: [outline, name], slot }, { records, events }) {
       const kind = concurrentKind(name);
       const secondsSlot = slot + countOf('#', outline) - 1;
       return () => {
@@ -71,7 +72,7 @@ export const eventRules: readonly Rule[] = [
     evidence: 'sure',
     dated: true,
     compile:
-      ({ groups: [, hasReach], slot }, { records, events, numbers }) =>
+      ({ groups: [, hasReach], slot }, { records, events }) =>
       () => {
         records.resolveDoubt();
         events.safepoint(numbers[slot] * 1000, hasReach ? numbers[slot + 1] * 1000 : NaN);
@@ -100,7 +101,7 @@ export const eventRules: readonly Rule[] = [
     pattern: raw`, # ms\]`,
     evidence: 'fragment',
     compile:
-      ({ slot }, { records, numbers }) =>
+      ({ slot }, { records }) =>
       () =>
         records.closeShenandoah(numbers[slot]),
   },

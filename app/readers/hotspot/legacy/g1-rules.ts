@@ -5,7 +5,7 @@ import {
   type WorkerFigure,
   type WorkerTimes,
 } from '../../gc/collection';
-import { NO_SLOT, numberAt } from '../../text/sample';
+import { NO_SLOT, numberAt, numbers } from '../../text/numbers';
 import { anyOf, countOf } from './outline';
 import type { Pause } from './pause';
 import type { Rule, Token } from './rule';
@@ -53,14 +53,12 @@ function depthOf(name: string): number {
 }
 
 /** Reads one worker line: each worker's value, or a summary, or both. */
-function figureReader({ groups, slot }: Token, numbers: Float64Array): (pause: Pause) => WorkerFigure | undefined {
+function figureReader({ groups, slot }: Token): (pause: Pause) => WorkerFigure | undefined {
   const valueCount = countOf('#', groups[2]);
   if (valueCount > 0) return () => workerFigureOf(Array.from(numbers.subarray(slot, slot + valueCount)));
   const [min, max, sum] = ['Min', 'Max', 'Sum'].map((name) => statisticSlot(groups, slot, name));
   return ({ workers }) =>
-    workers > 0
-      ? { min: numberAt(numbers, min), max: numberAt(numbers, max), sum: numberAt(numbers, sum), workers, values: null }
-      : undefined;
+    workers > 0 ? { min: numberAt(min), max: numberAt(max), sum: numberAt(sum), workers, values: null } : undefined;
 }
 
 function statisticSlot([outline]: readonly string[], slot: number, name: string): number {
@@ -73,7 +71,7 @@ export const g1Rules: readonly Rule[] = [
   {
     pattern: raw`\[(${PHASE}): +-?# ms(, GC Workers: #)?\]`,
     evidence: 'sure',
-    compile({ groups: [, title, hasWorkers], slot }, { records, events, numbers, line }) {
+    compile({ groups: [, title, hasWorkers], slot }, { records, events, line }) {
       const name = events.strings.idOf(title);
       const depth = depthOf(title);
       const countsWorkers = hasWorkers !== undefined && title === 'Parallel Time';
@@ -92,7 +90,7 @@ export const g1Rules: readonly Rule[] = [
     // Where there are values, the statistics are on the next line, which is read as a wrapped one.
     pattern: raw`\[(${NOT_A_PHASE}|${PHASE})(?: \(ms\))? ?:((?: +-?#)*)(?: +${STATISTIC}(?:, ${STATISTIC})*)?\]`,
     evidence: 'sure',
-    compile(token, { records, events, numbers, line }) {
+    compile(token, { records, events, line }) {
       const [outline, title] = token.groups;
       const depth = depthOf(title);
       const name = events.strings.idOf(title);
@@ -102,7 +100,7 @@ export const g1Rules: readonly Rule[] = [
       // Clocks of different CPUs can yield negative times, and a number's sign is not kept.
       const isUsable = mean >= 0 && !outline.includes('-#');
       if (!isUsable || (depth < 0 && !role)) return null;
-      const readFigure = figureReader(token, numbers);
+      const readFigure = figureReader(token);
       return () => {
         const pause = records.closed;
         if (!pause) return;
@@ -114,8 +112,8 @@ export const g1Rules: readonly Rule[] = [
   {
     pattern: raw`\[Eden: ${SIZE}\(${SIZE}\)->${SIZE}\(${SIZE}\) Survivors: ${SIZE}->${SIZE} Heap: ${SIZE}\(${SIZE}\)->${SIZE}\(${SIZE}\)\]`,
     evidence: 'sure',
-    compile(token, { records, events, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records, events }) {
+      const size = sizesOf(token);
       return () => {
         if (!records.closed) return;
         const { heap } = records.closed;
@@ -133,8 +131,8 @@ export const g1Rules: readonly Rule[] = [
   {
     pattern: raw`\[ ${CHANGE}\]`,
     evidence: 'sure',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => {
         if (!records.closed) return;
         Object.assign(records.closed.heap, { before: size(0), after: size(1), capacity: size(2) });

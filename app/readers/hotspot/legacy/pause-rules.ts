@@ -1,3 +1,4 @@
+import { numbers } from '../../text/numbers';
 import type { Generation } from './open-record';
 import { anyOf, nameFrom } from './outline';
 import type { Opening, Pause } from './pause';
@@ -105,8 +106,8 @@ export const pauseRules: readonly Rule[] = [
     pattern: raw`\[ParNew ${CHANGE}`,
     evidence: 'sure',
     dated: true,
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => {
         records.begin({ kind: 'Young', cause: '', collector: '' });
         records.open?.heapSizes(size(0), size(1), size(2));
@@ -136,8 +137,8 @@ export const pauseRules: readonly Rule[] = [
   {
     pattern: raw`(?:, )?\[(?:Metaspace|PSPermGen|(?:CMS )?Perm ?): ${CHANGE}\]`,
     evidence: 'sure',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => {
         const pause = records.open?.pause ?? records.closed;
         if (pause) pause.heap.metaspace = size(1);
@@ -148,8 +149,8 @@ export const pauseRules: readonly Rule[] = [
   {
     pattern: raw`\[(${GENERATION}): ${CHANGE}\]`,
     evidence: 'sure',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       const named = GENERATIONS[token.groups[1]];
       return () => {
         if (!records.open) return;
@@ -177,7 +178,7 @@ export const pauseRules: readonly Rule[] = [
     pattern: raw`\[# (?:AS)?CMS-(initial-mark|remark): ${SIZE}\(${SIZE}\)\]`,
     evidence: 'sure',
     compile(token, machine) {
-      const size = sizesOf(token, machine.numbers);
+      const size = sizesOf(token);
       const kind = CMS_KINDS[token.groups[1]];
       return onPause(machine, (pause) => {
         pause.kind = kind;
@@ -198,24 +199,24 @@ export const pauseRules: readonly Rule[] = [
   {
     pattern: `: ${CHANGE}`,
     evidence: 'fragment',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => records.open?.sizesOfOpenGeneration(size(0), size(1));
     },
   },
   {
     pattern: CHANGE,
     evidence: 'fragment',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => records.open?.heapSizes(size(0), size(1), size(2));
     },
   },
   {
     pattern: raw`#K\(#K\)`,
     evidence: 'none',
-    compile(token, { records, numbers }) {
-      const size = sizesOf(token, numbers);
+    compile(token, { records }) {
+      const size = sizesOf(token);
       return () => records.open?.heapOccupancy(size(0), size(1));
     },
   },
@@ -223,7 +224,7 @@ export const pauseRules: readonly Rule[] = [
     pattern: raw`, # secs\]`,
     evidence: 'fragment',
     compile:
-      ({ slot }, { records, numbers }) =>
+      ({ slot }, { records }) =>
       () =>
         records.closeBracket(numbers[slot] * 1000),
   },
@@ -231,7 +232,7 @@ export const pauseRules: readonly Rule[] = [
     pattern: raw`\[Times: user=#,? sys=#, real=# secs\]`,
     evidence: 'sure',
     compile:
-      ({ slot }, { records, numbers }) =>
+      ({ slot }, { records }) =>
       () =>
         records.times(numbers[slot] * 1000, numbers[slot + 1] * 1000, numbers[slot + 2] * 1000),
   },

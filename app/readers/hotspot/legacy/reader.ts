@@ -1,6 +1,7 @@
 import { detach } from '../../../model/strings';
 import { GcRecorder } from '../../gc/recorder';
 import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { numbers } from '../../text/numbers';
 import { Shapes } from '../../text/shapes';
 import { LogClock } from './clock';
 import { Events } from './events';
@@ -30,7 +31,7 @@ export class LegacyReader implements TextReader {
     const line: Line = { text: '', start: 0, end: 0, number: 0 };
     const clock = new LogClock();
     const events = new Events(new GcRecorder(FORMAT_NAME, context), context.strings, clock, line);
-    this.machine = { line, numbers: this.shapes.numbers, clock, events, records: new Records(events, clock, line) };
+    this.machine = { line, clock, events, records: new Records(events, clock, line) };
   }
 
   read(line: Line): Verdict {
@@ -95,7 +96,7 @@ export class LegacyReader implements TextReader {
   }
 
   private readLetterless(): Verdict {
-    const { numbers, numberCount } = this.shapes;
+    const { numberCount } = this.shapes;
     if (this.expected === TERMINATION_ROW)
       this.machine.records.open?.pause.terminationTable?.addRow(numbers, numberCount);
     else this.expected = null;

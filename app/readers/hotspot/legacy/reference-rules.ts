@@ -1,4 +1,5 @@
 import type { ReferenceType } from '../../../model/tables';
+import { numbers } from '../../text/numbers';
 import type { Rule } from './rule';
 
 const { raw } = String;
@@ -9,7 +10,7 @@ export const referenceRules: readonly Rule[] = [
     // A second count is that of sun.misc.Cleaner, a kind of phantom reference.
     pattern: raw`\[(Soft|Weak|Final|Phantom)Reference, (# refs, )?# refs, # secs\]`,
     evidence: 'sure',
-    compile({ groups: [, name, hasCleaners], slot }, { records, numbers }) {
+    compile({ groups: [, name, hasCleaners], slot }, { records }) {
       const type = name.toLowerCase() as ReferenceType;
       if (!hasCleaners) return () => records.open?.references(type, numbers[slot], numbers[slot + 1] * 1000);
       return () => records.open?.references(type, numbers[slot] + numbers[slot + 1], numbers[slot + 2] * 1000);

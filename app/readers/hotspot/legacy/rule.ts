@@ -5,9 +5,8 @@ import type { Records } from './records';
 
 /** What steps read from and write to. */
 export interface Machine {
-  /** The line being read, and its numbers. */
+  /** The line being read. */
   line: Line;
-  numbers: Float64Array;
   clock: LogClock;
   events: Events;
   records: Records;

@@ -1,8 +1,7 @@
 import { emptyStamp, type Stamp } from '../../../model/time';
 import type { Line } from '../../reader';
 import { readIsoDate } from '../../text/iso-date';
-import { NO_SLOT } from '../../text/sample';
-import { isDigit } from '../../text/shapes';
+import { isDigit, NO_SLOT, numbers } from '../../text/numbers';
 import { anyOf, countOf } from './outline';
 import type { Machine, Rule, Step, Token } from './rule';
 
@@ -22,12 +21,12 @@ export const stampRule: Rule = {
   compile: stampReader,
 };
 
-export function stampReader(token: Token, { line, numbers, clock }: Machine): Step {
+export function stampReader(token: Token, { line, clock }: Machine): Step {
   const place = new StampPlace(token);
   const stamp = emptyStamp();
   return () => {
-    place.read(line, numbers, stamp);
-    clock.set(stamp, place.gcIdIn(numbers));
+    place.read(line, stamp);
+    clock.set(stamp, place.gcId());
   };
 }
 
@@ -48,7 +47,7 @@ export class StampPlace {
     this.gcIdSlot = slotOf(/§#/g);
   }
 
-  read(line: Line, numbers: Float64Array, stamp: Stamp): void {
+  read(line: Line, stamp: Stamp): void {
     stamp.wall = stamp.uptime = stamp.zoneMinutes = NaN;
     if (this.dateT > 0) this.readDate(line, stamp);
     if (this.uptimeSlot === NO_SLOT) return;
@@ -58,7 +57,7 @@ export class StampPlace {
     stamp.uptime = Math.floor(seconds * 1000 + 1e-4);
   }
 
-  gcIdIn(numbers: Float64Array): number {
+  gcId(): number {
     return this.gcIdSlot === NO_SLOT ? -1 : numbers[this.gcIdSlot];
   }
 

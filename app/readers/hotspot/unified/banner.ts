@@ -1,4 +1,5 @@
 import type { VmFacts } from '../../../model/dataset';
+import { numbers } from '../../text/numbers';
 import { looseRule, type LogState, type Rule } from './log-state';
 import { size, sizeReader } from './sizes';
 
@@ -17,7 +18,6 @@ export const BANNER = `Using (?<collector>${Object.keys(COLLECTORS).join('|')})(
 
 /** What a VM says about itself as it starts. */
 export function bannerRules(log: LogState): Rule[] {
-  const { numbers } = log;
   const describe = (facts: VmFacts): boolean => {
     if (log.isInGcLog) log.recorder.timeline.describe(facts);
     return log.isInGcLog;
@@ -47,7 +47,7 @@ export function bannerRules(log: LogState): Rule[] {
       return () => describe({ gcWorkers: numbers[slot] });
     }),
     looseRule(`(?:Heap )?Max Capacity: ${size('max')}`, (match) => {
-      const read = sizeReader(match, 'max', numbers);
+      const read = sizeReader(match, 'max');
       return () => describe({ maxHeapBytes: read() });
     }),
     looseRule(

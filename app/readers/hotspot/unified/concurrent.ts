@@ -1,11 +1,12 @@
 import { HeapChange } from '../../gc/collection';
+import { numbers } from '../../text/numbers';
 import { rule, skip, type LogState, type Rule } from './log-state';
 import { GENERATION, nameOf, REMARKS, WORKER_REMARK } from './pause-names';
 import { HEAP_CHANGE, heapChangeReader } from './sizes';
 
 /** The collector's work beside the running application. */
 export function concurrentRules(log: LogState): Rule[] {
-  const { recorder, numbers, strings } = log;
+  const { recorder, strings } = log;
   const heap = new HeapChange();
   return [
     rule(
@@ -17,7 +18,7 @@ export function concurrentRules(log: LogState): Rule[] {
         const kind = strings.idOf(nameOf(match.text('name'), match.text('generation'), remarks).kind);
         const slot = match.slot('ms');
         // Early Shenandoah prints sizes on every phase, but only a cleanup frees anything.
-        const readHeap = match.text('name') === 'Concurrent cleanup' ? heapChangeReader(match, numbers) : null;
+        const readHeap = match.text('name') === 'Concurrent cleanup' ? heapChangeReader(match) : null;
         return () => {
           const head = log.head(numbers[slot], kind);
           recorder.concurrent(head);

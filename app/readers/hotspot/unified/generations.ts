@@ -1,3 +1,4 @@
+import { numbers } from '../../text/numbers';
 import { looseRule, rule, type LogState, type Rule } from './log-state';
 import { size, sizeReader } from './sizes';
 
@@ -6,7 +7,6 @@ const COLLECTORS: Readonly<Record<string, string>> = { PSYoungGen: 'Parallel', P
 
 /** Young and old generations and metaspace around a pause. G1 counts them in regions. */
 export function generationRules(log: LogState): Rule[] {
-  const { numbers } = log;
   let statedRegionSize = NaN;
   const regions = { youngBefore: 0, youngAfter: 0, oldBefore: 0, oldAfter: 0, seen: false };
   const forget = (): void => {
@@ -49,7 +49,7 @@ export function generationRules(log: LogState): Rule[] {
     rule(`(?<space>PSYoungGen|DefNew|ParNew|ParOldGen|PSOldGen|Tenured|CMS|Old|Metaspace): ${CHANGE}`, (match) => {
       const space = match.text('space');
       const isYoung = /Young|New/.test(space);
-      const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group, numbers));
+      const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group));
       const collector: string | undefined = COLLECTORS[space];
       return () => {
         const heap = log.collection()?.heap;
@@ -61,7 +61,7 @@ export function generationRules(log: LogState): Rule[] {
       };
     }),
     looseRule(`Heap [Rr]egion [Ss]ize: ${size('region')}`, (match) => {
-      const read = sizeReader(match, 'region', numbers);
+      const read = sizeReader(match, 'region');
       return () => void (statedRegionSize = read());
     }),
   ];

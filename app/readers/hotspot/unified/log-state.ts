@@ -43,7 +43,6 @@ export const skip: Action = () => {};
 export class LogState {
   readonly recorder: GcRecorder;
   readonly strings: StringPool;
-  readonly numbers: Float64Array;
   line: Line = { text: '', start: 0, end: 0, number: 0 };
   decorators: Decorators | null = null;
   gcId = NO_GC_ID;
@@ -67,7 +66,6 @@ export class LogState {
   ) {
     this.recorder = new GcRecorder(FORMAT_NAME, context);
     this.strings = context.strings;
-    this.numbers = shapes.numbers;
   }
 
   get numberCount(): number {

@@ -1,4 +1,4 @@
-import { NO_SLOT } from '../../text/sample';
+import { NO_SLOT } from '../../text/numbers';
 import { looseRule, type LogState, type Rule } from './log-state';
 import type { TaskQueueTables } from './task-queues';
 import type { WorkerLines } from './workers';

@@ -1,3 +1,4 @@
+import { numbers } from '../../text/numbers';
 import type { Match } from '../../text/sample';
 import type { EventHead } from '../../event-head';
 import { looseRule, rule, skip, type Action, type LogState, type Rule } from './log-state';
@@ -11,7 +12,7 @@ const OPENING_KIND = /^(?:Young|Full|Init Mark|Mark Start)/;
 
 /** Stop-the-world pauses, and the lines that only qualify one. */
 export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
-  const { recorder, numbers, strings } = log;
+  const { recorder, strings } = log;
   /** The id of the last pause if it was a full GC, and of the pause before it. */
   let lastFullId = NaN;
   let earlierId = NaN;
@@ -27,7 +28,7 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
     const collector = collectorOf(name);
     const [isYoung, isFull, opens] = [name.kind === 'Young', name.kind === 'Full', OPENING_KIND.test(name.kind)];
     const durationSlot = match.slot('ms');
-    const readHeap = heapChangeReader(match, numbers);
+    const readHeap = heapChangeReader(match);
 
     return () => {
       log.completePause(readHeap);

@@ -1,5 +1,6 @@
 import type { StringId } from '../../../model/strings';
 import { isWorthARow, type Phase } from '../../gc/collection';
+import { numbers } from '../../text/numbers';
 import { rule, skip, type LogState, type Rule } from './log-state';
 
 /** The steps of a full GC. Whatever was timed since the step before is part of one. */
@@ -24,7 +25,7 @@ export class PhaseTree {
   constructor(private readonly log: LogState) {}
 
   rules(): Rule[] {
-    const { numbers, strings } = this.log;
+    const { strings } = this.log;
     return [
       rule(String.raw`(?<indent> *)(?<name>[A-Z][\w /-]*?): +(?<ms>#) ?ms`, (match) => {
         const [indent, name, slot] = [match.text('indent').length, strings.idOf(match.text('name')), match.slot('ms')];

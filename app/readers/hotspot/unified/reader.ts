@@ -1,5 +1,6 @@
 import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
-import { type Sample } from '../../text/sample';
+import { numbers } from '../../text/numbers';
+import type { Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
 import { bytes, repeats } from '../../text/utf8-view';
 import { bannerRules } from './banner';
@@ -179,7 +180,7 @@ export class UnifiedReader implements TextReader {
   private follow({ hasGcId, action }: Plan, decorators: Decorators | null): boolean {
     const { log } = this;
     log.decorators = decorators;
-    log.gcId = hasGcId ? log.numbers[0] : NO_GC_ID;
+    log.gcId = hasGcId ? numbers[0] : NO_GC_ID;
     if (hasGcId) this.noteGcId();
     return action?.() !== false;
   }

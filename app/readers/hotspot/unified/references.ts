@@ -1,4 +1,5 @@
 import { referenceTypes, type ReferenceType } from '../../../model/tables';
+import { numbers } from '../../text/numbers';
 import type { Match } from '../../text/sample';
 import { rule, type LogState, type Rule } from './log-state';
 import { GENERATION } from './pause-names';
@@ -12,7 +13,7 @@ function typeOf(match: Match): ReferenceType {
 
 /** References discovered, by type. Only JDK 9 and 10 give a wall time for each type. */
 export function referenceRules(log: LogState): Rule[] {
-  const { numbers, recorder, strings } = log;
+  const { recorder, strings } = log;
   const concurrentKind = strings.idOf('Concurrent');
   let headedType: ReferenceType | null = null;
   let times: Partial<Record<ReferenceType, number>> = {};

@@ -1,4 +1,5 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
+import { numbers } from '../../text/numbers';
 import { looseRule, type LogState, type Rule } from './log-state';
 import { OPERATION } from './own-part';
 import { GENERATION } from './pause-names';
@@ -7,7 +8,7 @@ const NS_PER_MS = 1e6;
 
 /** Stops of the whole VM for any reason, and stalls of single threads. */
 export function safepointRules(log: LogState): Rule[] {
-  const { recorder, numbers, strings } = log;
+  const { recorder, strings } = log;
   let entered: StringId | null = null;
   return [
     // The fields between these two differ from one JDK to the next.

@@ -1,7 +1,8 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
 import { workerFigureOf, type Phase } from '../../gc/collection';
 import { NO_PAUSE } from '../../gc/recorder';
-import { numberAt, type Match } from '../../text/sample';
+import { numberAt, numbers } from '../../text/numbers';
+import type { Match } from '../../text/sample';
 import type { EventHead } from '../../event-head';
 import { looseRule, type Action, type LogState, type Rule } from './log-state';
 import { slotsOfRow } from './number-rows';
@@ -76,7 +77,7 @@ export class ShenandoahStats {
     const workerSlots = slotsOfRow(match.peek('workers').replaceAll(',', ' '), match.slot('workers'));
 
     const readStage = (): void => {
-      const ms = log.numbers[slot] / US_PER_MS;
+      const ms = numbers[slot] / US_PER_MS;
       if (row.depth === 0) this.beginSection(row, ms);
       else {
         this.finishJob();
@@ -85,7 +86,7 @@ export class ShenandoahStats {
       if (!startsJob) return;
       const head = log.head(0, row.nameId);
       this.job = {
-        head: { ...head, stamp: { ...head.stamp }, detail: log.numbers[slot] },
+        head: { ...head, stamp: { ...head.stamp }, detail: numbers[slot] },
         workerMs: [],
         pause: this.pause,
       };
@@ -117,7 +118,7 @@ export class ShenandoahStats {
     const workerMs = this.job?.workerMs;
     if (!workerMs) return;
     slots.forEach((slot, worker) => {
-      const ms = numberAt(this.log.numbers, slot) / US_PER_MS;
+      const ms = numberAt(slot) / US_PER_MS;
       workerMs[worker] = Number.isNaN(ms) ? (workerMs[worker] ?? NaN) : (workerMs[worker] || 0) + ms;
     });
   }
@@ -129,7 +130,7 @@ export class ShenandoahStats {
   }
 
   private planExitRow(match: Match): Action {
-    const { numbers, recorder, strings } = this.log;
+    const { recorder, strings } = this.log;
     const row = this.rowOf(match);
     const [averageSlot, maxSlot] = [match.slot('average'), match.slot('max')];
     const kind = strings.idOf(row.pauseKind ?? '');

@@ -1,6 +1,7 @@
 import type { HeapChange } from '../../gc/collection';
 import { bytesPer } from '../../gc/sizes';
-import { NO_SLOT, type Match } from '../../text/sample';
+import { NO_SLOT, numbers } from '../../text/numbers';
+import type { Match } from '../../text/sample';
 
 /** The pattern of a size such as `96M`, as the groups that `sizeReader` needs. */
 export function size(group: string): string {
@@ -8,7 +9,7 @@ export function size(group: string): string {
 }
 
 /** Reads a size group of the current line in bytes; NaN where the shape has none. */
-export function sizeReader(match: Match, group: string, numbers: Float64Array): () => number {
+export function sizeReader(match: Match, group: string): () => number {
   const slot = match.slot(group);
   const bytes = slot === NO_SLOT ? NaN : bytesPer(match.text(`${group}Unit`));
   return () => numbers[Math.max(slot, 0)] * bytes;
@@ -18,7 +19,7 @@ export function sizeReader(match: Match, group: string, numbers: Float64Array): 
 export const HEAP_CHANGE = String.raw`(?: ${size('before')}->${size('after')}\(${size('capacity')}\))?`;
 
 /** Null where the shape has no `HEAP_CHANGE`. */
-export function heapChangeReader(match: Match, numbers: Float64Array): ((heap: HeapChange) => void) | null {
+export function heapChangeReader(match: Match): ((heap: HeapChange) => void) | null {
   const slot = match.slot('before');
   if (slot === NO_SLOT) return null;
   const [before, after, capacity] = ['before', 'after', 'capacity'].map((group) =>

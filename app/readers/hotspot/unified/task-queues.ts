@@ -3,6 +3,7 @@ import type { QueueLayout } from '../../../model/tables';
 import { isWorker } from '../../gc/collection';
 import type { QueueRow } from '../../gc/recorder';
 import type { EventHead } from '../../event-head';
+import { numbers } from '../../text/numbers';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
 import { QUEUE_LABEL } from './own-part';
 
@@ -83,7 +84,7 @@ export class TaskQueueTables {
 
   /** Takes a line of numbers, the first of them in `firstSlot`, if it is a row of the open table. */
   takeRow(firstSlot: number): boolean {
-    const { numbers, numberCount } = this.log;
+    const { numberCount } = this.log;
     const count = numberCount - firstSlot;
     if (this.inPartialArrayTable) return count === PARTIAL_ARRAY_FIELDS;
     if (count !== this.open?.columns.length || this.log.gcId !== this.open.head.gcId) return false;

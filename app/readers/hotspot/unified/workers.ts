@@ -1,5 +1,6 @@
 import { noWorkerTimes, setWorkerFigure, type WorkerFigure, type WorkerTimes } from '../../gc/collection';
-import { NO_SLOT, numberAt, type Match } from '../../text/sample';
+import { NO_SLOT, numberAt, numbers } from '../../text/numbers';
+import type { Match } from '../../text/sample';
 import { TERMINATION_HEADER, TerminationTable } from '../termination-table';
 import { rule, type Action, type LogState, type Rule } from './log-state';
 import type { PhaseTree } from './phases';
@@ -48,9 +49,9 @@ export class WorkerLines {
 
   /** Takes a line of numbers, where `slots` has `NO_SLOT` for each dash, if one is due. */
   takeRow(slots: readonly number[]): void {
-    const { numbers, numberCount } = this.log;
+    const { numberCount } = this.log;
     if (this.awaitsValues) {
-      this.awaitsValues.values = slots.map((slot) => numberAt(numbers, slot));
+      this.awaitsValues.values = slots.map((slot) => numberAt(slot));
       this.awaitsValues = null;
       return;
     }
@@ -60,7 +61,6 @@ export class WorkerLines {
 
   private planSummary(match: Match): Action {
     const { log } = this;
-    const { numbers } = log;
     const name = match.text('name');
     const figure = FIGURES[name];
     const isPhase = match.text('timed') !== '' && !NOT_A_PHASE.test(name);
@@ -79,7 +79,7 @@ export class WorkerLines {
       this.awaitsValues = {
         min: numbers[minSlot],
         max: numbers[minSlot + 2],
-        sum: numberAt(numbers, sumSlot),
+        sum: numberAt(sumSlot),
         workers: numbers[workersSlot],
         values: null,
       };

@@ -1,6 +1,7 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
 import { HeapChange } from '../../gc/collection';
-import { numberAt, type Match } from '../../text/sample';
+import { numberAt } from '../../text/numbers';
+import type { Match } from '../../text/sample';
 import { rule, type Action, type LogState, type Rule } from './log-state';
 import { GENERATION, REMARKS } from './pause-names';
 import { size, sizeReader } from './sizes';
@@ -25,23 +26,22 @@ export class ZgcCycles {
   }
 
   rules(): Rule[] {
-    const { numbers } = this.log;
     const lastColumn = (label: string): string => String.raw`${GENERATION} *${label}: .* ${size('last')} \(#%\)`;
     return [
       rule(`${CYCLE}${USAGE}`, (match) => this.planEnd(match, true)),
       rule(`[Yy]: (?<name>Young Generation)(?: \\([A-Za-z ]+\\))*${USAGE}`, (match) => this.planEnd(match, false)),
       rule(CYCLE, (match) => this.planStart(match)),
       rule(lastColumn('Capacity'), (match) => {
-        const read = sizeReader(match, 'last', numbers);
+        const read = sizeReader(match, 'last');
         return () => void (this.heap.capacity = read());
       }),
       // The columns are mark start, mark end, relocate start and relocate end; early JDKs add a high and a low.
       rule(String.raw`${GENERATION} *Allocated: +-(?: +#[BKMGT] \(#%\)){2} +${size('last')} \(#%\).*`, (match) => {
-        const read = sizeReader(match, 'last', numbers);
+        const read = sizeReader(match, 'last');
         return match.text('generation') === 'O' ? null : () => void (this.allocatedDuring = read());
       }),
       rule(`${GENERATION}Metaspace: ${size('used')} used, .*`, (match) => {
-        const read = sizeReader(match, 'used', numbers);
+        const read = sizeReader(match, 'used');
         return () => void (this.heap.metaspace = read());
       }),
     ];
@@ -61,11 +61,11 @@ export class ZgcCycles {
   private planEnd(match: Match, isCycle: boolean): Action {
     const { log, heap } = this;
     const kind = log.strings.idOf(match.text('name'));
-    const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group, log.numbers));
+    const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group));
     const secondsSlot = match.slot('seconds');
     return () => {
       log.collectorIs('ZGC');
-      const ms = numberAt(log.numbers, secondsSlot) * 1000;
+      const ms = numberAt(secondsSlot) * 1000;
       const head = log.head(ms || 0, kind);
       if (isCycle && ms >= 0) log.recorder.concurrent(head);
       this.logsGenerations ||= !isCycle;
