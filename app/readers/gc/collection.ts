@@ -1,5 +1,5 @@
-import type { StringId } from '../../model/strings';
 import type { ReferenceType } from '../../model/tables';
+import { PhaseList } from './phase-list';
 
 /** Memory around a collection, in bytes. What the log does not say is NaN. */
 export class HeapChange {
@@ -17,19 +17,6 @@ export class HeapChange {
     this.before = this.after = this.capacity = this.metaspace = NaN;
     this.youngBefore = this.youngAfter = this.oldBefore = this.oldAfter = NaN;
   }
-}
-
-export interface Phase {
-  name: StringId;
-  /** 0 for a part of the pause, 1 for a part of that, and so on. */
-  depth: number;
-  ms: number;
-  line: number;
-}
-
-/** G1 lists dozens of parts of phases that took no measurable time. */
-export function isWorthARow(depth: number, ms: number): boolean {
-  return ms > 0 || depth === 0;
 }
 
 export interface ReferenceCount {
@@ -101,7 +88,7 @@ export class Collection {
   firstLine = 0;
   workers = NaN;
   readonly heap = new HeapChange();
-  phases: Phase[] = [];
+  readonly phases = new PhaseList();
   references: ReferenceCount[] = [];
   workerTimes: WorkerTimes | null = null;
 
@@ -109,7 +96,7 @@ export class Collection {
     this.firstLine = 0;
     this.workers = NaN;
     this.heap.clear();
-    if (this.phases.length > 0) this.phases = [];
+    this.phases.length = 0;
     if (this.references.length > 0) this.references = [];
     this.workerTimes = null;
   }

@@ -4,14 +4,8 @@ import { queueLayouts, referenceTypes, type EventTableName, type QueueLayout } f
 import type { ReaderContext } from '../reader';
 import type { EventHead } from '../event-head';
 import { REPLAYED, Timeline } from '../timeline';
-import {
-  Collection,
-  workerFigureOf,
-  type HeapChange,
-  type Phase,
-  type ReferenceCount,
-  type WorkerTimes,
-} from './collection';
+import { Collection, workerFigureOf, type HeapChange, type ReferenceCount, type WorkerTimes } from './collection';
+import type { PhaseList } from './phase-list';
 
 /** One worker's row of a task-queue table. What its layout lacks is NaN. */
 export interface QueueRow {
@@ -85,18 +79,10 @@ export class GcRecorder {
       pauses.columns.workers[this.lastPause] = count;
   }
 
-  /** Gives a pause its phases, parents before their parts. */
-  phases(pause: number, phases: readonly Phase[]): void {
+  phases(pause: number, phases: PhaseList): void {
     const { pauses, phases: table } = this.timeline.tables;
-    pauses.columns.firstDetail[pause] = table.length;
+    pauses.columns.firstDetail[pause] = phases.writeTo(table);
     pauses.columns.detailCount[pause] = phases.length;
-    for (const phase of phases) {
-      const row = table.add();
-      table.columns.name[row] = phase.name;
-      table.columns.depth[row] = phase.depth;
-      table.columns.ms[row] = phase.ms;
-      table.columns.line[row] = phase.line;
-    }
   }
 
   /** `allocatedDuring` is NaN for a concurrent collection that does not report it. */
@@ -229,6 +215,7 @@ export class GcRecorder {
 
 function subtract(totals: readonly number[], parts: readonly number[]): number[] {
   const rests = totals.slice();
-  for (let worker = 0; worker < rests.length; worker++) rests[worker] = Math.max(0, rests[worker] - (parts[worker] || 0));
+  for (let worker = 0; worker < rests.length; worker++)
+    rests[worker] = Math.max(0, rests[worker] - (parts[worker] || 0));
   return rests;
 }

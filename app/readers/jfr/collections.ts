@@ -2,7 +2,7 @@ import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
 import { visitEvents, visitRanks, type Batch } from './batch';
 import { Cell, CELLS } from './event-list';
-import { cpuTimesOf, phasesOf, readHeap, referencesOf } from './gc-details';
+import { cpuTimesOf, readHeap, readPhases, referencesOf } from './gc-details';
 import { GcEvents, inOrder, outermost, Part } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
 import type { KeyCache } from './key-cache';
@@ -121,7 +121,7 @@ export class Collections {
     const head = lanes.headOf(pause, kind, gc.gcId);
     const recorder = lanes.recorderFor(Track.collections, head);
     const { collection } = recorder;
-    collection.phases = phasesOf(pause, strings);
+    readPhases(pause, strings, collection.phases);
     collection.references = referencesOf(gc, pause);
     if (isOnePause(gc) || isShenandoahFallback(gc)) readHeap(gc, collection.heap);
     if (isOnePause(gc)) collection.workerTimes = gc.workers.times();

@@ -1,5 +1,6 @@
 import type { StringPool } from '../../model/strings';
-import type { HeapChange, Phase, ReferenceCount } from '../gc/collection';
+import type { HeapChange, ReferenceCount } from '../gc/collection';
+import type { PhaseList } from '../gc/phase-list';
 import type { CpuTimes, GcEvents, Part } from './gc-events';
 
 /** Times on the wall clock are rounded to a quarter of a microsecond. */
@@ -29,11 +30,9 @@ export function readHeap({ heap: recorded }: GcEvents, heap: HeapChange): void {
   heap.metaspace = recorded.metaspace;
 }
 
-export function phasesOf(pause: Part, strings: StringPool): Phase[] {
-  const phases: Phase[] = [];
+export function readPhases(pause: Part, strings: StringPool, phases: PhaseList): void {
   for (const { name, start, end, depth, duration, line } of pause.gc.phases)
-    if (contains(pause, start, end)) phases.push({ name: strings.idOf(name.trim()), depth, ms: duration, line });
-  return phases;
+    if (contains(pause, start, end)) phases.add(strings.idOf(name.trim()), depth, duration, line);
 }
 
 /** Those counted in `pause`, or with null, those counted outside every pause. */

@@ -105,7 +105,7 @@ export class Log {
   }
 
   phase(name: StringId, ms: number): void {
-    this.recorder.collection.phases.push({ name, depth: 0, ms, line: this.line.number });
+    this.recorder.collection.phases.add(name, 0, ms, this.line.number);
   }
 
   /** The operations of one stop add up. */

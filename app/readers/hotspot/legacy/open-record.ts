@@ -1,7 +1,6 @@
 import type { StringId, StringPool } from '../../../model/strings';
 import type { ReferenceType } from '../../../model/tables';
 import type { Stamp } from '../../../model/time';
-import type { Phase } from '../../gc/collection';
 import type { Line } from '../../reader';
 import { copyStamp, msBetween } from './clock';
 import { Pause, type Opening } from './pause';
@@ -11,7 +10,8 @@ export type Generation = 'young' | 'old';
 /** A bracket inside a record. A `scavenge` is the young collection that can open a CMS remark. */
 interface Part {
   role: Generation | 'phase' | 'scavenge';
-  phase: Phase | null;
+  /** In the pause's phases, or -1. */
+  phase: number;
 }
 
 const MAX_DEPTH = 16;
@@ -54,8 +54,8 @@ export class OpenRecord {
     const isFirstPart = this.scavenge === null && pause.phases.length === 0 && Number.isNaN(pause.heap.after);
     if (!mayScavenge || !isFirstPart || delay < 0 || opening.cause !== pause.cause) return false;
 
-    this.scavenge = new Pause({ ...opening, kind: 'Young' }, this.line.number);
-    copyStamp(stamp, this.scavenge.stamp);
+    this.scavenge = new Pause();
+    this.scavenge.begin({ ...opening, kind: 'Young' }, stamp, this.line.number);
     pause.kind = 'Remark';
     this.openPart('scavenge', this.strings.idOf('Scavenge Before Remark'));
     return true;
@@ -70,8 +70,8 @@ export class OpenRecord {
   openPart(role: Part['role'], name: StringId | null): void {
     const { parts, pause } = this;
     if (parts.length === MAX_DEPTH) return;
-    const phase = name === null ? null : { name, depth: parts.length, ms: NaN, line: this.line.number };
-    if (phase) pause.phases.push(phase);
+    const phase = name === null ? -1 : pause.phases.length;
+    if (name !== null) pause.phases.add(name, parts.length, NaN, this.line.number);
     parts.push({ role, phase });
     this.afterSizes = false;
     if (role !== 'old') return;
@@ -89,7 +89,7 @@ export class OpenRecord {
     // A generation ends with its sizes, so this is another thread's bracket.
     if (!afterSizes && (role === 'young' || role === 'old')) return false;
     parts.pop();
-    if (phase) phase.ms = ms;
+    if (phase >= 0) this.pause.phases.setDuration(phase, ms);
     if (role === 'scavenge' && this.scavenge) {
       this.scavenge.ms = ms;
       this.scavenge.cause = this.pause.cause;

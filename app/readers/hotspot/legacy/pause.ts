@@ -1,7 +1,9 @@
 import type { StringId } from '../../../model/strings';
-import { emptyStamp } from '../../../model/time';
-import { HeapChange, isWorthARow, type Phase, type ReferenceCount, type WorkerTimes } from '../../gc/collection';
+import { emptyStamp, type Stamp } from '../../../model/time';
+import { HeapChange, type ReferenceCount, type WorkerTimes } from '../../gc/collection';
+import { isWorthARow, PhaseList } from '../../gc/phase-list';
 import type { TerminationTable } from '../termination-table';
+import { copyStamp } from './clock';
 
 /** What the token that opens a record says. */
 export interface Opening {
@@ -18,23 +20,24 @@ export interface PartReferences extends ReferenceCount {
   partKind: string;
 }
 
-/** What has been read of one record. */
+/** What has been read of one record. It is reused for the next. */
 export class Pause {
   readonly stamp = emptyStamp();
   /** A record is stamped as it starts, unless its start has a line of its own. */
   stampMarksEnd = false;
   gcId = -1;
-  kind: string;
-  cause: string;
-  collector: string;
+  kind = '';
+  cause = '';
+  collector = '';
   /** The collector that the young generation's name suggests. */
   likelyCollector = '';
-  readonly isConcurrent: boolean;
+  isConcurrent = false;
   /** NaN while the record is open. */
   ms = NaN;
+  firstLine = 0;
   lastLine = 0;
   readonly heap = new HeapChange();
-  readonly phases: Phase[] = [];
+  readonly phases = new PhaseList();
   lastPhaseDepth = 0;
   references: PartReferences[] | null = null;
   workers = NaN;
@@ -44,19 +47,26 @@ export class Pause {
   sysMs = NaN;
   realMs = NaN;
 
-  constructor(
-    opening: Opening,
-    readonly firstLine: number,
-  ) {
+  begin(opening: Opening, stamp: Stamp, line: number): void {
+    copyStamp(stamp, this.stamp);
+    this.firstLine = line;
     this.kind = opening.kind;
     this.cause = opening.cause;
     this.collector = opening.collector;
     this.isConcurrent = opening.isConcurrent === true;
+
+    this.stampMarksEnd = false;
+    this.gcId = -1;
+    this.likelyCollector = '';
+    this.lastLine = this.lastPhaseDepth = this.phases.length = 0;
+    this.ms = this.workers = this.userMs = this.sysMs = this.realMs = NaN;
+    this.references = this.workerTimes = this.terminationTable = null;
+    this.heap.clear();
   }
 
   addPhase(name: StringId, depth: number, ms: number, line: number): void {
     this.lastPhaseDepth = depth;
-    if (isWorthARow(depth, ms)) this.phases.push({ name, depth, ms, line });
+    if (isWorthARow(depth, ms)) this.phases.add(name, depth, ms, line);
   }
 
   /** Adds something that went wrong, such as "promotion failed", to the cause. */

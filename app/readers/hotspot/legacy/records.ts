@@ -16,6 +16,7 @@ export class Records {
   closed: Pause | null = null;
   /** Whether details have changed the heap of `closed`. */
   heapChanged = false;
+  private readonly pause = new Pause();
   private readonly publisher: Publisher;
   /** The length of a concurrent CMS phase whose own `[Times` is still to come, or NaN. */
   private concurrentMs = NaN;
@@ -43,14 +44,13 @@ export class Records {
   }
 
   begin(opening: Opening): void {
-    const { clock } = this;
+    const { clock, pause } = this;
     this.resolveDoubt();
     clock.fresh = false;
     if (this.open?.continuesWith(opening, clock.now)) return;
     this.finish();
     this.events.begin();
-    const pause = new Pause(opening, this.line.number);
-    copyStamp(clock.now, pause.stamp);
+    pause.begin(opening, clock.now, this.line.number);
     pause.gcId = clock.gcId;
     this.open = new OpenRecord(pause, this.events.strings, this.line);
   }

@@ -1,5 +1,5 @@
 import type { StringId } from '../../../model/strings';
-import { isWorthARow, type Phase } from '../../gc/collection';
+import { isWorthARow, type PhaseList } from '../../gc/phase-list';
 import { numbers } from '../../text/numbers';
 import { rule, skip, type LogState, type Rule } from './log-state';
 
@@ -53,27 +53,27 @@ export class PhaseTree {
     while (this.openLevels > 0 && this.indents[this.openLevels - 1] >= indent) this.openLevels--;
     const depth = this.openLevels;
     this.indents[this.openLevels++] = indent;
-    if (isWorthARow(depth, ms)) phases.push({ name, depth, ms, line: this.log.line.number });
+    if (isWorthARow(depth, ms)) phases.add(name, depth, ms, this.log.line.number);
   }
 
   private addTrailing(name: StringId, encloses: 'step' | 'leading' | 'nothing', ms: number): void {
     const phases = this.phases();
     if (!phases) return;
     const from = { step: this.sinceStep, leading: this.sinceTrailing, nothing: phases.length }[encloses];
-    let parts = phases.splice(from);
     const { strings } = this.log;
     const repeatsTotal =
-      parts.length > 0 && encloses === 'leading' && strings.textOf(name).endsWith(strings.textOf(parts[0].name));
-    if (repeatsTotal) parts = parts.slice(1).map((part) => ({ ...part, depth: Math.max(0, part.depth - 1) }));
-
-    phases.push({ name, depth: 0, ms, line: this.log.line.number });
-    for (const part of parts) phases.push({ ...part, depth: part.depth + 1 });
+      from < phases.length &&
+      encloses === 'leading' &&
+      strings.textOf(name).endsWith(strings.textOf(phases.nameOf(from)));
+    if (repeatsTotal) phases.dissolve(from);
+    phases.add(name, 0, ms, this.log.line.number);
+    if (from < phases.length - 1) phases.encloseFrom(from);
     this.openLevels = 0;
     this.sinceTrailing = phases.length;
     if (encloses === 'step') this.sinceStep = phases.length;
   }
 
-  private phases(): Phase[] | null {
+  private phases(): PhaseList | null {
     const phases = this.log.collection()?.phases;
     if (phases?.length === 0) this.openLevels = this.sinceStep = this.sinceTrailing = 0;
     return phases ?? null;

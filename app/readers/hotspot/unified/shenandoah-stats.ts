@@ -1,5 +1,6 @@
 import { NO_STRING, type StringId } from '../../../model/strings';
-import { workerFigureOf, type Phase } from '../../gc/collection';
+import { workerFigureOf } from '../../gc/collection';
+import { PhaseList } from '../../gc/phase-list';
 import { NO_PAUSE } from '../../gc/recorder';
 import { numberAt, numbers } from '../../text/numbers';
 import type { Match } from '../../text/sample';
@@ -27,7 +28,7 @@ interface Row {
  */
 export class ShenandoahStats {
   private pause = NO_PAUSE;
-  private phases: Phase[] = [];
+  private readonly phases = new PhaseList();
   private job: { head: EventHead; workerMs: number[]; pause: number } | null = null;
   /** At exit, the row in `lifeTotals` of the pause kind whose parts are being listed. */
   private totalsRow = -1;
@@ -52,7 +53,7 @@ export class ShenandoahStats {
     this.finishJob();
     if (this.pause !== NO_PAUSE && this.phases.length > 0) this.log.recorder.phases(this.pause, this.phases);
     this.pause = NO_PAUSE;
-    this.phases = [];
+    this.phases.length = 0;
   }
 
   private rowOf(match: Match): Row {
@@ -81,7 +82,7 @@ export class ShenandoahStats {
       if (row.depth === 0) this.beginSection(row, ms);
       else {
         this.finishJob();
-        this.phases.push({ name: row.nameId, depth: row.depth - 1, ms, line: log.line.number });
+        this.phases.add(row.nameId, row.depth - 1, ms, log.line.number);
       }
       if (!startsJob) return;
       const head = log.head(0, row.nameId);
