@@ -31,7 +31,7 @@ interface Test extends Noise {
   /** The variance with one run a side, where it comes from repeated runs. */
   runVariance: number | null;
   runs: number;
-  /** The two runs, where each side has one. */
+  /** Where a side has one run: that, and the other's middle one. */
   pair?: Sides<Measurement>;
 }
 
@@ -119,11 +119,12 @@ function testOf(metric: ListedMetric, both: Sides<Side | null>, all: Sides<Measu
   const within = SIDES.filter((side) => sides[side].readings.length === 1).map((side) =>
     noiseWithinRun(sides[side].measurements[0], metric),
   );
+  const pair = bySide((side) => middleRunOf(sides[side]));
   if (repeated.length === 1) {
     // The lone run is taken to vary as those of the other side do, or as it does within itself if that is more.
     const [{ variance, degrees }] = repeated;
     const loneVariance = Math.max(perRun[0], within[0]?.variance ?? 0);
-    return { variance: variance + loneVariance, degrees, logRatio, runs, runVariance: 2 * perRun[0] };
+    return { variance: variance + loneVariance, degrees, logRatio, runs, runVariance: 2 * perRun[0], pair };
   }
   const [first, second] = within;
   if (!first || !second) {
@@ -131,8 +132,12 @@ function testOf(metric: ListedMetric, both: Sides<Side | null>, all: Sides<Measu
     return untested('inconclusive', advice);
   }
   const degrees = Math.min(first.degrees, second.degrees);
-  const pair = bySide((side) => sides[side].measurements[0]);
   return { variance: first.variance + second.variance, degrees, logRatio, runs, runVariance: null, pair };
+}
+
+function middleRunOf({ measurements, readings }: Side): Measurement {
+  const order = [...readings.keys()].sort((a, b) => readings[a].value - readings[b].value);
+  return measurements[order[order.length >> 1]];
 }
 
 function obstacleTo({ needs }: ListedMetric, sides: Sides<Side>): string | null {
@@ -166,14 +171,15 @@ function outcomeOf(metric: ListedMetric, test: Test, alpha: number, margin: numb
   const verdict = verdictOf(metric, test.logRatio, width, margin);
   if (verdict === 'inconclusive') return { ...interval, verdict, advice: adviceOn(metric, test, alpha, margin) };
 
-  const doubt = verdict !== 'equivalent' && test.pair && doubtAbout(metric, test.logRatio, test.pair);
+  const doubt = verdict !== 'equivalent' && doubtAbout(metric, test);
   if (doubt) return { ...interval, verdict: 'inconclusive', advice: `${doubt} ${RECORD_MORE}` };
   return { ...interval, verdict, advice: null };
 }
 
-/** Why a difference between two lone runs may be no change. */
-function doubtAbout(metric: ListedMetric, logRatio: number, pair: Sides<Measurement>): string | null {
-  if (Math.abs(logRatio) < Math.log(LEAST_LONE_RATIO[metric.gated ? 'gated' : 'detail']))
+/** Why a lone run's difference may be no change. */
+function doubtAbout(metric: ListedMetric, { logRatio, runVariance, pair }: Test): string | null {
+  if (!pair) return null;
+  if (runVariance === null && Math.abs(logRatio) < Math.log(LEAST_LONE_RATIO[metric.gated ? 'gated' : 'detail']))
     return 'Equal runs can differ this much.';
   return busyMachineSign(metric, logRatio, pair);
 }

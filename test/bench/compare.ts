@@ -17,11 +17,13 @@ const SIZES: [number, number][] = [
 export function measureVerdicts(): void {
   const madeUp = (first: number, run: Partial<MadeUpRun>) =>
     Array.from({ length: 60 }, (_, index) => runOf(madeUpLog({ ...run, seed: first + index })));
-  const [equal, busy] = [repeatedRuns('equal'), repeatedRuns('busy')];
+  const [equal, busy, sharedCore] = ['equal', 'busy', 'shared-core'].map(repeatedRuns);
   const [steady, unsteady] = [madeUp(0, { runSpread: 0.05 }), madeUp(100, { runSpread: 0.15 })];
   const cases: [string, Parameters<typeof shareOfTrials>[0], typeof claimsAChange][] = [
     ['real, equal', [equal, equal], claimsAChange],
     ['real, equal, busy machine', [busy, busy], claimsAChange],
+    ['real, equal, shared core', [sharedCore, sharedCore], claimsAChange],
+    ['real, twice the live set, shared core', [sharedCore, repeatedRuns('twice-shared-core')], findsLongerPauses],
     ['real, twice the live set', [equal, repeatedRuns('double')], findsLongerPauses],
     ['made up, equal, runs vary by 5%', [steady, steady], claimsAChange],
     ['made up, equal, runs vary by 15%', [unsteady, unsteady], claimsAChange],

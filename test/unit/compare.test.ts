@@ -14,6 +14,7 @@ const counters = (...values: number[]) => values.map((value) => runOf(madeUpCoun
 
 describe('real repeated JVM runs', () => {
   const [equal, busy, double] = ['equal', 'busy', 'double'].map(repeatedRuns);
+  const [sharedCore, twiceOnSharedCore] = ['shared-core', 'twice-shared-core'].map(repeatedRuns);
 
   test.each<[number, number]>([
     [5, 5],
@@ -21,13 +22,13 @@ describe('real repeated JVM runs', () => {
     [5, 1],
     [1, 1],
   ])('at most 1 in 20 comparisons of equals, %i against %i, claims a change', (...sizes) => {
-    // The busy runs' medians lie up to threefold apart, which one run a side cannot know.
-    for (const pool of sizes[0] > 1 ? [equal, busy] : [equal])
-      expect(shareOfTrials([pool, pool], sizes, 100, claimsAChange)).toBeLessThanOrEqual(0.05);
+    for (const pool of [equal, busy, sharedCore])
+      expect(shareOfTrials([pool, pool], sizes, 300, claimsAChange)).toBeLessThanOrEqual(0.05);
   });
 
-  test('one run a side seldom takes an overloaded machine for a change', () => {
-    expect(shareOfTrials([busy, busy], [1, 1], 100, ({ verdict }) => verdict === 'worse')).toBeLessThanOrEqual(0.1);
+  test('one run a side tells an overloaded machine from a change', () => {
+    expect(shareOfTrials([equal, busy], [1, 1], 100, claimsAChange)).toBeLessThanOrEqual(0.05);
+    expect(shareOfTrials([sharedCore, twiceOnSharedCore], [1, 1], 60, findsLongerPauses)).toBeGreaterThan(0.7);
     expect(compared([equal[0]], [busy[6]]).metric('pause-p50')).toMatchObject({
       verdict: 'inconclusive',
       advice: expect.stringContaining('quickest pauses are alike'),
