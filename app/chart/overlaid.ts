@@ -1,11 +1,12 @@
 import type { Distribution } from '../api';
+import { SIDES } from '../compare/sides';
 import { formatDuration, formatShare } from '../format';
 import { hull } from '../model/time';
 import { slotAt } from './cells';
 import { percentileName, slotScale } from './distributions';
 import type { Canvas, Drawing, Readout, Series } from './drawing';
 import { formatDurationTick, horizontal, linearScale, logScale, positiveExtent } from './scales';
-import { SIDE_STYLES, SIDES } from './sides';
+import { SIDE_STYLES } from './side-styles';
 
 const HISTOGRAM_LABEL_PX = 44;
 const PERCENTILE_LABEL_PX = 42;

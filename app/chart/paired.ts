@@ -1,10 +1,10 @@
 import type { Axis, Charts, Dots, PauseChart, QueueChart, SharedAxis, Sides } from '../api';
+import { bySide, otherSide } from '../compare/sides';
 import type { Range } from '../model/time';
 import type { SideName } from '../session/manifest';
 import { contains, shifted, timeAt } from '../time/ranges';
 import type { Canvas, Drawing } from './drawing';
 import { sharedScale } from './scales';
-import { bySide, otherSide } from './sides';
 
 /** A run's place in a comparison. Its ranges are on its own axis. */
 export interface Placing {

@@ -1,6 +1,6 @@
 import type { Comparison, SharedAxis, Sides } from '../api/comparing';
 import { hull, type Clock, type Range } from '../model/time';
-import { bySide, SIDES } from '../chart/sides';
+import { bySide, SIDES } from './sides';
 
 type Placed = { clock: Clock; span: Range } | null;
 

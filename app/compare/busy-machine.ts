@@ -1,11 +1,11 @@
 import type { Sides } from '../api/comparing';
-import { bySide, SIDES } from '../chart/sides';
 import { pauseFigures } from '../queries/figures/pauses';
 import { percentilesOf } from '../queries/percentiles';
 import { ALL_TIME } from '../queries/waits';
 import { durationsOf } from './durations';
 import type { ListedMetric, Measurement } from './measurement';
 import { metricName, type BaseName } from './metrics';
+import { bySide, SIDES } from './sides';
 
 const OF_PAUSES: BaseName[] = ['stopped-share', 'pause-p50', 'pause-p99', 'stopped-per-gib'];
 const OF_PARTS: BaseName[] = ['phase-mean', 'safepoint-reach', 'worker-idle-share'];

@@ -1,5 +1,6 @@
 import { median } from 'simple-statistics';
 import type { ComparedMetric, ComparedRun, Comparison, Sides, Verdict } from '../api/comparing';
+import { intersection } from '../model/time';
 import { axisOf, describeVm } from '../queries/describe';
 import type { ComparisonPlan, Member } from '../session/manifest';
 import { sharedAxes } from './axes';
@@ -7,8 +8,8 @@ import { differencesBetween } from './differences';
 import { distributionsOf } from './distributions';
 import { judgeMetrics } from './judge';
 import { Measurement, metricsIn, type NamedRun } from './measurement';
-import { common, NO_ROWS } from './part';
-import { bySide, SIDES } from '../chart/sides';
+import { NO_ROWS } from './part';
+import { bySide, SIDES } from './sides';
 import { caveatsOf, headlineOf, isLargeAndOpen, mayBeWorse } from './summary';
 import { longestWarmUpMs, settlingOf, withoutWarmUp } from './warm-up';
 
@@ -71,7 +72,7 @@ function foundWarmUpMs(entrants: Sides<Entrant[]>): number {
 /** A range is taken as it was chosen. Evidence with no place on the axis is in neither of two ranges. */
 function measure({ name, run, member }: Entrant, warmUpMs: number): { run: ComparedRun; measurement: Measurement } {
   const whole = axisOf(run)?.span ?? null;
-  const span = member.range ? ((whole && common(member.range, whole)) ?? member.range) : whole;
+  const span = member.range ? ((whole && intersection(member.range, whole)) ?? member.range) : whole;
   const { extent, warmUp } = member.range
     ? { extent: { ranges: [span ?? member.range], untimed: NO_ROWS }, warmUp: [] }
     : withoutWarmUp(run, warmUpMs);

@@ -6,7 +6,7 @@ import type { VmFacts } from '../model/dataset';
 import { axisOf } from '../queries/describe';
 import type { Measurement } from './measurement';
 import { definitions, type BaseName } from './metrics';
-import { bySide, SIDES } from '../chart/sides';
+import { bySide, SIDES } from './sides';
 import { formatMetric } from './wording';
 
 /** Sides differ in a quantity if their medians are this far apart, and each lies outside the other's middle half. */

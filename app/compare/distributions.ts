@@ -6,7 +6,7 @@ import { known } from '../queries/numbers';
 import { percentilesOf } from '../queries/percentiles';
 import { durationsOf } from './durations';
 import type { Part } from './part';
-import { bySide, SIDES } from '../chart/sides';
+import { bySide, SIDES } from './sides';
 
 const PERCENTILES = [0, 10, 25, 50, 75, 90, 95, 99, 99.9, 100];
 

@@ -7,7 +7,7 @@ import { busyMachineSign } from './busy-machine';
 import { centreOf, noiseBetweenRuns, noiseWithinRun, type Noise } from './estimate';
 import type { ListedMetric, Measurement } from './measurement';
 import { describeMetric, floorOf } from './metrics';
-import { bySide, SIDES } from '../chart/sides';
+import { bySide, SIDES } from './sides';
 import type { Reading } from './subjects/subject';
 
 /** Shared among the gated metrics, and again among the others (Bonferroni). */

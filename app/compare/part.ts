@@ -5,7 +5,7 @@ import type { Source } from '../model/source';
 import type { StringPool } from '../model/strings';
 import { firstAtLeast } from '../model/table';
 import type { EventTable, EventTableName } from '../model/tables';
-import type { Range } from '../model/time';
+import { intersection, merged, type Range } from '../model/time';
 
 /** Ranges include both ends, so this keeps neighbours from sharing an event. */
 export const INSTANT_MS = 0.001;
@@ -63,7 +63,9 @@ export class Part extends Run {
     const spans = merged(
       this.alignment.placements.filter(({ shift, dataset }) => shift !== null && covers(dataset)).map(spanOf),
     );
-    const covered = ranges ? ranges.flatMap((range) => spans.flatMap((span) => common(span, range) ?? [])) : spans;
+    const covered = ranges
+      ? ranges.flatMap((range) => spans.flatMap((span) => intersection(span, range) ?? []))
+      : spans;
     const length = covered.reduce((sum, { from, to }) => sum + to - from, 0);
     const rowsAt = (batch: number): number => untimed.from + ((untimed.to - untimed.from) * batch) / count;
     return Array.from({ length: count }, (_, batch) => {
@@ -76,28 +78,13 @@ export class Part extends Run {
   }
 }
 
-export function common(a: Range, b: Range): Range | null {
-  const range = { from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) };
-  return range.from <= range.to ? range : null;
-}
-
-function merged(ranges: readonly Range[]): Range[] {
-  const apart: Range[] = [];
-  for (const range of ranges.toSorted((a, b) => a.from - b.from)) {
-    const last = apart.at(-1);
-    if (last && range.from <= last.to) last.to = Math.max(last.to, range.to);
-    else apart.push({ ...range });
-  }
-  return apart;
-}
-
 /** What lies between two distances along the ranges, laid end to end. */
 function stretchOf(ranges: readonly Range[], along: Range): Range[] {
   let passed = 0;
   return ranges.flatMap((range) => {
     const origin = range.from - passed;
     passed += range.to - range.from;
-    return common(range, { from: origin + along.from, to: origin + along.to }) ?? [];
+    return intersection(range, { from: origin + along.from, to: origin + along.to }) ?? [];
   });
 }
 

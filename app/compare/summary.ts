@@ -5,7 +5,7 @@ import type { ComparisonPlan } from '../session/manifest';
 import { LOAD_METRICS } from './differences';
 import { ADVISED_RUNS } from './judge';
 import { definitions } from './metrics';
-import { SIDES } from '../chart/sides';
+import { SIDES } from './sides';
 import { formatMetric, formatRatio, listOf, lowered } from './wording';
 
 function isOneRun({ baseline, candidate }: Sides<ComparedRun[]>): boolean {

@@ -1,9 +1,9 @@
 import { median, medianAbsoluteDeviation } from 'simple-statistics';
 import { rowCount, type Run } from '../model/run';
-import type { Range } from '../model/time';
+import { intersection, type Range } from '../model/time';
 import { axisOf } from '../queries/describe';
 import { pausePercentiles } from '../queries/percentiles';
-import { ALL_ROWS, common, INSTANT_MS, NO_ROWS, Part } from './part';
+import { ALL_ROWS, INSTANT_MS, NO_ROWS, Part } from './part';
 import { pauses } from './subjects/pauses';
 
 const BATCHES = 20;
@@ -76,7 +76,7 @@ export function longestWarmUpMs(run: Run): number {
 /** A whole run without the first stretch after each start of the VM. */
 export function withoutWarmUp(run: Run, warmUpMs: number): { extent: Part['extent']; warmUp: Range[] } {
   const lives = warmUpMs > 0 ? livesOf(run) : [];
-  const warmUp = lives.flatMap((life) => common(life, { from: -Infinity, to: life.start + warmUpMs }) ?? []);
-  const rest = lives.flatMap((life) => common(life, { from: life.start + warmUpMs, to: Infinity }) ?? []);
+  const warmUp = lives.flatMap((life) => intersection(life, { from: -Infinity, to: life.start + warmUpMs }) ?? []);
+  const rest = lives.flatMap((life) => intersection(life, { from: life.start + warmUpMs, to: Infinity }) ?? []);
   return { extent: { ranges: warmUp.length > 0 ? rest : null, untimed: ALL_ROWS }, warmUp };
 }

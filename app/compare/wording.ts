@@ -1,5 +1,6 @@
 import type { ComparedMetric, MetricUnit } from '../api/comparing';
 import { formatBytes, formatCompact, formatCount, formatDuration, formatShare, UNKNOWN } from '../format';
+import { entryOf } from '../maps';
 
 const FORMATS: Record<MetricUnit, (value: number) => string> = {
   ms: formatDuration,
@@ -39,6 +40,13 @@ export function formatInterval({ low, high }: ComparedMetric): string {
 
 export const NO_DIFFERENCES =
   'The logs show no difference in VM, heap or load. Flags are compared only where both sides list them, which GC logs of JDK 9 and later do not.';
+
+/** The gated metrics that are undecided, by what would settle them. */
+export function labelsByAdvice(metrics: readonly ComparedMetric[]): [advice: string, labels: string[]][] {
+  const labels = new Map<string, string[]>();
+  for (const { gated, advice, label } of metrics) if (gated && advice) entryOf(labels, advice, () => []).push(label);
+  return [...labels];
+}
 
 export function lowered(sentence: string): string {
   return sentence.charAt(0).toLowerCase() + sentence.slice(1);

@@ -26,6 +26,22 @@ export function overlap(a: Range, b: Range): number {
   return Math.max(0, Math.min(a.to, b.to) - Math.max(a.from, b.from));
 }
 
+export function intersection(a: Range, b: Range): Range | null {
+  const range = { from: Math.max(a.from, b.from), to: Math.min(a.to, b.to) };
+  return range.from <= range.to ? range : null;
+}
+
+/** In order, with those that touch made one. */
+export function merged(ranges: readonly Range[]): Range[] {
+  const apart: Range[] = [];
+  for (const range of ranges.toSorted((a, b) => a.from - b.from)) {
+    const last = apart.at(-1);
+    if (last && range.from <= last.to) last.to = Math.max(last.to, range.to);
+    else apart.push({ ...range });
+  }
+  return apart;
+}
+
 export function hull(ranges: readonly Range[]): Range | null {
   if (ranges.length === 0) return null;
   return ranges.reduce((a, b) => ({ from: Math.min(a.from, b.from), to: Math.max(a.to, b.to) }));
@@ -33,11 +49,5 @@ export function hull(ranges: readonly Range[]): Range | null {
 
 /** How much of `within` the ranges cover, with overlap counted once. */
 export function coveredLength(ranges: readonly Range[], within: Range): number {
-  let covered = 0;
-  let reached = within.from;
-  for (const range of [...ranges].sort((a, b) => a.from - b.from)) {
-    covered += overlap(range, { from: reached, to: within.to });
-    reached = Math.max(reached, range.to);
-  }
-  return covered;
+  return merged(ranges).reduce((covered, range) => covered + overlap(range, within), 0);
 }

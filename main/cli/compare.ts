@@ -1,5 +1,5 @@
 import type { Comparison } from '../../app/api';
-import { bySide } from '../../app/chart/sides';
+import { bySide } from '../../app/compare/sides';
 import { InputError } from '../../app/errors';
 import { formatDuration } from '../../app/format';
 import { REPORT_SCHEMA } from '../../app/queries/report';

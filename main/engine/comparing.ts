@@ -1,8 +1,8 @@
 import type { Comparison, Fleet } from '../../app/api';
 import { compare } from '../../app/compare/comparison';
 import { judgeFleet } from '../../app/compare/fleet';
-import { SIDES } from '../../app/chart/sides';
 import type { NamedRun } from '../../app/compare/measurement';
+import { SIDES } from '../../app/compare/sides';
 import type { OpenRun } from './open-run';
 import type { OpenSession } from './open-session';
 

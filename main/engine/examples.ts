@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Example, Sides } from '../../app/api';
-import { bySide } from '../../app/chart/sides';
+import { bySide } from '../../app/compare/sides';
 import { InputError } from '../../app/errors';
 import type { RunPaths } from '../sources/nodes';
 import { addRuns, loadComparison, loadFleet } from './load-runs';

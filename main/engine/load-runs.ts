@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { Sides } from '../../app/api';
-import { bySide } from '../../app/chart/sides';
+import { bySide } from '../../app/compare/sides';
 import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
 import { entryOf } from '../../app/maps';

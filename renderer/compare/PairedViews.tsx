@@ -1,7 +1,8 @@
 import './paired-views.css';
 import type { ReactElement } from 'react';
 import type { Comparison } from '../../app/api';
-import { bySide, SIDE_STYLES, SIDES } from '../../app/chart/sides';
+import { SIDE_STYLES } from '../../app/chart/side-styles';
+import { bySide, SIDES } from '../../app/compare/sides';
 import type { ComparisonView, ViewName } from '../../app/session/manifest';
 import { ZoomControls } from '../overview/ZoomControls';
 import { useAnswers } from '../state/answers';

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ComparedRun, Comparison, Finding } from '../../app/api';
-import { SIDES } from '../../app/chart/sides';
+import { SIDES } from '../../app/compare/sides';
 import type { ComparisonView } from '../../app/session/manifest';
 import { useAnswers } from '../state/answers';
 import { useFindingsColumn } from '../state/findings';

@@ -2,7 +2,7 @@ import './side-setup.css';
 import { FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Sides } from '../../app/api';
-import { SIDES } from '../../app/chart/sides';
+import { SIDES } from '../../app/compare/sides';
 import type { SideName } from '../../app/session/manifest';
 import { useWorkbench } from '../state/workbench';
 import { changePlan, chooseIntoSide } from './actions';

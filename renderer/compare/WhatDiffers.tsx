@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Difference, Sides } from '../../app/api';
-import { SIDES } from '../../app/chart/sides';
+import { SIDES } from '../../app/compare/sides';
 import { NO_DIFFERENCES } from '../../app/compare/wording';
 import { Sentences } from '../ui/Sentences';
 

@@ -1,4 +1,4 @@
-import { bySide, otherSide, SIDES } from '../../app/chart/sides';
+import { bySide, otherSide, SIDES } from '../../app/compare/sides';
 import { overlap } from '../../app/model/time';
 import type { ComparisonPlan, Member, SideName, View } from '../../app/session/manifest';
 import { engine } from '../engine/connection';

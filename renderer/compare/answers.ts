@@ -1,6 +1,6 @@
 import type { ComparedRun, Comparison, SharedAxis, Sides } from '../../app/api';
 import { asAxis, placeCharts, withSameSeries, type Placing } from '../../app/chart/paired';
-import { bySide, SIDES } from '../../app/chart/sides';
+import { bySide, SIDES } from '../../app/compare/sides';
 import { hull, type Range } from '../../app/model/time';
 import type { ComparisonView, PauseChartName, SideName } from '../../app/session/manifest';
 import { clamp, intersects, shifted } from '../../app/time/ranges';

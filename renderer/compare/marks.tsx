@@ -2,7 +2,7 @@ import './marks.css';
 import { CircleCheck, CircleEqual, CircleHelp, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Verdict } from '../../app/api';
-import { SIDE_STYLES } from '../../app/chart/sides';
+import { SIDE_STYLES } from '../../app/chart/side-styles';
 import type { SideName } from '../../app/session/manifest';
 import { SeriesMark } from '../chart/Legend';
 

@@ -1,6 +1,6 @@
 import './drop-targets.css';
 import { useEffect, useState, type DragEvent, type ReactElement } from 'react';
-import { SIDES } from '../../app/chart/sides';
+import { SIDES } from '../../app/compare/sides';
 import { anotherRun, thisRun } from '../actions/session';
 import { openTransfer, pathsIn } from '../actions/transfer';
 import { openIntoSide } from '../compare/actions';

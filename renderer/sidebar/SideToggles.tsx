@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { RunState } from '../../app/api';
-import { SIDE_STYLES, SIDES } from '../../app/chart/sides';
+import { SIDE_STYLES } from '../../app/chart/side-styles';
+import { SIDES } from '../../app/compare/sides';
 import type { SideName } from '../../app/session/manifest';
 import { mark, unmark } from '../compare/actions';
 import { useWorkbench } from '../state/workbench';

@@ -2,7 +2,7 @@ import './sidebar.css';
 import { Plug, Plus, Radio } from 'lucide-react';
 import { useState, type ReactElement } from 'react';
 import type { RunState } from '../../app/api';
-import { SIDES } from '../../app/chart/sides';
+import { SIDES } from '../../app/compare/sides';
 import { formatCount } from '../../app/format';
 import { menuActions } from '../actions/commands';
 import { shownMode, shownRun, useWorkbench } from '../state/workbench';

@@ -3,7 +3,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { exited, scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited } from '../support/vms';
 import { measureCost, whileWatched, type AttachCost } from './interleaved';
 
 const WORKLOAD = join(import.meta.dirname, '../workloads/Throughput.java');

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Cluster, type Fault } from '../support/beam';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 import { measureCost, type AttachCost } from './interleaved';
 
 /** A whole number of ticks. Thirteen periods for each of two nodes must fit in two minutes. */

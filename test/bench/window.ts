@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
 import { answerDialogs, launchApp, type App } from '../support/app';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 import { logs } from './logs';
 import { median, percentile } from './timing';
 

@@ -6,7 +6,8 @@ import { expect, test, type Page } from '@playwright/test';
 import { answerDialogs, launchApp } from '../support/app';
 import { Cluster, lacksLcntVm } from '../support/beam';
 import { cliReport } from '../support/cli';
-import { lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { lacksJdk, startJvm } from '../support/vms';
 import { expectAllViewsLive, headlines, pauseCount } from '../support/window';
 import { unzipped } from '../support/zip';
 

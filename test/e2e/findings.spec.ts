@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { answerDialogs, launchApp } from '../support/app';
 import { pauseLine } from '../support/jvm-logs';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 import { pauseCount } from '../support/window';
 
 /** Made-up lines. Like `pauseLine`, each ends at second `id + 1`. */

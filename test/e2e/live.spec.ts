@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import { answerDialogs, launchApp } from '../support/app';
 import { pausesIn, ROTATING_JVM } from '../support/jvm-logs';
-import { exited, lacksJdk, lacksLcntVm, scratchFolder, startJvm, startLcntNode } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, lacksLcntVm, startJvm, startLcntNode } from '../support/vms';
 import { expectAllViewsLive, headlines, pauseCount, VIEWS } from '../support/window';
 
 /** Where each view's selection band lies across its chart, from 0 to 1. */

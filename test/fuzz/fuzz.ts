@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { exited, scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited } from '../support/vms';
 
 const HEAP_MEGABYTES = 512;
 /** Tables are typed arrays, which the cap on the heap does not count. */

@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { erlLcnt, exited, scratchFolder } from './vms';
+import { scratchFolder } from './scratch';
+import { erlLcnt, exited } from './vms';
 
 export { lacksLcntVm } from './vms';
 

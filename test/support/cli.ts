@@ -1,6 +1,6 @@
 import { spawn, spawnSync, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { join } from 'node:path';
-import { scratchFolder } from './vms';
+import { scratchFolder } from './scratch';
 
 /** The built command, as `npm run build` leaves it. */
 export const CLI = join(import.meta.dirname, '../../out/main/cli.js');

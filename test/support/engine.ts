@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { createEngine } from '../../main/engine/engine';
 import { Workbench } from '../../main/engine/workbench';
 import { Library } from '../../main/sessions/library';
-import { scratchFolder } from './vms';
+import { scratchFolder } from './scratch';
 
 /** The engine as the window sees it. Pass a `home` again to restart on the same library. */
 export function startEngine(home = scratchFolder()) {

@@ -5,7 +5,7 @@ import { loadSession } from '../../main/engine/load';
 import { OpenSession } from '../../main/engine/open-session';
 import { Task } from '../../main/engine/work';
 import { openPaths } from '../../main/sources/paths';
-import { scratchFolder } from './vms';
+import { scratchFolder } from './scratch';
 
 export const fixtures = join(import.meta.dirname, '../fixtures');
 

@@ -9,3 +9,8 @@ export const samples = readdirSync(fixtures, { recursive: true, encoding: 'utf8'
   .map((path) => path.replaceAll('\\', '/'))
   .filter((path) => !NOT_SAMPLES.test(path) && statSync(join(fixtures, path)).isFile())
   .sort();
+
+/** The names of the samples in one folder of test/fixtures. */
+export function samplesIn(folder: string): string[] {
+  return samples.filter((path) => path.startsWith(`${folder}/`)).map((path) => path.slice(folder.length + 1));
+}

@@ -15,3 +15,7 @@ export function contentsOf(folder: string): Record<string, Buffer> {
   const files = names.filter((name) => statSync(join(folder, name)).isFile());
   return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name))]));
 }
+
+export function scratchFolder(): string {
+  return mkdtempSync(join(tmpdir(), 'stallsight-test-'));
+}

@@ -5,7 +5,7 @@ import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { scratchFolder } from './vms';
+import { scratchFolder } from './scratch';
 
 const SSHD = '/usr/sbin/sshd';
 

@@ -5,7 +5,7 @@ import type { NamedRun } from '../../app/compare/measurement';
 import { seededRandom } from '../../app/compare/random';
 import type { ComparisonPlan } from '../../app/session/manifest';
 import { planOf } from '../../main/engine/load-runs';
-import { readTexts } from './read-texts';
+import { readTexts } from './read-run';
 import { fixturePath } from './report';
 
 let runs = 0;

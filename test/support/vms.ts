@@ -1,8 +1,9 @@
 import { execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { scratchFolder } from './scratch';
 
 const workloads = join(import.meta.dirname, '../workloads');
 const runs = (command: string, ...args: string[]) => spawnSync(command, args).status === 0;
@@ -17,10 +18,6 @@ export const erlLcnt = process.env.STALLSIGHT_ERL_LCNT ?? join(cachedLcntVm, 'bi
 export const lacksLcntVm = existsSync(erlLcnt)
   ? ''
   : `Needs a lock-counting Erlang VM: scripts/build-lcnt-vm ${cachedLcntVm}`;
-
-export function scratchFolder(): string {
-  return mkdtempSync(join(tmpdir(), 'stallsight-test-'));
-}
 
 let classes: string | undefined;
 

@@ -10,7 +10,7 @@ import { CLI } from '../support/cli';
 import { startEngine } from '../support/engine';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { fixturePath, folderWith, reportOf } from '../support/report';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 import { filesInZip, zipOf } from '../support/zip';
 
 const GOOD = fixturePath('jvm/jdk17-zgc.log');

@@ -12,7 +12,7 @@ import { listNodes } from '../../main/sources/beam/discovery';
 import type { FeedGroup } from '../../main/sources/feed';
 import { Cluster, lacksErlang, lacksLcntVm, type NodeOptions, type TestNode } from '../support/beam';
 import { reportOfText } from '../support/report';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 
 const UNTOUCHED = '[{accounting,false},{wall_time,false},{monitor,false},{guests,0}]';
 const PATIENTLY = { timeout: 30_000, interval: 200 };

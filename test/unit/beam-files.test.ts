@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import type { Run } from '../../app/model/run';
-import { readTexts, samplesIn } from '../support/read-texts';
+import { readTexts } from '../support/read-run';
 import { fixtureText } from '../support/report';
 import { cutAt, rowsOf } from '../support/rows';
+import { samplesIn } from '../support/samples';
 
 const sample = (name: string) => fixtureText(`sched/${name}`);
 const samplesLike = (pattern: RegExp) => samplesIn('sched').filter((name) => pattern.test(name));

@@ -7,7 +7,8 @@ import { describe, expect, test } from 'vitest';
 import { cli, cliReport, startCli } from '../support/cli';
 import { pausesIn, ROTATING_JVM } from '../support/jvm-logs';
 import { fixturePath, fixtureText, folderWith } from '../support/report';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 
 const CHAIN = fixturePath('task-queues/jdk25-g1-chain.log');
 const LCNT = fixturePath('lcnt/none.conflicts-uncombined.txt');

@@ -6,7 +6,7 @@ import { cli } from '../support/cli';
 import { startEngine } from '../support/engine';
 import { madeUpLog } from '../support/made-up-runs';
 import { fixturePath, folderWith } from '../support/report';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 import { zipOf } from '../support/zip';
 
 const ASK = { retest: false };

@@ -13,8 +13,8 @@ import { Dice } from '../fuzz/mutate';
 import { CLI } from '../support/cli';
 import { pauseLines } from '../support/jvm-logs';
 import { fixturePath, folderWith, reportOf, withSession } from '../support/report';
-import { contentsOf } from '../support/scratch';
-import { exited, scratchFolder } from '../support/vms';
+import { contentsOf, scratchFolder } from '../support/scratch';
+import { exited } from '../support/vms';
 
 const EARLIER = fixturePath('sessions/version-1.stallsight');
 

@@ -6,7 +6,7 @@ import { Task } from '../../main/engine/work';
 import { fixturePath, reportOf, withSession } from '../support/report';
 import { cutAt, rowsOf } from '../support/rows';
 import { samples } from '../support/samples';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 
 const REFUSED = ['lcnt/none.conflicts-narrow.txt', 'threads/jdk21.json'];
 

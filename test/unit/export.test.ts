@@ -12,7 +12,7 @@ import { FORMULA, IMAGE, samplesNaming, SERVICE_OUTPUT } from '../support/hostil
 import { readRun } from '../support/read-run';
 import { fixtures } from '../support/report';
 import { samples } from '../support/samples';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 
 const SERIAL = join(fixtures, 'jvm/jdk17-serial.log');
 const RECORDING = join(fixtures, 'jfr/jdk21-g1.jfr');

@@ -2,8 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { scheduledOut } from '../../app/findings/profiles/scheduled-out';
 import type { Run } from '../../app/model/run';
 import { callsOf, functionRows } from '../../app/queries/functions';
-import { readTexts, samplesIn } from '../support/read-texts';
+import { readTexts } from '../support/read-run';
 import { fixtureText } from '../support/report';
+import { samplesIn } from '../support/samples';
 
 const sample = (name: string) => fixtureText(`fprof/${name}`);
 const rowsOf = (...texts: string[]) => functionRows(readTexts(...texts).run);

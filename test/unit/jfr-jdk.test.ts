@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { continuationOf, parseChunkHeader, type ChunkHeader } from '../../app/readers/jfr/chunk-header';
 import { contentOf, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../support/jfr';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 
 const SETTINGS = join(import.meta.dirname, '../fixtures/jfr/settings.jfc');
 const SECRETS = ['environment-hunter2', 'property-hunter2', 'argument-hunter2'];

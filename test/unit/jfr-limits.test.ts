@@ -2,7 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { fixturePath, pauseTotals, reportOf, withSession } from '../support/report';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 
 const SETTINGS = readFileSync(fixturePath('jfr/settings.jfc'), 'utf8');
 const folder = scratchFolder();

@@ -11,9 +11,10 @@ import { flameGraph } from '../../app/queries/flame-graph';
 import { regionFigures, regionMap } from '../../app/queries/regions';
 import { reportOf } from '../../app/queries/report';
 import { eventsByJdk, type PrintedEvent } from '../support/jfr';
-import { readTexts } from '../support/read-texts';
+import { readTexts } from '../support/read-run';
 import { fixturePath, withSession } from '../support/report';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 
 const LOGS = { wall: 'time,uptime,level,tags', uptime: 'uptime', bare: 'none' };
 const SITES = {

@@ -12,7 +12,8 @@ import { attachJvm, type AttachedJvm } from '../../main/sources/jvm/attach';
 import { findJvm } from '../../main/sources/jvm/discovery';
 import { startCli } from '../support/cli';
 import { folderWith, reportOf } from '../support/report';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 
 const SECRET = 'planted-secret';
 const WAIT = { timeout: 60_000, interval: 50 };

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { figuresOf } from '../../app/queries/figures';
-import { readTexts, samplesIn } from '../support/read-texts';
+import { readTexts } from '../support/read-run';
 import { fixturePath, fixtureText, reportOf, reportOfText, withSession } from '../support/report';
+import { samplesIn } from '../support/samples';
 
 const locksOf = async (file: string) => (await reportOf(fixturePath(`lcnt/${file}`))).locks;
 

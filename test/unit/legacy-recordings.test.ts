@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { fixture, readLog } from '../support/read-log';
+import { readLog } from '../support/read-log';
+import { fixtureText } from '../support/report';
 
 const K = 1024;
-const recording = (name: string): string => fixture(`legacy/${name}`);
+const recording = (name: string): string => fixtureText(`legacy/${name}`);
 const sum = (values: (number | string)[]): number => values.reduce<number>((total, value) => total + Number(value), 0);
 
 /** Wraps lines at blanks and quotes them, as a mail program does. */

@@ -18,8 +18,8 @@ import { cli, startCli } from '../support/cli';
 import { startEngine } from '../support/engine';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { fixturePath, folderWith, pauseTotals, reportOf } from '../support/report';
-import { contentsOf } from '../support/scratch';
-import { exited, scratchFolder } from '../support/vms';
+import { contentsOf, scratchFolder } from '../support/scratch';
+import { exited } from '../support/vms';
 
 async function keep(home: string, name: string, log: string | Buffer, note?: string) {
   const { engine, open, run } = startEngine(home);

@@ -11,7 +11,8 @@ import { openZip } from '../../main/sources/zip-archive';
 import { cli, cliReport, startCli } from '../support/cli';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { processesWith } from '../support/processes';
-import { exited, scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited } from '../support/vms';
 import { oldPause, PATIENTLY, watching } from '../support/watching';
 
 vi.setConfig({ testTimeout: 60_000 });

@@ -4,8 +4,9 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { pauseLine, pauseLines, pausesIn, ROTATING_JVM } from '../support/jvm-logs';
 import { processesWith } from '../support/processes';
+import { scratchFolder } from '../support/scratch';
 import { lacksSshd, startSshd } from '../support/sshd';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 import { oldPause, PATIENTLY, watching } from '../support/watching';
 
 describe.skipIf(lacksSshd + lacksJdk)('a log behind a real sshd', { timeout: 120_000 }, () => {

@@ -1,14 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import { openj9 } from '../../app/readers/openj9/format';
-import { fixture, readLog } from '../support/read-log';
+import { readLog } from '../support/read-log';
+import { fixtureText } from '../support/report';
 
 const M = 2 ** 20;
 const TEN_O_CLOCK = Date.parse('2026-03-01T10:00:00Z');
-const gencon = fixture('openj9/gencon.xml');
+const gencon = fixtureText('openj9/gencon.xml');
 
 describe.each(['gencon', 'balanced', 'metronome', 'java6'])('%s', (name) => {
   it('is read whole, and shares nothing private but enough for the same rows', () => {
-    const log = readLog(fixture(`openj9/${name}.xml`));
+    const log = readLog(fixtureText(`openj9/${name}.xml`));
     const shared = readLog(log.sharedLines.join('\n'));
     expect(log.source.unreadLines).toBe(0);
     expect(log.sharedLines.join()).not.toContain('secret');
@@ -81,7 +82,7 @@ describe('gencon', () => {
 
 describe('other policies and formats', () => {
   it("keeps balanced's concurrent marking out of its pauses", () => {
-    const log = readLog(fixture('openj9/balanced.xml'));
+    const log = readLog(fixtureText('openj9/balanced.xml'));
     expect(log.rows('pauses')).toMatchObject([
       { kind: 'Partial', duration: 8 },
       { kind: 'Global Mark', duration: 3 },
@@ -90,13 +91,13 @@ describe('other policies and formats', () => {
   });
 
   it("says that Metronome's quanta are not counted", () => {
-    const log = readLog(fixture('openj9/metronome.xml'));
+    const log = readLog(fixtureText('openj9/metronome.xml'));
     expect(log.rows('pauses')).toMatchObject([{ kind: 'Full', cause: 'out of memory', duration: 30 }]);
     expect([...log.source.problems].join()).toContain('Metronome');
   });
 
   it('reads the format of IBM Java 5 and 6', () => {
-    const log = readLog(fixture('openj9/java6.xml'));
+    const log = readLog(fixtureText('openj9/java6.xml'));
     expect(log.rows('pauses')).toMatchObject([
       { kind: 'Young', duration: 6.5, end: TEN_O_CLOCK + 1006.5 },
       { kind: 'Full', cause: 'System.gc()', duration: 80, end: TEN_O_CLOCK + 4080 },

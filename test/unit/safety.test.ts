@@ -9,8 +9,7 @@ import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { readRun } from '../support/read-run';
 import { fixturePath, fixtureText, folderWith, reportOf } from '../support/report';
 import { samples } from '../support/samples';
-import { contentsOf } from '../support/scratch';
-import { scratchFolder } from '../support/vms';
+import { contentsOf, scratchFolder } from '../support/scratch';
 import { filesInZip, unzipped, zipOf } from '../support/zip';
 
 const PORTABLE = fixturePath('sessions/version-1.stallsight');

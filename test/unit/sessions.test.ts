@@ -6,8 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { startEngine } from '../support/engine';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { fixturePath, fixtureText, folderWith } from '../support/report';
-import { contentsOf } from '../support/scratch';
-import { scratchFolder } from '../support/vms';
+import { contentsOf, scratchFolder } from '../support/scratch';
 import { unzipped } from '../support/zip';
 
 const GC_LOG = fixtureText('jvm/jdk21-g1-debug.log');

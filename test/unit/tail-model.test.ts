@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import type { LogSink } from '../../main/sources/feed';
 import { Tail } from '../../main/sources/tail';
 import { KEPT_FILES, LogWriter, SCHEMES, STAMPS } from '../support/log-writer';
-import { scratchFolder } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
 
 const LOSS = '<loss>';
 

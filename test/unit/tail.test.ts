@@ -9,7 +9,8 @@ import { Tail } from '../../main/sources/tail';
 import { BusyService } from '../bench/busy-service';
 import { cliReport } from '../support/cli';
 import { pauseLine, pauseLines, pausesIn, ROTATING_JVM } from '../support/jvm-logs';
-import { exited, lacksJdk, scratchFolder, startJvm } from '../support/vms';
+import { scratchFolder } from '../support/scratch';
+import { exited, lacksJdk, startJvm } from '../support/vms';
 import { oldPause, PATIENTLY, watching } from '../support/watching';
 
 function tailOf(path: string, openFile?: (file: string) => Promise<DiskFile>) {

@@ -11,8 +11,9 @@ import {
 } from '../../chart/paired';
 import { describePauseChart } from '../../chart/pauses';
 import { describeSchedulers } from '../../chart/schedulers';
-import { bySide, SIDE_STYLES, SIDES } from '../../chart/sides';
+import { SIDE_STYLES } from '../../chart/side-styles';
 import { describeWaiting } from '../../chart/waiting';
+import { bySide, SIDES } from '../../compare/sides';
 import { formatCount, formatCountOf } from '../../format';
 import type { Run } from '../../model/run';
 import { axisOf } from '../../queries/describe';

@@ -1,10 +1,10 @@
 import type { ComparedMetric, Comparison } from '../../api';
 import { drawnRatio, isProminent, metricSections, placeOn, ratioScale } from '../../chart/differences';
 import type { Scale } from '../../chart/scales';
-import { SIDE_STYLES, SIDES } from '../../chart/sides';
-import { formatInterval, formatMetric, formatRatio } from '../../compare/wording';
+import { SIDE_STYLES } from '../../chart/side-styles';
+import { SIDES } from '../../compare/sides';
+import { formatInterval, formatMetric, formatRatio, labelsByAdvice } from '../../compare/wording';
 import { formatCount, formatShare } from '../../format';
-import { entryOf } from '../../maps';
 import { html, type Content, type Markup } from './markup';
 import { prose } from './page';
 
@@ -84,9 +84,9 @@ function ratioBar(metric: ComparedMetric, scale: Scale, margin: number): Markup 
 
 /** Metrics that are undecided for one reason share a line. */
 function advice(metrics: readonly ComparedMetric[]): Content {
-  const labels = new Map<string, string[]>();
-  for (const { gated, advice, label } of metrics) if (gated && advice) entryOf(labels, advice, () => []).push(label);
-  const items = [...labels].map(([advice, names]) => html`<li><b>${names.join('; ')}.</b> ${prose(advice)}</li>`);
+  const items = labelsByAdvice(metrics).map(
+    ([advice, names]) => html`<li><b>${names.join('; ')}.</b> ${prose(advice)}</li>`,
+  );
   return (
     items.length > 0 &&
     html`<div class="small">

@@ -1,5 +1,6 @@
 import type { LockRow, ThreadDumpFigures } from '../../api';
 import { formatCompact, formatCount, formatCountOf, formatDuration, lockName } from '../../format';
+import { FINE_LOCK_THRESHOLD_MS } from '../../queries/missing';
 import type { RunReport } from '../../queries/report';
 import { durationRanking, lineOf, ranking, type Block } from './blocks';
 
@@ -18,7 +19,12 @@ export function lockBlocks({ locks, lockSites, waiting, threadDumps }: RunReport
       locks.length > 0 && waitingThreads !== null && `${formatCompact(waitingThreads)} threads waiting on average`,
       !!pausedMs && `${formatDuration(pausedMs)} of it inside GC pauses`,
     ),
-    ...lineOf(!!thresholdMs && `Waits under ${formatDuration(thresholdMs)} were not recorded.`),
+    // A coarser threshold is among the view's blind spots.
+    ...lineOf(
+      !!thresholdMs &&
+        thresholdMs <= FINE_LOCK_THRESHOLD_MS &&
+        `Waits under ${formatDuration(thresholdMs)} were not recorded.`,
+    ),
     ...lockRanking(
       'Lock',
       locks.filter((lock) => lock.evidence !== 'suspected').map((lock) => ({ ...lock, site: null })),

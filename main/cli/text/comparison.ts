@@ -1,7 +1,6 @@
 import type { ComparedMetric, ComparedRun, Comparison, Difference } from '../../../app/api';
-import { formatInterval, formatMetric, formatRatio, listOf } from '../../../app/compare/wording';
+import { formatInterval, formatMetric, formatRatio, labelsByAdvice, listOf } from '../../../app/compare/wording';
 import { formatCountOf } from '../../../app/format';
-import { entryOf } from '../../../app/maps';
 import { sectionsText } from './sections';
 import { textTable } from './table';
 
@@ -46,7 +45,5 @@ function verdictTable(metrics: readonly ComparedMetric[]): string[] {
 }
 
 function adviceLines(metrics: readonly ComparedMetric[]): string[] {
-  const labels = new Map<string, string[]>();
-  for (const { advice, label } of metrics) if (advice) entryOf(labels, advice, () => []).push(label);
-  return [...labels].map(([advice, labels]) => `${listOf(labels)}: ${advice}`);
+  return labelsByAdvice(metrics).map(([advice, labels]) => `${listOf(labels)}: ${advice}`);
 }

@@ -1,5 +1,5 @@
 import type { ComparingApi } from '../../../app/api';
-import { bySide, SIDES } from '../../../app/chart/sides';
+import { bySide, SIDES } from '../../../app/compare/sides';
 import { InputError } from '../../../app/errors';
 import type { ComparisonPlan, SideName } from '../../../app/session/manifest';
 import { eachAsRun } from '../../sources/nodes';
