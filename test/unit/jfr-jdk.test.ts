@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { continuationOf, parseChunkHeader, type ChunkHeader } from '../../app/readers/jfr/chunk-header';
-import { contentOf, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../support/jfr';
+import { contentOf, eventsByJdk, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../support/jfr';
 import { scratchFolder } from '../support/scratch';
 import { exited, lacksJdk, startJvm } from '../support/vms';
 
@@ -50,6 +50,42 @@ describe.skipIf(lacksJdk).each([
       lockThresholdMs: settings === 'profile' ? 10 : 1,
       logsPauses: true,
     });
+  });
+
+  test('has the memory and references of jfr print', () => {
+    const reading = read(bytes);
+    const events = eventsByJdk(path, 'GCHeapSummary,MetaspaceSummary,GCReferenceStatistics');
+    const heap = rowsOf(reading, 'heap');
+    expect(heap).not.toHaveLength(0);
+    for (const { gcId, before, after, capacity, metaspace } of heap) {
+      const printed = (type: string, when: string) =>
+        events.find((event) => event.gcId === gcId && event.type === type && event.when === when)!;
+      const [first, last] = [printed('GCHeapSummary', 'Before GC'), printed('GCHeapSummary', 'After GC')];
+      const { used } = printed('MetaspaceSummary', 'After GC').metaspace!;
+      expect([before, after, capacity, metaspace]).toEqual(
+        [first.heapUsed!, last.heapUsed!, last.heapSpace!.committedSize, used].map(Math.fround),
+      );
+      const references = rowsOf(reading, 'references').filter((row) => row.gcId === gcId);
+      expect(references.map(({ count }) => count)).toEqual(
+        events.flatMap((event) => (event.gcId === gcId ? (event.count ?? []) : [])),
+      );
+    }
+  });
+
+  test("has each worker's idle time of jfr print", () => {
+    const reading = read(bytes);
+    const terminations = eventsByJdk(path, 'GCPhaseParallel').filter(({ name }) => name === 'Termination');
+    const [jobs, workers] = [rowsOf(reading, 'jobs'), rowsOf(reading, 'workerTimes')];
+    expect(jobs.length > 0).toBe(collector === 'G1');
+    for (const { gcId, firstDetail, detailCount } of jobs) {
+      for (const { worker, idleMs } of workers.slice(firstDetail, firstDetail + detailCount)) {
+        const own = terminations.filter((event) => event.gcId === gcId && event.gcWorkerId === worker);
+        expect(idleMs).toBeCloseTo(
+          own.reduce((sum, { ms }) => sum + ms, 0),
+          4,
+        );
+      }
+    }
   });
 
   test('loses its secrets and nothing else when redacted', () => {

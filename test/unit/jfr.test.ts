@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { waitMechanisms, type EventTableName } from '../../app/model/tables';
 import { HeaderField, parseChunkHeader, setLongAt } from '../../app/readers/jfr/chunk-header';
-import { Cursor } from '../../app/readers/jfr/cursor';
+import { Cursor, Step, stepOf, StringTag } from '../../app/readers/jfr/cursor';
 import { jfr } from '../../app/readers/jfr/format';
 import { RunMerger } from '../../app/readers/jfr/run-merger';
 import { recordedWindows } from '../../app/findings/locks/recorded-windows';
@@ -229,6 +229,28 @@ test('skipping varints ends where reading them does', () => {
       expect(cursor.at).toBe(skipped.flat().length);
     }),
     { seed: SEED, numRuns: 1000 },
+  );
+});
+
+test('the cell of a string leads to its text, and only a key does not end in letters', () => {
+  const text = fc.stringMatching(/^[ab]{2,4}$/);
+  fc.assert(
+    fc.property(fc.array(fc.oneof(text, fc.nat(0x3fff)), { maxLength: 40 }), (values) => {
+      const encode = (value: string | number): number[] =>
+        typeof value === 'string'
+          ? [StringTag.utf8, value.length, ...Buffer.from(value)]
+          : [StringTag.pooled, ...(value < 0x80 ? [value] : [value | 0x80, value >> 7])];
+      const bytes = Uint8Array.from(values.flatMap(encode));
+      const cursor = new Cursor(bytes, 0, bytes.length);
+      const cell = new Float64Array(1);
+      for (const value of values) {
+        cursor.follow(Int32Array.of(stepOf(Step.string, 0)), cell, 0);
+        expect(new Cursor(bytes, cell[0], bytes.length).string()).toBe(value);
+        expect(new Cursor(bytes, 0, cursor.at).endsInLetters()).toBe(typeof value === 'string');
+      }
+      expect(cursor.at).toBe(bytes.length);
+    }),
+    { seed: SEED, numRuns: 200 },
   );
 });
 

@@ -94,7 +94,7 @@ function waitingAtSafepoints(run: Run, range: Range | null): number {
     .sort((a, b) => a.to - b.to);
   if (stops.length === 0) return NaN;
 
-  const ends = stops.map(({ to }) => to);
+  const ends = Float64Array.from(stops, ({ to }) => to);
   let ms = 0;
   for (const slice of run.timedSlices('waits', range)) {
     const { kind } = slice.tables.waits.columns;

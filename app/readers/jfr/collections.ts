@@ -1,18 +1,11 @@
 import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
-import { visitEvents, visitRanks, type Batch } from './batch';
-import { Cell, CELLS } from './event-list';
+import type { Batch } from './batch';
 import { cpuTimesOf, readHeap, readPhases, referencesOf } from './gc-details';
 import { GcEvents, inOrder, outermost, Part } from './gc-events';
 import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
-import type { KeyCache } from './key-cache';
 import { Track, type Lanes } from './lanes';
-import { WORKER_PHASES } from './used-events';
-import { asText } from './value';
-import type { Workers } from './workers';
-
-/** The cells of a `GCPhaseParallel` event. */
-const [GC_ID, WORKER, PHASE] = [0, 1, 2].map((field) => Cell.firstField + field);
+import { addWorkerPhases } from './workers';
 
 /** Ids that never get a summary, as when only some GC events are on, must not pile up. */
 const MAX_OPEN = 1000;
@@ -29,19 +22,11 @@ export class Collections {
   constructor(private readonly context: ReaderContext) {}
 
   add(batch: Batch): void {
-    visitEvents(batch, 'collection', (event) => {
+    batch.visit('collection', (event) => {
       const { id } = event;
       if (!Number.isNaN(id)) this.withId(id).add(event);
     });
-    const { order, chunk } = batch;
-    for (const layout of chunk.layouts.filter(({ use }) => use.subject === 'worker')) {
-      const phases = layout.cacheOf(PHASE - Cell.firstField, (name) => WORKER_PHASES.indexOf(asText(name)));
-      visitRanks(
-        batch,
-        (other) => other === layout,
-        (ranks, count) => this.addWorkerBlock(chunk.events.cells, order, ranks, count, phases),
-      );
-    }
+    addWorkerPhases(batch, (gcId) => this.withId(gcId).workers);
   }
 
   /** Unless `isFinal`, pauses without their summary wait one batch for it. */
@@ -67,23 +52,6 @@ export class Collections {
     for (const phase of inOrder(concurrent)) {
       const head = lanes.headOf(phase, concurrentKindOf(phase), phase.gc.gcId);
       lanes.recorderFor(Track.concurrent, head).concurrent(head);
-    }
-  }
-
-  private addWorkerBlock(
-    cells: Float64Array,
-    order: Int32Array,
-    ranks: Int32Array,
-    count: number,
-    phases: KeyCache,
-  ): void {
-    let workers: Workers | undefined;
-    let gcId = NaN;
-    for (let at = 0; at < count; at++) {
-      const base = order[ranks[at]] * CELLS;
-      if (workers === undefined || cells[base + GC_ID] !== gcId)
-        workers = this.withId((gcId = cells[base + GC_ID]) | 0).workers;
-      workers.add(cells[base + WORKER] | 0, phases.at(cells, base + PHASE), cells, base);
     }
   }
 

@@ -162,7 +162,7 @@ export class Cursor {
   }
 
   /** Returns its offset, or if `isRead` that of an earlier and equal one, so that each text is decoded once. */
-  passString(isRead: boolean): number {
+  private passString(isRead: boolean): number {
     const from = this.at;
     const tag = this.byte();
     if (tag === StringTag.pooled) this.skipVarints(1);

@@ -1,7 +1,8 @@
 import { Cursor, Damage, openRecord } from './cursor';
 import { CHECKPOINT_TYPE_ID, type Metadata, type Shape, type Type } from './metadata';
+import { Stacks } from './stacks';
 import { skip } from './steps';
-import { fieldUsesOf, textFilterOf } from './used-events';
+import { fieldUsesOf, simpleNameOf, textFilterOf } from './used-events';
 import { asText, type Struct, type Value } from './value';
 
 /** The longest real chain is stack, method, class, symbol, string. */
@@ -10,6 +11,7 @@ const MAX_CHAIN = 8;
 interface Pool {
   offsets: Map<number, number>;
   values: Map<number, Value>;
+  stacks?: Stacks;
 }
 
 /** Decodes one chunk's values. Constants are only indexed until something names them. */
@@ -59,7 +61,8 @@ export class Decoder {
       const offset = pool.offsets.get(key);
       if (offset === undefined || this.chain > MAX_CHAIN) return null;
       this.chain++;
-      value = this.value(this.cursorAt(offset), type);
+      if (simpleNameOf(type) === 'StackTrace') value = (pool.stacks ??= new Stacks(this, type)).framesAt(offset);
+      else value = this.value(this.cursorAt(offset), type);
       this.chain--;
       pool.values.set(key, value);
     }
@@ -109,7 +112,10 @@ export class Decoder {
   private indexPool(cursor: Cursor): void {
     const type = this.metadata.types.get(cursor.varint());
     if (!type) throw new Damage('a constant pool has an unknown type');
-    const pool = this.pools.get(type.id) ?? { offsets: new Map<number, number>(), values: new Map<number, Value>() };
+    const pool = this.pools.get(type.id) ?? {
+      offsets: new Map<number, number>(),
+      values: new Map<number, Value>(),
+    };
     this.pools.set(type.id, pool);
     for (let left = cursor.count(); left > 0; left--) {
       pool.offsets.set(cursor.varint(), cursor.at);

@@ -20,6 +20,8 @@ export class EventList {
   layouts = new Uint16Array(0);
   /** The events that end before the one that they follow. */
   stepsBack: number[] = [];
+  /** Room for a `Batch`. */
+  ranks = new Int32Array(0);
   private order = new Int32Array(0);
 
   clear(): void {
@@ -36,6 +38,7 @@ export class EventList {
     (this.offsets = new Uint32Array(capacity)).set(offsets.subarray(0, length));
     (this.layouts = new Uint16Array(capacity)).set(layouts.subarray(0, length));
     this.order = new Int32Array(capacity);
+    this.ranks = new Int32Array(capacity);
   }
 
   move(from: number, to: number): void {

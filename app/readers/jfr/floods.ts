@@ -1,7 +1,7 @@
 import type { Dataset } from '../../model/dataset';
 import type { StringPool } from '../../model/strings';
 import { BLOCK_ROWS, inBlocks } from '../../model/table';
-import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
+import { waitMechanisms, type Tables } from '../../model/tables';
 import type { Batch } from './batch';
 import { Cell, CELLS } from './event-list';
 import type { KeyCache } from './key-cache';
@@ -35,113 +35,99 @@ const MAX_REGION_INDEX = 2 ** 20;
  * replays already, so they skip `Timeline`, whose checks would cost more than all the rest.
  * The work goes a column at a time, in loops so small that V8 compiles them within milliseconds.
  */
-export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool): void {
-  const { order, firstNew, chunk } = batch;
-  const { cells, layouts } = chunk.events;
+export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expectedBatches: number): void {
+  const { order, chunk } = batch;
+  const { cells } = chunk.events;
   for (const { subject, table, writerOf } of FLOODS) {
     const writers = new Map<number, ColumnWriter>();
     chunk.layouts.forEach((layout, index) => {
       if (layout.use.subject === subject && layout.count > 0)
         writers.set(index, writerOf(layout, nameWritersOf(layout, cells, strings), cells));
     });
-    if (writers.size === 0) continue;
-
-    const rows = new Rows(batch, writers, table);
-    let left = countNew(batch, writers);
+    const rows = new Rows(batch, writers, table, expectedBatches);
     // Late rows come first, and each may need another lane. All after them go to the main one.
-    for (let rank = 0; left > 0; rank++) {
-      const index = order[rank];
-      if (index < firstNew || !writers.has(layouts[index])) continue;
-      const dataset = lanes.datasetFor(table, cells[index * CELLS + Cell.end]);
-      if (dataset === lanes.main) {
-        rows.add(dataset, left, rank, order.length);
-        break;
-      }
-      rows.add(dataset, 1, rank, rank + 1);
-      left--;
+    for (let ranks = batch.ranksOf(subject); ranks.length > 0;) {
+      const dataset = lanes.datasetFor(table, cells[order[ranks[0]] * CELLS + Cell.end]);
+      const count = dataset === lanes.main ? ranks.length : 1;
+      rows.add(dataset, ranks.subarray(0, count));
+      ranks = ranks.subarray(count);
     }
   }
-}
-
-function countNew({ chunk, firstNew }: Batch, writers: ReadonlyMap<number, ColumnWriter>): number {
-  let count = [...writers.keys()].reduce((sum, layout) => sum + chunk.layouts[layout].count, 0);
-  for (const layout of chunk.events.layouts.subarray(0, Math.min(firstNew, chunk.events.length)))
-    if (writers.has(layout)) count--;
-  return count;
 }
 
 /** Writes a batch's events into one of the tables. */
 class Rows {
-  /** By layout, 1 if it has a writer. */
-  private readonly areWanted: Uint8Array;
-
+  /** The table makes room for `expectedBatches` like this one, which is 0 if unknown. */
   constructor(
     private readonly batch: Batch,
     private readonly writers: ReadonlyMap<number, ColumnWriter>,
     private readonly name: (typeof FLOODS)[number]['table'],
-  ) {
-    this.areWanted = Uint8Array.from(batch.chunk.layouts, (_, layout) => Number(writers.has(layout)));
-  }
+    private readonly expectedBatches: number,
+  ) {}
 
-  /** Adds the `count` events of these ranks that have a writer. */
-  add(dataset: Dataset, count: number, from: number, to: number): void {
+  add(dataset: Dataset, ranks: Int32Array): void {
+    const { order, firstLine, chunk } = this.batch;
+    const { cells, layouts } = chunk.events;
     const table = dataset.tables[this.name];
-    let row = table.addMany(count, ['end'], table.length + Math.ceil(count * this.batch.expected));
+    const first = table.addMany(ranks.length, ['end'], table.length + Math.ceil(ranks.length * this.expectedBatches));
     const { columns } = table;
-    inBlocks({ from, to }, (first, until) => {
-      const added = this.writeLines(columns.line, row, first, until);
-      this.writeTimes(dataset, columns, row, added);
+    inBlocks({ from: 0, to: ranks.length }, (from, to) => {
+      const row = first + from;
+      writeLines(columns.line, row, ranks.subarray(from, to), order, firstLine);
+      dataset.from = Math.min(dataset.from, writeTimes(columns.end, columns.duration, cells, row, to - from));
       this.writers.forEach((write, layout) => {
-        const picks = this.pick(layout, row, added);
-        writeFingerprints(columns.fingerprint, write(dataset.tables, picks), this.batch.chunk.events.cells, picks);
+        const picks = pick(layouts, layout, row, to - from);
+        if (picks > 0) writeFingerprints(columns.fingerprint, write(dataset.tables, picks), cells, picks);
       });
-      row += added;
     });
-    dataset.to = Math.max(dataset.to, columns.end[row - 1]);
+    dataset.to = Math.max(dataset.to, columns.end[table.length - 1]);
   }
+}
 
-  /** Also notes each row's event, and returns how many there are. */
-  private writeLines(lines: Uint32Array, firstRow: number, from: number, until: number): number {
-    const { areWanted } = this;
-    const { chunk, order, firstNew, firstLine } = this.batch;
-    const { layouts } = chunk.events;
-    let count = 0;
-    for (let rank = from; rank < until; rank++) {
-      const index = order[rank];
-      if (areWanted[layouts[index]] === 0 || index < firstNew) continue;
-      lines[firstRow + count] = firstLine + rank;
-      blockEvents[count++] = index;
-    }
-    return count;
+/** Also notes each row's event. */
+function writeLines(
+  lines: Uint32Array,
+  firstRow: number,
+  ranks: Int32Array,
+  order: Int32Array,
+  firstLine: number,
+): void {
+  for (let at = 0; at < ranks.length; at++) {
+    lines[firstRow + at] = firstLine + ranks[at];
+    blockEvents[at] = order[ranks[at]];
   }
+}
 
-  private writeTimes(dataset: Dataset, columns: EventTable['columns'], firstRow: number, count: number): void {
-    const { cells } = this.batch.chunk.events;
-    const { end: ends, duration: durations } = columns;
-    let earliest = +dataset.from;
-    let latest = firstRow > 0 ? ends[firstRow - 1] : -Infinity;
-    for (let at = 0; at < count; at++) {
-      const end = cells[blockEvents[at] * CELLS + Cell.end];
-      const duration = cells[blockEvents[at] * CELLS + Cell.duration];
-      if (end - duration < earliest) earliest = end - duration;
-      if (end > latest) latest = end;
-      ends[firstRow + at] = latest;
-      if (duration > 0) durations[firstRow + at] = duration;
-    }
-    dataset.from = earliest;
+/** Returns the earliest start. */
+function writeTimes(
+  ends: Float64Array,
+  durations: Float64Array,
+  cells: Float64Array,
+  firstRow: number,
+  count: number,
+): number {
+  let earliest = Infinity;
+  let latest = firstRow > 0 ? ends[firstRow - 1] : -Infinity;
+  for (let at = 0; at < count; at++) {
+    const end = cells[blockEvents[at] * CELLS + Cell.end];
+    const duration = cells[blockEvents[at] * CELLS + Cell.duration];
+    if (end - duration < earliest) earliest = end - duration;
+    if (end > latest) latest = end;
+    ends[firstRow + at] = latest;
+    if (duration > 0) durations[firstRow + at] = duration;
   }
+  return earliest;
+}
 
-  /** Returns how many of the block's rows have this layout. */
-  private pick(layout: number, firstRow: number, count: number): number {
-    const { layouts } = this.batch.chunk.events;
-    let length = 0;
-    for (let at = 0; at < count; at++) {
-      pickedRows[length] = firstRow + at;
-      pickedCells[length] = blockEvents[at] * CELLS;
-      length += Number(layouts[blockEvents[at]] === layout);
-    }
-    return length;
+/** Returns how many of the block's rows have this layout. */
+function pick(layouts: Uint16Array, layout: number, firstRow: number, count: number): number {
+  let length = 0;
+  for (let at = 0; at < count; at++) {
+    pickedRows[length] = firstRow + at;
+    pickedCells[length] = blockEvents[at] * CELLS;
+    if (layouts[blockEvents[at]] === layout) length++;
   }
+  return length;
 }
 
 function writeFingerprints(column: Uint32Array, telling: Uint32Array, cells: Float64Array, picks: number): void {

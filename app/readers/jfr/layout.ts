@@ -1,6 +1,6 @@
 import { Damage, NO_CELL, Step, stepOf, type Cursor } from './cursor';
 import type { Decoder } from './decoder';
-import { Cell, CELLS } from './event-list';
+import { Cell } from './event-list';
 import { KeyCache } from './key-cache';
 import { isVarint, type Shape, type Type } from './metadata';
 import { stepsOf } from './steps';
@@ -21,7 +21,7 @@ export class Layout {
   private readonly hasUnreadTail: boolean;
   private readonly testedCell: number;
   /** By the tested cell, 1 if the event is used. */
-  private readonly verdicts: KeyCache;
+  private readonly verdicts: KeyCache | null;
   /** Where the tested field is the last and must be one of some texts, 1 for each byte that ends one of them. */
   private readonly lastLetters: Uint8Array | null = null;
   private readonly texts: string[] = [];
@@ -39,7 +39,7 @@ export class Layout {
     this.fields = this.paths.map(() => undefined);
     this.textIndexes = this.paths.map(() => undefined);
     const steps = stepsOf(type, (path, shape) => this.cellFor(path, shape));
-    // Arrays are left whole: they are rare, and their last step can look like a field's.
+    // Where a field takes several steps, the last ones may be an array's.
     const mayCut = comesInFloods(use) && type.fields.length === steps.length;
     const needed = mayCut ? steps.findLastIndex((step) => step !== stepOf(Step.varint)) + 1 : steps.length;
     this.steps = Int32Array.from(steps.slice(0, needed));
@@ -47,8 +47,8 @@ export class Layout {
 
     const { only } = use;
     const tested = only ? this.paths.indexOf(only.field) : -1;
-    this.testedCell = only ? Cell.firstField + tested : NO_CELL;
-    this.verdicts = only ? this.cacheOf(tested, (value) => Number(only.test(value, decoder.metadata))) : NO_VERDICTS;
+    this.testedCell = Cell.firstField + tested;
+    this.verdicts = only ? this.cacheOf(tested, (value) => Number(only.test(value, decoder.metadata))) : null;
     if (only?.texts && last === this.fields[tested] && last?.encoding === 'string') {
       this.lastLetters = new Uint8Array(0x100);
       for (const text of only.texts) this.lastLetters[text.charCodeAt(text.length - 1)] = 1;
@@ -60,13 +60,13 @@ export class Layout {
    * Returns whether the event is used.
    */
   take(cursor: Cursor, cells: Float64Array, base: number): boolean {
-    const { testedCell, lastLetters } = this;
+    const { verdicts, lastLetters } = this;
     // Most of a service's events are phases of workers that we do not use, and this spares reading them.
     if (lastLetters !== null && lastLetters[cursor.bytes[cursor.end - 1]] === 0 && cursor.endsInLetters()) return false;
     cells[base + Cell.duration] = 0;
     cursor.follow(this.steps, cells, base);
     if (this.hasUnreadTail ? cursor.at >= cursor.end : cursor.at !== cursor.end) this.refuseSize();
-    return testedCell === NO_CELL || this.verdicts.at(cells, base + testedCell) !== 0;
+    return verdicts === null || verdicts.at(cells, base + this.testedCell) !== 0;
   }
 
   /** Turns the cells of `fields[index]` into numbers, such as string ids, once for each distinct cell. */
@@ -87,10 +87,6 @@ export class Layout {
     return this.texts[indexes.at(cells, base + Cell.firstField + index)];
   }
 
-  private beginTexts(index: number): KeyCache {
-    return (this.textIndexes[index] = this.cacheOf(index, (value) => this.texts.push(asText(value)) - 1));
-  }
-
   valueOf(index: number, cell: number): Value {
     const field = this.fields[index];
     if (field?.encoding === 'string') return this.decoder.value(this.decoder.cursorAt(cell), field);
@@ -98,10 +94,15 @@ export class Layout {
     return field ? cell : null;
   }
 
+  private beginTexts(index: number): KeyCache {
+    return (this.textIndexes[index] = this.cacheOf(index, (value) => this.texts.push(asText(value)) - 1));
+  }
+
   private cellFor(path: string, shape: Shape): number {
-    if (path === 'startTime' || path === 'duration') return path === 'duration' ? Cell.duration : Cell.end;
+    if (path === 'startTime') return Cell.end;
+    if (path === 'duration') return Cell.duration;
     const index = this.paths.indexOf(path);
-    if (index < 0 || Cell.firstField + index >= CELLS) return NO_CELL;
+    if (index < 0) return NO_CELL;
     this.fields[index] = shape;
     return Cell.firstField + index;
   }
@@ -110,5 +111,3 @@ export class Layout {
     throw new Damage(`a ${this.name} event does not match its size`);
   }
 }
-
-const NO_VERDICTS = new KeyCache(() => 1);

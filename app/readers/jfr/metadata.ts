@@ -1,5 +1,5 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
-import { Cursor, Damage, openRecord } from './cursor';
+import { Damage, openRecord, type Cursor } from './cursor';
 
 export const METADATA_TYPE_ID = 0;
 export const CHECKPOINT_TYPE_ID = 1;
@@ -11,7 +11,7 @@ const MAX_METADATA_BYTES = 32 * 2 ** 20;
 /** A node of the tree in which a chunk describes its types. */
 export interface Element {
   name: string;
-  readonly attributes: Map<string, string>;
+  attributes: Map<string, string>;
   children: Element[];
 }
 
@@ -32,15 +32,21 @@ export class Type implements Shape {
   readonly isArray = false;
   /** An int is written as its 32 bits, so -1 looks like 2^32 - 1. */
   readonly isInt: boolean;
-  fields: Shape[] = [];
+  private knownFields: Shape[] | null = null;
 
   constructor(
     readonly id: number,
     readonly name: string,
     readonly element: Element,
+    private readonly types: ReadonlyMap<number, Type>,
   ) {
     this.encoding = PRIMITIVES.get(name) ?? 'struct';
     this.isInt = name === 'int';
+  }
+
+  /** Throws `Damage`. Few of a chunk's types are ever asked. */
+  get fields(): Shape[] {
+    return (this.knownFields ??= childrenOf(this.element, 'field').map((element) => fieldOf(element, this.types)));
   }
 }
 
@@ -72,10 +78,9 @@ export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: numbe
   cursor.skipVarints(3);
   const encoded = latin1toString(bytes.subarray(cursor.at, cursor.end));
   if (previous?.encoded === encoded) return previous;
-  // Most of it is labels and descriptions that nothing asks for, so texts and attributes are read later, from a copy.
-  const tree = new Cursor(bytes.slice(cursor.at, cursor.end), 0, cursor.end - cursor.at);
-  const root = readElement(tree, new Texts(tree), 0);
-  tree.check();
+  const strings = Array.from({ length: cursor.count() }, () => String(cursor.string() ?? ''));
+  const root = readElement(cursor, strings, 0);
+  cursor.check();
 
   const types = typesOf(childrenOf(root, 'metadata').flatMap((metadata) => childrenOf(metadata, 'class')));
   const region = childrenOf(root, 'region').at(0);
@@ -101,67 +106,27 @@ export function isVarint({ encoding, isArray }: Shape): boolean {
   return !isArray && (encoding === 'varint' || encoding === 'key');
 }
 
-/** The table of strings to which elements refer. */
-class Texts {
-  private readonly offsets: number[] = [];
-  private readonly texts: (string | undefined)[];
-  private readonly cursor: Cursor;
-
-  constructor(cursor: Cursor) {
-    for (let left = cursor.count(); left > 0; left--) this.offsets.push(cursor.passString(false));
-    this.texts = this.offsets.map(() => undefined);
-    this.cursor = new Cursor(cursor.bytes, 0, cursor.end);
-  }
-
-  /** '' where it is missing. */
-  at(index: number): string {
-    return this.texts[index] ?? this.decode(index);
-  }
-
-  private decode(index: number): string {
-    if (!(index in this.offsets)) return '';
-    this.cursor.at = this.offsets[index];
-    return (this.texts[index] = String(this.cursor.string() ?? ''));
-  }
-}
-
-class StoredElement implements Element {
-  readonly children: Element[] = [];
-  private decoded: Map<string, string> | null = null;
-
-  constructor(
-    readonly name: string,
-    private readonly bytes: Uint8Array,
-    private readonly offset: number,
-    private readonly texts: Texts,
-  ) {}
-
-  get attributes(): Map<string, string> {
-    if (this.decoded) return this.decoded;
-    const { bytes, offset, texts } = this;
-    const cursor = new Cursor(bytes, offset, bytes.length);
-    this.decoded = new Map();
-    for (let left = cursor.count(); left > 0; left--) this.decoded.set(texts.at(cursor.varint()), texts.at(cursor.varint()));
-    return this.decoded;
-  }
-}
-
-function readElement(cursor: Cursor, texts: Texts, depth: number): Element {
+function readElement(cursor: Cursor, strings: readonly string[], depth: number): Element {
   if (depth > MAX_ELEMENT_DEPTH) throw new Damage('its metadata is nested too deeply');
-  const element = new StoredElement(texts.at(cursor.varint()), cursor.bytes, cursor.at, texts);
-  cursor.skipVarints(2 * cursor.count());
-  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, texts, depth + 1));
+  const element: Element = { name: readName(cursor, strings), attributes: new Map(), children: [] };
+  for (let left = cursor.count(); left > 0; left--)
+    element.attributes.set(readName(cursor, strings), readName(cursor, strings));
+  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, strings, depth + 1));
   return element;
+}
+
+function readName(cursor: Cursor, strings: readonly string[]): string {
+  const text: string | undefined = strings[cursor.varint()];
+  if (text === undefined) throw new Damage('its metadata names a missing string');
+  return text;
 }
 
 function typesOf(classes: readonly Element[]): Map<number, Type> {
   const types = new Map<number, Type>();
   for (const element of classes) {
     const id = numberOf(element, 'id');
-    types.set(id, new Type(id, element.attributes.get('name') ?? '', element));
+    types.set(id, new Type(id, element.attributes.get('name') ?? '', element, types));
   }
-  for (const type of types.values())
-    type.fields = childrenOf(type.element, 'field').map((element) => fieldOf(element, types));
   return types;
 }
 

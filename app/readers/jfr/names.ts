@@ -1,5 +1,5 @@
 import { siteOf, siteOutsideJdk } from '../threads/locking';
-import { asNumber, asStruct, asText, fieldOf, type Value } from './value';
+import { asNumber, asText, fieldOf, type Value } from './value';
 
 const PRIMITIVE_ARRAYS: Readonly<Record<string, string | undefined>> = {
   B: 'byte',
@@ -26,35 +26,16 @@ export function threadNameOf(thread: Value | undefined): string {
   return name || (id > 0 ? `#${id}` : '');
 }
 
-/** A stack is asked for its site and for its text. */
-const namedFrames = new WeakMap<Value[], string[]>();
-
-/** Such as "com.shop.PriceCache.lookup:88", the innermost first. */
-function framesOf(stack: Value): string[] {
-  const frames = fieldOf(stack, 'frames');
-  if (!Array.isArray(frames)) return [];
-  let names = namedFrames.get(frames);
-  if (!names) namedFrames.set(frames, (names = frames.map(frameNameOf)));
-  return names;
-}
-
-function frameNameOf(frame: Value): string {
-  const { method, lineNumber } = asStruct(frame);
-  return asNumber(lineNumber) > 0 ? `${methodNameOf(method)}:${asNumber(lineNumber)}` : methodNameOf(method);
-}
-
-/** Many stacks share a method. */
-const methodNames = new WeakMap<object, string>();
-
-function methodNameOf(method: Value | undefined): string {
+export function methodNameOf(method: Value): string {
   if (typeof method !== 'object' || method === null) return 'unknown';
-  let name = methodNames.get(method);
-  if (name === undefined) {
-    // The numbers in a lambda's class differ from run to run.
-    const className = classNameOf(fieldOf(method, 'type')).replace(/(?<=\$\$Lambda)[$+.].*/, '');
-    methodNames.set(method, (name = `${className}.${asText(fieldOf(method, 'name'))}`));
-  }
-  return name;
+  // The numbers in a lambda's class differ from run to run.
+  const className = classNameOf(fieldOf(method, 'type')).replace(/(?<=\$\$Lambda)[$+.].*/, '');
+  return `${className}.${asText(fieldOf(method, 'name'))}`;
+}
+
+/** The decoder gives a stack as the names of its frames. */
+function framesOf(stack: Value): string[] {
+  return Array.isArray(stack) ? stack.map(asText) : [];
 }
 
 export function stackTextOf(stack: Value): string {

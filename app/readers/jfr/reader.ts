@@ -1,5 +1,5 @@
 import type { ReaderContext } from '../reader';
-import { visitEvents } from './batch';
+import { Batch } from './batch';
 import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
@@ -59,14 +59,15 @@ export class JfrReader implements ChunkListener {
     if (seen !== undefined && firstNew >= events.length && header.id !== this.stretch?.header.id) return;
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
-    const facts = factsOf(chunk, firstNew);
+    const batch = new Batch(chunk, firstLine, firstNew);
+    const facts: Event[] = [];
+    batch.visit('fact', (fact) => facts.push(fact));
     const { lanes, collections, safepoints } = this.enter(chunk, facts);
     // Among many stretches, each would take room for all that follow it.
     const expected = lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
-    const batch = { chunk, order: events.orderByEnd(), firstNew, firstLine, expected };
-    addFloods(batch, lanes, this.context.strings);
-    visitEvents(batch, 'stall', (event) => this.addStall(event, lanes));
-    visitEvents(batch, 'safepoint', (event) => safepoints.add(event));
+    addFloods(batch, lanes, this.context.strings, expected);
+    batch.visit('stall', (event) => this.addStall(event, lanes));
+    batch.visit('safepoint', (event) => safepoints.add(event));
     collections.add(batch);
     if (facts.some(({ name }) => name === 'DataLoss'))
       this.problem('lacks events that the JVM dropped when its buffers were full');
@@ -115,18 +116,6 @@ export class JfrReader implements ChunkListener {
     safepoints.publish(lanes, isFinal);
     lanes.settle(vm.facts);
   }
-}
-
-function factsOf(chunk: Chunk, firstNew: number): Event[] {
-  const facts: Event[] = [];
-  chunk.layouts.forEach(({ use, count }, layout) => {
-    let index = -1;
-    for (let left = use.subject === 'fact' ? count : 0; left > 0; left--) {
-      index = chunk.events.layouts.indexOf(layout, index + 1);
-      if (index >= firstNew) facts.push(chunk.event(index, 0));
-    }
-  });
-  return facts.sort((a, b) => a.end - b.end);
 }
 
 function startsOtherVm({ vm, header: last }: Stretch, header: ChunkHeader, vmStart: number): boolean {

@@ -5,11 +5,15 @@ import { classNameOf } from './names';
 import { asNumber, asText, type Value } from './value';
 
 /** Which part of the reader an event goes to. */
-export type Subject = 'wait' | 'region' | 'worker' | 'collection' | 'safepoint' | 'stall' | 'fact';
+export const SUBJECTS = ['wait', 'region', 'worker', 'collection', 'safepoint', 'stall', 'fact'] as const;
+export type Subject = (typeof SUBJECTS)[number];
 
 export interface Use {
   subject: Subject;
-  /** What we read and show. Any other text, constant or array is never shared. With `unshown`, four at most. */
+  /**
+   * What we read and show. Any other text, constant or array is never shared. With `unshown`, four at most.
+   * Collections and safepoints have their id first, and floods are read by position.
+   */
   fields: readonly string[];
   /** The numbers that we read besides, and that no line shows. */
   unshown?: readonly string[];
@@ -93,7 +97,7 @@ const CONSTANT_FIELDS = new Map([
 ]);
 
 /** The numbers of constants that are decoded besides those. */
-const OTHER_NUMBERS = ['javaThreadId', 'lineNumber'];
+const OTHER_NUMBERS = ['javaThreadId'];
 
 /** By the name of the type. Our own copy of a name compares by identity, which a slice of the file's does not. */
 const EVENT_NAMES = new Map(

@@ -1,9 +1,39 @@
 import { isWorker, workerFigureOf, type WorkerTimes } from '../gc/collection';
-import { Cell } from './event-list';
+import type { Batch } from './batch';
+import { Cell, CELLS } from './event-list';
 import { WORKER_PHASES } from './used-events';
+import { asText } from './value';
 
+/** The cells of a `GCPhaseParallel` event. */
+const [GC_ID, WORKER, PHASE] = [0, 1, 2].map((field) => Cell.firstField + field);
 const COPYING = WORKER_PHASES.indexOf('ObjCopy');
 const TERMINATION = WORKER_PHASES.indexOf('Termination');
+
+/** Most of a service's events are these, so they go straight from their cells. */
+export function addWorkerPhases(batch: Batch, workersOf: (gcId: number) => Workers): void {
+  const { order, chunk } = batch;
+  const { cells, layouts } = chunk.events;
+  const phases = chunk.layouts.map((layout) =>
+    layout.use.subject === 'worker'
+      ? layout.cacheOf(PHASE - Cell.firstField, (name) => WORKER_PHASES.indexOf(asText(name)))
+      : null,
+  );
+  const ranks = batch.ranksOf('worker');
+  /** Returns where the events of another collection begin. */
+  const addFrom = (first: number, gcId: number, workers: Workers): number => {
+    for (let at = first; at < ranks.length; at++) {
+      const index = order[ranks[at]];
+      const base = index * CELLS;
+      if ((cells[base + GC_ID] | 0) !== gcId) return at;
+      workers.add(cells[base + WORKER] | 0, phases[layouts[index]]?.at(cells, base + PHASE) ?? -1, cells, base);
+    }
+    return ranks.length;
+  };
+  for (let at = 0; at < ranks.length;) {
+    const gcId = cells[order[ranks[at]] * CELLS + GC_ID] | 0;
+    at = addFrom(at, gcId, workersOf(gcId));
+  }
+}
 
 /** The times of one collection's workers, with NaN for one that took no part. */
 export class Workers {
