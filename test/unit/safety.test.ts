@@ -10,6 +10,7 @@ import { readRun } from '../support/read-run';
 import { fixturePath, fixtureText, folderWith, reportOf } from '../support/report';
 import { samples } from '../support/samples';
 import { contentsOf, scratchFolder } from '../support/scratch';
+import { oldPause } from '../support/watching';
 import { filesInZip, unzipped, zipOf } from '../support/zip';
 
 const PORTABLE = fixturePath('sessions/version-1.stallsight');
@@ -149,6 +150,20 @@ describe('the service’s own output', () => {
       }
     },
   );
+
+  test.each([
+    'AdaptiveSizePolicy::update_averages:  survived: 1024  promoted: 0  overflow: false',
+    '  avg_survived_padded_avg: 10.0  avg_promoted_padded_avg: 0.0  tenuring_thresh: 7  target_size: 4096',
+    'TLAB totals: thrds: 4  refills: 61 max: 50 slow allocs: 0 max 0 waste:  1.0%',
+    'CMSCollector: collect because of occupancy',
+    'Trigger: Handle Allocation Failure',
+    '    Using 2 of 2 workers for concurrent marking',
+    '    Pacer for Reset. Non-Taxable: 64M',
+  ])('is cut from a line of JDK 8 that is only skipped: %s', (line) => {
+    const { source, shared } = readRun(`${oldPause(1)}${line} login of hunter failed\n${oldPause(2)}`);
+    expect(shared).not.toContain('hunter');
+    expect([source, readRun(shared).source].map(({ datasets }) => datasets[0].tables.pauses.length)).toEqual([2, 2]);
+  });
 
   test('costs a saved file no figure', () => {
     const cut = textSamples.filter((sample) => /^(?:jvm|perf|task-queues)\/[^/]+$/.test(sample));

@@ -42,6 +42,11 @@ export interface Rule {
   compile?(token: Token, machine: Machine): Step | null;
 }
 
+/** For a skipped token whose pattern leaves its end open to the service's words. */
+export function unshared(rule: Rule): Rule {
+  return { ...rule, shareable: () => ' ' };
+}
+
 export interface Token {
   /** Null for text that no rule knows, such as the service's own output. */
   rule: Rule | null;

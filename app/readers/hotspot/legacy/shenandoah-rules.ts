@@ -1,5 +1,5 @@
 import { anyOf } from './outline';
-import type { Rule } from './rule';
+import { unshared, type Rule } from './rule';
 
 /** A phase in the statistics: words that start with a capital, or `<total>`. */
 const PHASE = /(?:[A-Z]+: )?(?:<total>|[A-Z][A-Za-z/-]*(?: {1,2}[A-Z(][A-Za-z/()-]*)*)/.source;
@@ -20,10 +20,27 @@ export const skippedShenandoahRules: readonly Rule[] = [
     pattern: anyOf(
       // At start
       /Regions: # x #[BKMG]$|(?:Humongous object threshold|Max TLAB size): #[BKMG]$/,
-      /GC threads: # parallel, # concurrent$|Heuristics ergonomically sets -XX:[+-]\w+$/,
-      /Shenandoah (?:GC mode|heuristics): [\w ()-]+$|Initialize Shenandoah heap[\w #:,]*$/,
       /Reference processing: \w+ discovery, \w+ processing$|Soft Max Heap Size: #[BKMG] -> #[BKMG]$/,
       // In a cycle
+      /\[Phase #: [A-Za-z ]+, (?:start|# ms)\]/,
+      // Statistics
+      `${PHASE} {2,}# us(?:, parallelism: +#x)?(?:, workers \\(us\\):[ #,-]*)?$`,
+      `${PHASE} += +# s \\(a = +# us\\) \\(n = +#\\) \\(lvls, us =[ #,]*\\)$`,
+      /GC STATISTICS:$|Allocation pacing accrued:$/,
+      /# (?:successful concurrent GCs|invoked (?:ex|im)plicitly|(?:Degenerated|Full) GCs|caused by allocation failure)$/,
+      // The heap
+      /Shenandoah Heap$|#[BKMG] (?:max|total),(?: #[BKMG] soft max,)? #[BKMG] committed, #[BKMG] used$/,
+      /# x #[BKMG] regions$|Status: (?:[a-z ]+, )*(?:not )?cancelled$|Reserved region:$|Collection set:$/,
+      /- \[#, #\)$|- map \((?:vanilla|biased)\): +#$/,
+    ),
+    then: /^ *\}$/,
+  },
+  // The lines that end in words
+  unshared({
+    evidence: 'generic',
+    pattern: anyOf(
+      /GC threads: # parallel, # concurrent$|Heuristics ergonomically sets -XX:[+-]\w+$/,
+      /Shenandoah (?:GC mode|heuristics): [\w ()-]+$|Initialize Shenandoah heap[\w #:,]*$/,
       /Trigger: (?:Learning #|Free \(#|Average GC time|Handle Allocation|(?:Ex|Im)plicit GC|Time since last GC).*/,
       /Trigger: (?:Allocated since|Allocation Failure|Start next cycle|Metadata GC|Guaranteed).*/,
       /Using # of # workers for (?:concurrent|init|final|stw|full|parallel) [a-z -]+$|Pacer for [A-Z][\w -]+\. [\w #:,.-]+$/,
@@ -32,19 +49,8 @@ export const skippedShenandoahRules: readonly Rule[] = [
       /(?:Good|Bad) progress for (?:free space|used space|(?:in|ex)ternal fragmentation): [\w #,%-]+$/,
       /Failed to allocate (?:TLAB|GCLAB|Shared(?: GC)?|#[BKMG])[\w #,]*$|Uncommitted #[BKMG]\. Heap: [\w #,]+$/,
       /Cancelling GC: (?:Allocation Failure(?: During Evac\w*)?|Stopping VM|Upgrade To Full GC|System\.gc\(\))$/,
-      /\[Phase #: [A-Za-z ]+, (?:start|# ms)\]/,
-      // Statistics
-      `${PHASE} {2,}# us(?:, parallelism: +#x)?(?:, workers \\(us\\):[ #,-]*)?$`,
-      `${PHASE} += +# s \\(a = +# us\\) \\(n = +#\\) \\(lvls, us =[ #,]*\\)$`,
       `${EXPLANATION}.*`,
-      /GC STATISTICS:$|Allocation pacing accrued:$/,
-      /# (?:successful concurrent GCs|invoked (?:ex|im)plicitly|(?:Degenerated|Full) GCs|caused by allocation failure)$/,
       /# (?:happened at [A-Z<][A-Za-z <>]+|upgraded (?:to Full|from Degenerated) GC)$/,
-      // The heap
-      /Shenandoah Heap$|#[BKMG] (?:max|total),(?: #[BKMG] soft max,)? #[BKMG] committed, #[BKMG] used$/,
-      /# x #[BKMG] regions$|Status: (?:[a-z ]+, )*(?:not )?cancelled$|Reserved region:$|Collection set:$/,
-      /- \[#, #\)$|- map \((?:vanilla|biased)\): +#$/,
     ),
-    then: /^ *\}$/,
-  },
+  }),
 ];

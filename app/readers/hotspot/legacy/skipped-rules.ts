@@ -1,5 +1,5 @@
 import { anyOf } from './outline';
-import type { Rule } from './rule';
+import { unshared, type Rule } from './rule';
 
 const DASHES = /^-+$/;
 const NUMBERS = /^[ #]+$/;
@@ -43,12 +43,14 @@ export const skippedRules: readonly Rule[] = [
     // Without its bracket, it may end in the service's words.
     shareable: (text) => text.replace(/(?<=\))[^\]]*$/, ''),
   },
-  sure(
-    /(?:PS|CMS|ASPS)?AdaptiveSizePolicy::[^[]*/,
-    /AdaptiveSize(?:Start: #|Stop:) collection: #/,
-    /avg_survived_padded_avg: [\w #:]*$/,
-    /(?:PSScavenge: +|PSMarkSweep: +)?GC (?:time )?(?:overhead|is exceeding|would exceed) [A-Za-z #%]*(?:limit|Limit)[\w #%]*/,
-    /UseAdaptiveSizePolicy actions to meet [a-z* ]*$/,
+  unshared(
+    sure(
+      /(?:PS|CMS|ASPS)?AdaptiveSizePolicy::[^[]*/,
+      /AdaptiveSize(?:Start: #|Stop:) collection: #/,
+      /avg_survived_padded_avg: [\w #:]*$/,
+      /(?:PSScavenge: +|PSMarkSweep: +)?GC (?:time )?(?:overhead|is exceeding|would exceed) [A-Za-z #%]*(?:limit|Limit)[\w #%]*/,
+      /UseAdaptiveSizePolicy actions to meet [a-z* ]*$/,
+    ),
   ),
   generic(
     /GC overhead \(%\)$/,
@@ -57,10 +59,12 @@ export const skippedRules: readonly Rule[] = [
     /(?:Eden|Old|Survivor), (?:from|to)\b[a-z ,]*:$/,
   ),
   // PrintTLAB, PrintPLAB, PrintOldPLAB, PrintPromotionFailure
-  sure(
-    /TLAB(?:: (?:gc|fill|slow) thread| totals): [\w #:%[\]]*$/,
-    /\(plab_sz = # +desired_plab_sz = #\)/,
-    /\(#: promotion failure size = #\)/,
+  unshared(
+    sure(
+      /TLAB(?:: (?:gc|fill|slow) thread| totals): [\w #:%[\]]*$/,
+      /\(plab_sz = # +desired_plab_sz = #\)/,
+      /\(#: promotion failure size = #\)/,
+    ),
   ),
   generic(/#\[#\]: #\/#\/#$|\[#\]: #$/),
   // PrintFLSStatistics, PrintFLSCensus
@@ -81,8 +85,12 @@ export const skippedRules: readonly Rule[] = [
     /\((?:cardTable|modUnionTable): # cards(?:, re-scanned # cards, # iterations)?\)/,
     /\(re-scanned # dirty cards in [a-z ]+\)/,
     /\[# iterations, # waits, # cards\)\]/,
-    /CMSCollector(?: shouldConcurrentCollect: #|: collect [a-zA-Z .]+)$/,
-    /Work queue overflow \([a-z_ ]+\)[a-z_ =#,]*/,
+  ),
+  unshared(
+    sure(
+      /CMSCollector(?: shouldConcurrentCollect: #|: collect [a-zA-Z .]+)$/,
+      /Work queue overflow \([a-z_ ]+\)[a-z_ =#,]*/,
+    ),
   ),
   generic(
     /(?:time_until_cms_gen_full |metadata initialized |(?:contiguous_available|initiatingOccupancy)=)#$/,
@@ -120,8 +128,10 @@ export const skippedRules: readonly Rule[] = [
   ),
   generic(/Of # completed buffers:$|Did # coarsenings\.$|Concurrent marking:$/),
   // PrintSafepointStatistics
+  unshared(
+    sure(/vmop +\[threads: total initially_running wait_to_block\] +\[time: spin block sync cleanup vmop\][a-z_ ]*$/),
+  ),
   sure(
-    /vmop +\[threads: total initially_running wait_to_block\] +\[time: spin block sync cleanup vmop\][a-z_ ]*$/,
     /[A-Za-z#_ ]{1,40}\[(?: +#){3} +\] +\[(?: +#){5} +\](?: +#)?$/,
     /Polling page always armed$|# VM operations coalesced during safepoint$/,
     /Maximum (?:sync time|vm operation time \(except for Exit VM operation\)) +# ms$/,

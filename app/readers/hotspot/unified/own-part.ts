@@ -35,7 +35,7 @@ const OWN_PART = new RegExp(
     `GC Task Stats(?: ${QUEUE_LABEL})?`,
     String.raw`thr +q?push .*?(?:omax|ovflw-max)`,
     String.raw`--strong roots--|thr +ms +ms +% +ms +% +attempts`,
-    String.raw`Pause (?:Remark|Cleanup|(?:Init|Final) (?:Mark|Update Refs|Roots)|(?:Mark|Relocate) (?:Start|End))(?=[A-Za-z ]+$)`,
+    String.raw`Pause (?:Remark|Cleanup|Initial Mark|(?:Init|Final) (?:Mark|Update Refs|Roots)|(?:Mark|Relocate) (?:Start|End))(?=[A-Za-z ]+$)`,
   ].join('|'),
 );
 
