@@ -95,7 +95,7 @@ class Client {
   async stop(): Promise<void> {
     await this.group.detach();
     await this.poll();
-    for (const feed of this.group.feeds) await feed.close();
+    for (const feed of this.group.feeds) await feed.close?.();
     await this.group.cleanUp();
   }
 }
@@ -275,7 +275,7 @@ describe.skipIf(lacksJdk)(`attaching to a JVM ${lacksJdk}`, () => {
     symlinkSync(outside, planted);
 
     await expect(client.poll()).rejects.toThrow();
-    for (const feed of client.group.feeds) await feed.close();
+    for (const feed of client.group.feeds) await feed.close?.();
     await client.group.cleanUp();
     expect(existsSync(folder)).toBe(false);
     expect(readFileSync(outside, 'utf8')).toBe(SECRET);

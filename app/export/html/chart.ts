@@ -32,7 +32,7 @@ export const palette: Palette = {
 };
 
 const MARGIN = { left: 62, right: 14, top: 8, bottom: 22 };
-export const WIDE = 920;
+const WIDE = 920;
 export const HALF = 410;
 const MOST_LEGEND_ITEMS = 16;
 const CROWD = 600;

@@ -17,7 +17,7 @@ export type Step = () => void;
 export type Handlers = Readonly<Record<string, (element: Element, log: Log) => Step | null>>;
 
 /** What is known of one stop so far, beside the recorder's `collection`. */
-export class Stop {
+class Stop {
   kind = '';
   cause = '';
   reachMs = NaN;
