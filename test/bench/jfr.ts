@@ -72,6 +72,7 @@ async function bundleReader(folder: string): Promise<string> {
     build: {
       ssr: join(import.meta.dirname, 'jfr/read-all.ts'),
       outDir: join(folder, 'jfr-reader'),
+      emptyOutDir: true,
       minify: true,
       rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs', topLevelVar: false } },
     },

@@ -148,7 +148,7 @@ export class Cursor {
     return text;
   }
 
-  /** For a record whose last field is a string, whether that is written out. Before a key's last byte is its tag or a mark. */
+  /** Of a record that ends in a string: true only if that is no key, whose last byte follows a tag or a marked byte. */
   endsInLetters(): boolean {
     const byte = this.bytes[this.end - 2];
     return byte > StringTag.latin1 && byte < 0x80;
@@ -191,24 +191,8 @@ function earlierCopyOf(bytes: Uint8Array, from: number, to: number): number {
 }
 
 // V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
-const LONGEST_VARINT = new Array<number>(MAX_VARINT_BYTES).fill(0xc0);
-const SAMPLES: [steps: number[], bytes: number[]][] = [
-  [[stepOf(Step.varint, 0)], LONGEST_VARINT],
-  [[stepOf(Step.string, 0)], [StringTag.utf8, 1, 0]],
-  [[stepOf(Step.string)], [StringTag.pooled, 0]],
-  [[stepOf(Step.string)], [StringTag.utf16, 1, 0]],
-  [[stepOf(Step.flatArray, 8)], [1, 0, 0, 0, 0, 0, 0, 0, 0]],
-  [
-    [stepOf(Step.array, 1), stepOf(Step.byte)],
-    [1, 0],
-  ],
-];
-const sampleSteps = Int32Array.from(SAMPLES.flatMap(([steps]) => steps));
-const sampleBytes = Uint8Array.from(SAMPLES.flatMap(([, bytes]) => bytes));
-for (let round = 0; round < 16; round++) {
-  new Cursor(sampleBytes, 0, sampleBytes.length).follow(sampleSteps, scratch, 0);
-  new Cursor(sampleBytes, 0, sampleBytes.length).varint();
-}
+const LONGEST_VARINT = new Uint8Array(MAX_VARINT_BYTES).fill(0xc0);
+for (let round = 0; round < 16; round++) new Cursor(LONGEST_VARINT, 0, MAX_VARINT_BYTES).varint();
 
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {
