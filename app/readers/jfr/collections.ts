@@ -35,20 +35,21 @@ export class Collections {
     const allPauses: Part[] = [];
     const cycles: Part[] = [];
     const concurrent: Part[] = [];
-    for (const gc of finished) {
+    // Loops of `forEach` spare V8 compiling this function, which runs once a chunk, with all that it calls.
+    finished.forEach((gc) => {
       for (const pause of this.pausesOf(gc)) allPauses.push(pause);
       if (gc.summary && cycleKindOf(gc)) cycles.push(gc.summary);
       // Shenandoah records the parts of a concurrent phase as phases of their own.
       if (gc.concurrent.length > 0) for (const phase of outermost(gc.concurrent)) concurrent.push(phase);
-    }
+    });
     // CMS can run a young collection inside its remark.
     let pauses = outermost(allPauses);
     if (majorVersion <= LAST_NESTING_JDK) pauses = joinFailedYoung(pauses);
 
-    for (const part of inOrder(pauses.concat(cycles))) {
+    inOrder(pauses.concat(cycles)).forEach((part) => {
       if (part === part.gc.summary && !isOnePause(part.gc)) publishCycle(lanes, part);
       else this.publishPause(lanes, part, majorVersion);
-    }
+    });
     for (const phase of inOrder(concurrent)) {
       const head = lanes.headOf(phase, concurrentKindOf(phase), phase.gc.gcId);
       lanes.recorderFor(Track.concurrent, head).concurrent(head);

@@ -191,8 +191,18 @@ function earlierCopyOf(bytes: Uint8Array, from: number, to: number): number {
 }
 
 // V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
-const LONGEST_VARINT = new Uint8Array(MAX_VARINT_BYTES).fill(0xc0);
-for (let round = 0; round < 16; round++) new Cursor(LONGEST_VARINT, 0, MAX_VARINT_BYTES).varint();
+const SAMPLE = Uint8Array.of(...new Uint8Array(MAX_VARINT_BYTES).fill(0xc0), StringTag.utf8, 1, 0, 1, 0, 1, 0);
+const SAMPLE_STEPS = Int32Array.of(
+  stepOf(Step.string, 0),
+  stepOf(Step.flatArray, 1),
+  stepOf(Step.array, 1),
+  stepOf(Step.byte),
+);
+for (let round = 0; round < 16; round++) {
+  const cursor = new Cursor(SAMPLE, 0, SAMPLE.length);
+  cursor.varint();
+  cursor.follow(SAMPLE_STEPS, scratch, 0);
+}
 
 /** A cursor inside the record at `offset`, after its size and type. */
 export function openRecord(bytes: Uint8Array, offset: number, chunkSize: number, typeId: number): Cursor {

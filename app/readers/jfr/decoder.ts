@@ -1,3 +1,4 @@
+import { entryOf } from '../../maps';
 import { Cursor, Damage, openRecord } from './cursor';
 import { CHECKPOINT_TYPE_ID, type Metadata, type Shape, type Type } from './metadata';
 import { Stacks } from './stacks';
@@ -8,10 +9,10 @@ import { asText, type Struct, type Value } from './value';
 /** The longest real chain is stack, method, class, symbol, string. */
 const MAX_CHAIN = 8;
 
-interface Pool {
-  offsets: Map<number, number>;
-  values: Map<number, Value>;
-  stacks?: Stacks;
+class Pool {
+  readonly offsets = new Map<number, number>();
+  readonly values = new Map<number, Value>();
+  stacks: Stacks | null = null;
 }
 
 /** Decodes one chunk's values. Constants are only indexed until something names them. */
@@ -112,11 +113,7 @@ export class Decoder {
   private indexPool(cursor: Cursor): void {
     const type = this.metadata.types.get(cursor.varint());
     if (!type) throw new Damage('a constant pool has an unknown type');
-    const pool = this.pools.get(type.id) ?? {
-      offsets: new Map<number, number>(),
-      values: new Map<number, Value>(),
-    };
-    this.pools.set(type.id, pool);
+    const pool = entryOf(this.pools, type.id, () => new Pool());
     for (let left = cursor.count(); left > 0; left--) {
       pool.offsets.set(cursor.varint(), cursor.at);
       skip(cursor, type);
