@@ -41,6 +41,7 @@ export default defineConfig({
         // V8 folds a top-level `const` into the readers' loops, but not the `var` that it would become.
         output: {
           format: 'cjs',
+          charset: 'ascii',
           dynamicImportInCjs: false,
           entryFileNames: '[name].js',
           chunkFileNames: '[name]-[hash].js',

@@ -1,6 +1,7 @@
 import type { QueueFigures, QueueTableRow, Steals, ViewFigures, WorkerRow } from '../../api/figures';
 import { entryOf } from '../../maps';
 import { rowCount, type Run, type Slice } from '../../model/run';
+import { inBlocks } from '../../model/table';
 import { queueLayouts, type Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { blindSpotsOf, missingQueues, moreOnQueues } from '../missing';
@@ -109,14 +110,7 @@ function sumJobs(jobs: readonly Slice[], workerOf: (worker: number) => WorkerSum
   const sums = { idleMs: NaN, busyBesideIdleMs: 0, terminationAttempts: NaN, leastMs: 0, meanMs: 0, mostMs: 0 };
   for (const { tables, from, to } of jobs) {
     const job = tables.jobs.columns;
-    for (let row = from; row < to; row++) {
-      sums.idleMs = plus(sums.idleMs, job.idleMs[row]);
-      if (job.idleMs[row] >= 0) sums.busyBesideIdleMs += job.busyMs[row];
-      sums.terminationAttempts = plus(sums.terminationAttempts, job.terminationAttempts[row]);
-      sums.leastMs += job.leastMs[row];
-      sums.meanMs += job.meanMs[row];
-      sums.mostMs += job.mostMs[row];
-    }
+    inBlocks({ from, to }, (first, last) => addJobs(sums, job, first, last));
     const { worker, busyMs, idleMs, terminationAttempts } = tables.workerTimes.columns;
     for (let row = job.firstDetail[from]; row < job.firstDetail[to - 1] + job.detailCount[to - 1]; row++) {
       const sum = workerOf(worker[row]);
@@ -126,6 +120,18 @@ function sumJobs(jobs: readonly Slice[], workerOf: (worker: number) => WorkerSum
     }
   }
   return sums;
+}
+
+function addJobs(sums: JobSums, job: Tables['jobs']['columns'], from: number, to: number): void {
+  const { idleMs, busyMs, terminationAttempts, leastMs, meanMs, mostMs } = job;
+  for (let row = from; row < to; row++) {
+    sums.idleMs = plus(sums.idleMs, idleMs[row]);
+    if (idleMs[row] >= 0) sums.busyBesideIdleMs += busyMs[row];
+    sums.terminationAttempts = plus(sums.terminationAttempts, terminationAttempts[row]);
+    sums.leastMs += leastMs[row];
+    sums.meanMs += meanMs[row];
+    sums.mostMs += mostMs[row];
+  }
 }
 
 function sumQueueTables(

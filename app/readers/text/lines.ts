@@ -8,7 +8,6 @@ const BOM_LENGTH = 3;
 const CARRIAGE_RETURN = 13;
 const ESCAPE = '\x1b';
 const NO_BREAK_SPACE = '\xa0';
-const ODDITIES = ['\r', '\0', ESCAPE, NO_BREAK_SPACE];
 const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]*m`, 'g');
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
@@ -79,11 +78,9 @@ export class LineSplitter {
       end = text.indexOf('\n', start);
     }
     // Searching the chunk costs less than looking at each line.
-    const isPlain = text.length < MAX_LINE_LENGTH && !ODDITIES.some((oddity) => text.includes(oddity));
-    const hasMarkup = !isPlain && hasMarkupIn(text);
+    const hasMarkup = hasMarkupIn(text);
     for (; end >= 0; end = text.indexOf('\n', start)) {
-      if (isPlain) this.onLine(text, start, end);
-      else this.emit(text, start, end, hasMarkup);
+      this.emit(text, start, end, hasMarkup);
       start = this.shortcut(text, end + 1);
     }
     if (this.unfinished === '') this.unfinished = withoutNulRun(text.slice(start));

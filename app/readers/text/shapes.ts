@@ -5,10 +5,13 @@ import { endOf, skeletonOfLine, type Skeleton } from './skeleton';
 import { bytes, utf8 } from './utf8-view';
 
 const MAX_SHAPES = 20_000;
-const HISTORY_BITS = 12;
-const HISTORIES = 1 << HISTORY_BITS;
-/** A line stays in the history for two more. */
-const HISTORY_SHIFT = 4;
+/** The history holds the wordings of the last three lines, and stays a small integer. */
+const WORDING_BITS = 10;
+const HISTORY_MASK = (1 << (3 * WORDING_BITS)) - 1;
+const CONTEXT_BITS = 11;
+/** So many shapes are remembered to have followed each history. */
+const GUESSES = 6;
+const GOLDEN_RATIO = 0x9e3779b1 | 0;
 const HASH_FACTOR = 0x01000193;
 const NEWLINE = 10;
 const CARRIAGE_RETURN = 13;
@@ -36,10 +39,10 @@ export class Shapes<Plan> {
   nextLine = 0;
   private readonly byHash = new Map<number, Shape<Plan>>();
   private shapeCount = 0;
-  /** A hash of the last few lines' wordings, and the last two shapes that followed each such history. */
   private history = 0;
-  private readonly expected = new Array<Shape<Plan> | null>(HISTORIES).fill(null);
-  private readonly expectedBefore = this.expected.slice();
+  /** The shapes that followed each history, latest first, and where those of the present one begin. */
+  private readonly guesses = new Array<Shape<Plan> | null>(GUESSES << CONTEXT_BITS).fill(null);
+  private firstGuess = 0;
 
   /**
    * `plan` says what to do with lines like its sample. It must depend on nothing else.
@@ -52,7 +55,7 @@ export class Shapes<Plan> {
 
   planFor(text: string, start: number, end: number): Plan {
     utf8.select(text, start, end);
-    let shape = this.expected[this.history];
+    let shape = this.guesses[this.firstGuess];
     if (!shape || !this.matches(shape)) {
       const plan = this.shortcut?.(text.slice(start, end));
       if (plan !== undefined) return plan;
@@ -66,21 +69,28 @@ export class Shapes<Plan> {
    * is likely here, or else null. `lineEnd` and `nextLine` are then set.
    */
   likelyPlanAt(start: number, chunkEnd: number): Plan | null {
-    let shape = this.expected[this.history];
-    if (shape && this.fillsLine(shape, start, chunkEnd)) return this.advance(shape);
-    shape = this.expectedBefore[this.history];
-    return shape && this.fillsLine(shape, start, chunkEnd) ? this.advance(shape) : null;
+    for (let guess = this.firstGuess, last = guess + GUESSES; guess < last; guess++) {
+      const shape = this.guesses[guess];
+      if (!shape) break;
+      if (this.fillsLine(shape, start, chunkEnd)) return this.advance(shape);
+    }
+    return null;
   }
 
   private advance(shape: Shape<Plan>): Plan {
-    const { expected, history } = this;
-    if (expected[history] !== shape) {
-      this.expectedBefore[history] = expected[history];
-      expected[history] = shape;
-    }
-    this.history = ((history << HISTORY_SHIFT) ^ shape.wording) & (HISTORIES - 1);
+    if (this.guesses[this.firstGuess] !== shape) this.guessFirst(shape);
+    this.history = ((this.history << WORDING_BITS) | shape.wording) & HISTORY_MASK;
+    this.firstGuess = (Math.imul(this.history, GOLDEN_RATIO) >>> (32 - CONTEXT_BITS)) * GUESSES;
     this.numberCount = shape.numberCount;
     return shape.plan;
+  }
+
+  private guessFirst(shape: Shape<Plan>): void {
+    const { guesses, firstGuess } = this;
+    let guess = firstGuess;
+    while (guess < firstGuess + GUESSES - 1 && guesses[guess] !== shape) guess++;
+    for (; guess > firstGuess; guess--) guesses[guess] = guesses[guess - 1];
+    guesses[firstGuess] = shape;
   }
 
   private matches(shape: Shape<Plan>): boolean {
@@ -131,7 +141,7 @@ function wordingOfLine(): number {
   let hash = 0;
   for (let at = utf8.start; at < utf8.end; at++)
     if (bytes[at] > ZERO + 9) hash = Math.imul(hash ^ bytes[at], HASH_FACTOR);
-  return hash >>> (32 - HISTORY_BITS);
+  return hash >>> (32 - WORDING_BITS);
 }
 
 function keepsPins({ pins }: Shape<unknown>): boolean {
