@@ -42,6 +42,8 @@ const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
 
 /** From JDK 22, a message's further lines have blanks for decorators. */
 const CONTINUATION = /^\[ {4,}\]/;
+/** The banner or a stamp of JDK 8, whose logs need not wait for our patterns to compile. */
+const OLDER_LOG = /^(?:OpenJDK |Java HotSpot|\d[\d.,:T+-]*: )/;
 const SPACE = 32;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
@@ -199,7 +201,7 @@ export class UnifiedReader implements TextReader {
 
   private mayBeOurs(message: string): boolean {
     if (this.isTagged || message.startsWith('GC(')) return true;
-    return !message.includes(OVERLONG_PADDING) && this.anyLoose.test(message);
+    return !OLDER_LOG.test(message) && !message.includes(OVERLONG_PADDING) && this.anyLoose.test(message);
   }
 
   private planFor(sample: Sample): Plan {
