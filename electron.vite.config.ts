@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
@@ -23,6 +24,7 @@ const compiledCommonJs: Plugin = {
 export default defineConfig({
   main: {
     plugins: [compiledCommonJs],
+    resolve: { alias: { 'buffer-crc32': resolve('main/sessions/zip-checksum.ts') } },
     build: {
       // The command line runs on plain Node too.
       target: 'node20',

@@ -16,6 +16,9 @@ type AnyCells = Cells<ColumnType>;
 export type Schema = Readonly<Record<string, ColumnType>>;
 export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
 
+/** Most tables of a dataset stay empty, and a log of many restarts has thousands of datasets. */
+const NO_CELLS = Object.fromEntries(Object.entries(columnTypes).map(([type, { Cells }]) => [type, new Cells(0)]));
+
 // Untouched pages cost no memory, so growing steeply saves copies for free.
 const GROWTH = 8;
 const FIRST_CAPACITY = 16;
@@ -31,7 +34,7 @@ export class Table<S extends Schema> {
   private filled = 0;
 
   constructor(private readonly schema: S) {
-    const empty = Object.entries(schema).map(([name, type]) => [name, new columnTypes[type].Cells(0)]);
+    const empty = Object.entries(schema).map(([name, type]) => [name, NO_CELLS[type]]);
     this.columns = Object.fromEntries(empty) as Columns<S>;
   }
 

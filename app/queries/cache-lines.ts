@@ -137,6 +137,9 @@ function percentOf(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
+/** Made on first use: that takes longer than judging a line. */
+let lists: Intl.ListFormat | undefined;
+
 function listOf(offsets: readonly CacheLineOffset[]): string {
-  return new Intl.ListFormat('en-GB').format(offsets.map(({ offset }) => `0x${offset.toString(16)}`));
+  return (lists ??= new Intl.ListFormat('en-GB')).format(offsets.map(({ offset }) => `0x${offset.toString(16)}`));
 }

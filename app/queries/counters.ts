@@ -45,13 +45,19 @@ export function counterTraces(run: Run, buckets: Buckets): Trace[] {
     if (slice.placement.dataset.clock === 'order') continue;
     const { end, duration, kind, unit, value } = slice.tables.gauges.columns;
     const ratios = new Map<string, Ratios>();
-    const add = (name: string, row: number, dividend: number, divisor: number): void =>
-      entryOf(ratios, name, () => new Ratios(buckets)).add(end[row] + slice.shift, dividend, divisor);
-
-    visitCorePairs(run, slice, ({ label }, pair, row) => add(label, row, pair.cycles, pair.instructions));
-    for (let row = slice.from; row < slice.to; row++) {
+    const named = (name: string): Ratios => entryOf(ratios, name, () => new Ratios(buckets));
+    const rateAt = (row: number): Ratios => {
       const [event, eventUnit] = [run.strings.textOf(kind[row]), run.strings.textOf(unit[row])];
-      add(eventUnit ? `${event} (${eventUnit}/s)` : `${event}/s`, row, value[row], duration[row] / 1000);
+      return named(eventUnit ? `${event} (${eventUnit}/s)` : `${event}/s`);
+    };
+
+    visitCorePairs(run, slice, ({ label }, pair, row) =>
+      named(label).add(end[row] + slice.shift, pair.cycles, pair.instructions),
+    );
+    const byEventAndUnit: (Ratios | undefined)[][] = [];
+    for (let row = slice.from; row < slice.to; row++) {
+      const rate = ((byEventAndUnit[kind[row]] ??= [])[unit[row]] ??= rateAt(row));
+      rate.add(end[row] + slice.shift, value[row], duration[row] / 1000);
     }
     for (const [name, ratio] of ratios) entryOf(pieces, name, () => []).push(ratio.points());
   }
@@ -112,7 +118,7 @@ function visitCorePairs(run: Run, slice: Slice, visit: (event: CoreEvent, pair: 
   const events = new Map<StringId, CoreEvent | null>();
   const pairs = new Map<string, Partial<CorePair>>();
   for (let row = slice.from; row < slice.to; row++) {
-    if (!Object.is(moment[row], moment[row - 1])) pairs.clear();
+    if (pairs.size > 0 && !Object.is(moment[row], moment[row - 1])) pairs.clear();
     const event = entryOf(events, kind[row], () => coreEventOf(run.strings.textOf(kind[row])));
     if (!event) continue;
     const pair = entryOf(pairs, event.label, (): Partial<CorePair> => ({}));

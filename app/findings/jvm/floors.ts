@@ -1,3 +1,4 @@
+import { groupBy } from '../../maps';
 import type { Slice } from '../../model/run';
 import { firstAtLeast, inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
@@ -43,8 +44,9 @@ export function heapFloors(gc: Survey): Floors[] {
       const isYoung = name.includes('Young') || (isGenerational && name === 'Garbage Collection');
       return isYoung ? YOUNG : WHOLE.test(name) ? EVERYTHING : NOTHING;
     };
+    const remarksByVm = groupBy(gc.rows('remark'), ({ slice }) => slice.tables);
     return run.slices('heap', range).map((slice) => {
-      const own = gc.rows('remark').filter((among) => among.slice.tables === slice.tables);
+      const own = remarksByVm.get(slice.tables) ?? [];
       const remarks = own.length === 1 ? own[0].rows : own.flatMap(({ rows }) => rows);
       const rows = floorRows(slice, remarks, collected, collectedBy);
       const { before, after, capacity, allocatedDuring } = slice.tables.heap.columns;

@@ -12,6 +12,7 @@ const MFA_PARTS = new RegExp(String.raw`^\{\s*(${ATOM}),\s*(${ATOM}),\s*(\d+)`);
 const QUOTED = new RegExp(QUOTED_ATOM, 'g');
 const SIMPLE_VALUE = String.raw`(?:${ATOM}|\d+|${PID_OR_PORT}|#Ref<[\d.]+>|\.\.\.)`;
 const TERM_PIECE = new RegExp(String.raw`^(?:[\s{}[\],|]|${SIMPLE_VALUE}(?=[}\],|]|$))+\.?$`);
+const MAY_BE_ELIXIR = /[:A-Z]/;
 const ELIXIR_TOKEN = new RegExp(
   String.raw`${QUOTED_ATOM}|:"(?<quoted>(?:[^"\\]|\\.)*)"|:(?<atom>[a-z_][\w@]*[?!]?)|(?<key>\b[a-z_]+):(?= |$)|#PID|(?<![#\w])(?<alias>[A-Z][\w.]*)`,
   'g',
@@ -34,6 +35,7 @@ export function functionName(term: string): string {
 
 /** Spells Elixir's atoms and pids as Erlang does, and `key: value` as `key, value`. Erlang's text stays as it is. */
 export function inErlangSpelling(text: string): string {
+  if (!MAY_BE_ELIXIR.test(text)) return text;
   return text.replace(ELIXIR_TOKEN, (token: string, quoted?: string, atom?: string, key?: string, alias?: string) => {
     if (key) return `${key},`;
     if (alias) return `'${ELIXIR_PREFIX}${alias}'`;
@@ -51,7 +53,9 @@ export function continuesTerm(text: string): boolean {
 /** How many more brackets the text opens than it closes. */
 export function bracketsOpened(text: string): number {
   let depth = 0;
-  for (const character of text.replace(QUOTED, '')) {
+  const bare = text.includes("'") ? text.replace(QUOTED, '') : text;
+  for (let at = 0; at < bare.length; at++) {
+    const character = bare[at];
     if (character === '{' || character === '[') depth++;
     else if (character === '}' || character === ']') depth--;
   }

@@ -27,6 +27,9 @@ export class Opaque {
 /** The message is the rest of a sentence about whatever held the term: "is cut short". */
 export class TermError extends Error {}
 
+/** Gives what to keep of a list, as soon as it is decoded. The outermost term has depth 1. */
+export type Reviver = (list: Term[], depth: number) => Term;
+
 export interface TermLimits {
   bytes: number;
   depth: number;
@@ -51,16 +54,16 @@ const TAG = {
 } as const;
 
 /** The one term that `term_to_binary` made these bytes of. Throws only `TermError`. */
-export function decodeTerm(bytes: Uint8Array, limits = TERM_LIMITS): Term {
-  const terms = decodeTerms(bytes, limits);
+export function decodeTerm(bytes: Uint8Array, limits = TERM_LIMITS, revive?: Reviver): Term {
+  const terms = decodeTerms(bytes, limits, revive);
   if (terms.length !== 1) throw new TermError(terms.length === 0 ? 'is cut short' : 'holds more than one term');
   return terms[0];
 }
 
 /** Terms that follow each other, each with its version byte. */
-export function decodeTerms(bytes: Uint8Array, limits = TERM_LIMITS): Term[] {
+export function decodeTerms(bytes: Uint8Array, limits = TERM_LIMITS, revive?: Reviver): Term[] {
   if (bytes.length > limits.bytes) throw new TermError(`holds a term of more than ${limits.bytes} bytes`);
-  return new Decoder(bytes, limits).all();
+  return new Decoder(bytes, limits, revive).all();
 }
 
 class Decoder {
@@ -72,6 +75,7 @@ class Decoder {
   constructor(
     private readonly bytes: Uint8Array,
     private readonly limits: TermLimits,
+    private readonly revive: Reviver = (list) => list,
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
@@ -116,7 +120,7 @@ class Decoder {
       case TAG.list: {
         const items = this.many(this.uint(4), depth);
         const [tail] = this.many(1, depth);
-        return Array.isArray(tail) && tail.length === 0 ? items : opaque('#ImproperList');
+        return Array.isArray(tail) && tail.length === 0 ? this.revive(items, depth) : opaque('#ImproperList');
       }
       case TAG.pid: case TAG.oldPid:
         this.many(1, depth);
@@ -165,7 +169,9 @@ class Decoder {
   }
 
   private latin1(length: number): string {
-    return this.take(length).reduce((text, code) => text + String.fromCharCode(code), '');
+    let text = '';
+    for (let index = this.skip(length); index < this.at; index++) text += String.fromCharCode(this.bytes[index]);
+    return text;
   }
 
   private uint(length: number): number {

@@ -1,3 +1,4 @@
+import { detach } from '../../../model/strings';
 import { unquote } from '../syntax';
 import { namesOf, UNKNOWN_WINDOW, type Row, type Window } from './printout';
 
@@ -26,6 +27,10 @@ const HISTOGRAM = /(?<!\s)\s*(?:histogram.*|\|[ .xX]*\|)$/;
 /** lcnt widens a column to fit its cells up to this, so only here do cells touch without being cut. */
 const WIDEST_COLUMN = 80;
 const DURATION_ROUNDING = 0.00005;
+
+/** A series repeats a few headers, which differ in the widths of their columns. */
+const knownHeaders = new Map<string, Columns | 'cut' | null>();
+const MOST_HEADERS = 1000;
 
 /** The lock that a table without those columns is about. */
 export interface Subject {
@@ -58,6 +63,13 @@ export class Columns {
   /** `cut` for a header whose columns are so narrow that they run into each other. */
   static fromHeader(text: string): Columns | 'cut' | null {
     if (!LOOKS_LIKE_HEADER.test(text)) return null;
+    if (knownHeaders.size > MOST_HEADERS) knownHeaders.clear();
+    let known = knownHeaders.get(text);
+    if (known === undefined) knownHeaders.set((text = detach(text)), (known = Columns.parseHeader(text)));
+    return known;
+  }
+
+  private static parseHeader(text: string): Columns | 'cut' | null {
     const words = text.trim().replace(/\s+/g, ' ');
     const headings: string[] = words.match(HEADING) ?? [];
     const intact = headings.every((heading) => Object.hasOwn(CELLS, heading)) && headings.join(' ') === words;
@@ -71,28 +83,23 @@ export class Columns {
   parse(text: string, subject: Subject | null): Row | 'cut' | null {
     const cells: Partial<Record<string, string>> | undefined = this.pattern.exec(text)?.groups;
     if (!cells) return null;
-    const [tries, collisions, ratio, time, duration] = ['tries', 'collisions', 'ratio', 'time', 'duration'].map(
-      (name) => Number(cells[name]),
-    );
-    const isRatioWrong = tries > 0 && Math.abs((100 * collisions) / tries - ratio) > 0.001;
+    const tries = Number(cells.tries);
+    const collisions = Number(cells.collisions);
+    const waitMs = Number(cells.time) / 1000;
+    const isRatioWrong = tries > 0 && Math.abs((100 * collisions) / tries - Number(cells.ratio)) > 0.001;
     if (isRatioWrong || this.hasFullCell(text)) return 'cut';
 
     const printedId = cells.id ?? subject?.id ?? '';
     const location = cells.location?.replace(/['"]/g, '');
-    return {
-      ...namesOf(unquote(cells.name ?? subject?.name ?? ''), unquote(printedId), location),
-      printedId,
-      tries,
-      collisions,
-      waitMs: time / 1000,
-      window: windowOf(time / 1000, duration),
-    };
+    const { name, id, site } = namesOf(unquote(cells.name ?? subject?.name ?? ''), unquote(printedId), location);
+    return { name, id, site, printedId, tries, collisions, waitMs, window: windowOf(waitMs, Number(cells.duration)) };
   }
 
   /** Whether a row lies under its headings, and some cell fills its column to the one before. */
   hasFullCell(text: string): boolean {
     const { ends } = this;
-    if (text.replace(HISTOGRAM, '').length !== ends.at(-1)) return false;
+    const cells = text.endsWith('|') || text.includes('histogram') ? text.replace(HISTOGRAM, '') : text;
+    if (cells.length !== ends.at(-1)) return false;
     return ends.some(
       (end, index) => index > 0 && end - ends[index - 1] < WIDEST_COLUMN && text[ends[index - 1]] !== ' ',
     );

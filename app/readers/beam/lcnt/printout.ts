@@ -40,11 +40,11 @@ export function keyOf({ name, id, site }: LockCounts): string {
 }
 
 /** Adds a lock to the sums, in which the stripes of one table fall together. */
-export function addTo(sums: Map<string, LockCounts>, lock: LockCounts): void {
+export function addTo(sums: Map<string, LockCounts>, lock: LockCounts, key = keyOf(lock)): void {
   const { name, id, site, tries, collisions, waitMs } = lock;
-  const sum = sums.get(keyOf(lock));
+  const sum = sums.get(key);
   if (sum) for (const counter of COUNTERS) sum[counter] += lock[counter];
-  else sums.set(keyOf(lock), { name, id, site, tries, collisions, waitMs });
+  else sums.set(key, { name, id, site, tries, collisions, waitMs });
 }
 
 /** One table, or whatever else one call of lcnt prints. */

@@ -210,8 +210,11 @@ export class LcntReader implements TextReader {
   /** Pooling names as they are read gives them the same ids wherever the text is cut, and lets go of the chunk. */
   private pooled(row: Row): Row {
     const { strings } = this.context;
-    for (const name of ['name', 'id', 'site', 'printedId'] as const)
-      row[name] = strings.textOf(strings.idOf(row[name]));
+    const pooled = (text: string): string => strings.textOf(strings.idOf(text));
+    row.name = pooled(row.name);
+    row.id = pooled(row.id);
+    row.site = pooled(row.site);
+    row.printedId = pooled(row.printedId);
     return row;
   }
 }

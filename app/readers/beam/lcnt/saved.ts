@@ -1,6 +1,16 @@
 import { emptyStamp } from '../../../model/time';
 import type { BinaryFormat, BinaryReader, ReaderContext } from '../../reader';
-import { decodeTerm, encodeTerm, Opaque, TERM_LIMITS, TermError, Tuple, tuple, type Term } from '../terms';
+import {
+  decodeTerm,
+  encodeTerm,
+  Opaque,
+  TERM_LIMITS,
+  TermError,
+  Tuple,
+  tuple,
+  type Reviver,
+  type Term,
+} from '../terms';
 import { rowOf, waitedLocks, type RawLock } from './collected';
 import { Printout } from './printout';
 import { FORMAT_NAME } from './reader';
@@ -8,6 +18,8 @@ import { Series } from './series';
 
 /** How `term_to_binary({"1.0", _})` begins. */
 const MAGIC = [131, 104, 2, 107, 0, 3, 49, 46, 48];
+/** In `{Version, [{locks, [Lock]}]}`. */
+const LOCK_DEPTH = 5;
 const NOT_LCNT = 'is not what lcnt:save writes';
 
 interface Saved {
@@ -43,7 +55,7 @@ class WholeFile implements BinaryReader {
     this.chunks = [];
     this.length = 0;
     try {
-      this.use(savedOf(decodeTerm(bytes)));
+      this.use(savedIn(bytes));
     } catch (error) {
       if (!(error instanceof TermError)) throw error;
       this.fail(error.message);
@@ -68,7 +80,7 @@ function countOf(term: Term | undefined): number {
 function property(list: Term | undefined, key: string): Term | undefined {
   return listOf(list)
     .map(itemsOf)
-    .find(([name]) => name === key)?.[1];
+    .find((items) => items[0] === key)?.[1];
 }
 
 function labelOf(term: Term | undefined): string {
@@ -76,17 +88,23 @@ function labelOf(term: Term | undefined): string {
   return typeof term === 'string' ? term : '';
 }
 
-function savedOf(term: Term): Saved {
-  const [, state] = itemsOf(term);
-  const locks = listOf(property(state, 'locks')).map((lock): RawLock => {
-    const places = listOf(property(lock, 'stats')).map(itemsOf);
-    // Each place is {stats, File, Line, Tries, Collisions, Microseconds, ...}.
-    const [tries, collisions, waitUs] = [3, 4, 5].map((field) =>
-      places.reduce((sum: number, place) => sum + countOf(place[field]), 0),
-    );
-    return { name: labelOf(property(lock, 'name')), id: labelOf(property(lock, 'id')), tries, collisions, waitUs };
-  });
-  return { windowUs: countOf(property(state, 'duration')), locks: waitedLocks(locks) };
+function lockOf(lock: Term): RawLock {
+  const places = listOf(property(lock, 'stats')).map(itemsOf);
+  // Each place is {stats, File, Line, Tries, Collisions, Microseconds, ...}.
+  const [tries, collisions, waitUs] = [3, 4, 5].map((field) =>
+    places.reduce((sum: number, place) => sum + countOf(place[field]), 0),
+  );
+  return { name: labelOf(property(lock, 'name')), id: labelOf(property(lock, 'id')), tries, collisions, waitUs };
+}
+
+/** Each lock is summed up as it is decoded, and not kept. Whole, they take twenty times their bytes. */
+function savedIn(bytes: Uint8Array): Saved {
+  const decoded: RawLock[] = [];
+  const revive: Reviver = (list, depth) => (depth === LOCK_DEPTH ? decoded.push(lockOf(list)) : list);
+  const [, state] = itemsOf(decodeTerm(bytes, TERM_LIMITS, revive));
+  const locks = listOf(property(state, 'locks'));
+  if (locks.length !== decoded.length) throw new TermError(NOT_LCNT);
+  return { windowUs: countOf(property(state, 'duration')), locks: waitedLocks(decoded) };
 }
 
 function createReader(context: ReaderContext): BinaryReader {

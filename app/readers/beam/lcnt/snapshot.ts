@@ -61,11 +61,11 @@ export class Snapshot {
 
   add(printout: Printout): void {
     const { top } = printout;
-    const topKey = top && top.waitMs > 0 ? `${keyOf(top)} ${top.tries} ${top.waitMs}` : null;
+    const topKey = printout.isOfOneLock && top && top.waitMs > 0 ? `${keyOf(top)} ${top.tries} ${top.waitMs}` : null;
     let view = this.views.at(-1);
     if (!view || !(printout.isOfOneLock && view.first.isOfOneLock) || (topKey && view.tops.has(topKey)))
       this.views.push((view = { first: printout, locks: new Map(), tops: new Set() }));
-    for (const lock of printout.locks.values()) addTo(view.locks, lock);
+    for (const [key, lock] of printout.locks) addTo(view.locks, lock, key);
     if (topKey) view.tops.add(topKey);
 
     if (printout.window.errorMs < this.window.errorMs) this.window = printout.window;

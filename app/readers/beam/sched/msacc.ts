@@ -76,8 +76,8 @@ class MsaccReader implements TextReader {
   private readRow(text: string, line: Line): boolean {
     const row = ROW.exec(text);
     if (!row) return false;
-    const [, name, id, cells] = row;
-    const type = THREAD_TYPES.find(([start]) => name.startsWith(start))?.[1];
+    const { 1: name, 2: id, 3: cells } = row;
+    const type = THREAD_TYPES.find(({ 0: start }) => name.startsWith(start))?.[1];
     const percents = cells.match(SHARE) ?? [];
     if (!type || percents.length !== this.states.length) return false;
     // The averages by type are used only where no thread is listed.
@@ -91,9 +91,10 @@ class MsaccReader implements TextReader {
       shares[column] = (shares[column] ?? 0) + share;
       if (state === 'sleep' || state === 'busy_wait') idle += share;
     });
+    shares.utilisation = Math.max(0, 1 - idle);
     this.hasThreads ||= Boolean(id);
     this.lastWorker = id === '**' ? this.lastWorker + 1 : Number(id ?? 0);
-    this.samples.addThread(type, this.lastWorker, { ...shares, utilisation: Math.max(0, 1 - idle) }, line);
+    this.samples.addThread(type, this.lastWorker, shares, line);
     return true;
   }
 }

@@ -44,7 +44,8 @@ export class SampleWriter {
     const thread = schedulers.add();
     schedulers.columns.type[thread] = this.context.strings.idOf(type);
     schedulers.columns.worker[thread] = worker;
-    for (const [name, share] of Object.entries(shares)) schedulers.columns[name as keyof Shares][thread] = share;
+    let name: keyof Shares;
+    for (name in shares) schedulers.columns[name][thread] = shares[name] ?? NaN;
     schedulerSamples.columns.detailCount[this.row]++;
     schedulerSamples.columns.line[this.row] = line.number;
   }

@@ -1,4 +1,5 @@
 import { textOf, type Line, type ReaderContext, type TextFormat, type TextReader, type Verdict } from '../../reader';
+import { matchesOf } from '../../text/matches';
 import { stampOf } from '../../text/stamp-line';
 import { isWrapped, wrappers } from '../../text/wrappers';
 import { REPLAYED, Timeline } from '../../timeline';
@@ -25,6 +26,8 @@ const BLIND_SPOT = 'Only collections and schedules over the system monitor’s t
 
 interface Message {
   text: string;
+  /** How many brackets are open. */
+  depth: number;
   date: string | null;
   firstLine: number;
 }
@@ -55,12 +58,20 @@ class SystemMonitorReader implements TextReader {
       if (hasWrapper(text)) return 'unread';
       const headerDate = line.number - this.header.line <= HEADER_REACH ? this.header.date : null;
       const date = leadingDate(text) ?? headerDate;
-      return this.readMessage({ text: inErlangSpelling(text.slice(start)), date, firstLine: line.number }, line);
+      const piece = inErlangSpelling(text.slice(start));
+      return this.readMessage({ text: piece, depth: bracketsOpened(piece), date, firstLine: line.number }, line);
     }
     const { unfinished } = this;
     if (unfinished && line.number - unfinished.firstLine < LONGEST_MESSAGE_LINES) {
-      const piece = inErlangSpelling(text.replace(WORDS_AFTER, ''));
-      if (continuesTerm(piece)) return this.readMessage({ ...unfinished, text: unfinished.text + piece }, line);
+      const piece = inErlangSpelling(text.includes(']}') ? text.replace(WORDS_AFTER, '') : text);
+      if (continuesTerm(piece)) {
+        unfinished.text += piece;
+        // A quoted atom can hold brackets, and may have begun on an earlier line.
+        unfinished.depth = piece.includes("'")
+          ? bracketsOpened(unfinished.text)
+          : unfinished.depth + bracketsOpened(piece);
+        return this.readMessage(unfinished, line);
+      }
     }
     const date = reportHeaderDate(text);
     if (!date) return 'unread';
@@ -75,15 +86,15 @@ class SystemMonitorReader implements TextReader {
 
   private readMessage(message: Message, line: Line): Verdict {
     const { text, date } = message;
-    this.unfinished = bracketsOpened(text) > 0 ? message : null;
+    this.unfinished = message.depth > 0 ? message : null;
     if (this.unfinished) return 'private';
     const found = (SENT.exec(text) ?? WORDED.exec(text))?.groups;
     const timeout = TIMEOUT.exec(text)?.[1];
     // Such as `large_heap` and `busy_port`, which are no pauses.
     if (!found || !timeout) return 'private';
 
-    const functions = [...text.matchAll(FUNCTION)];
-    const details = [...functions, ...text.matchAll(SIZE)].map(([, key, value]) => `,{${key},${value}}`).join('');
+    const functions = matchesOf(FUNCTION, text);
+    const details = [...functions, ...matchesOf(SIZE, text)].map(([, key, value]) => `,{${key},${value}}`).join('');
     this.bareMessage = `${date ? `${date} ` : ''}{monitor,${found.process},${found.kind},[{timeout,${timeout}}${details}]}`;
 
     const { timeline } = this;

@@ -1,4 +1,5 @@
 import { textOf, type Line, type ReaderContext, type TextFormat, type TextReader, type Verdict } from '../../reader';
+import { matchesOf } from '../../text/matches';
 import { positionOfStampLine } from '../stamps';
 import { SampleWriter } from './samples';
 
@@ -30,7 +31,7 @@ class UtilizationReader implements TextReader {
   read(line: Line): Verdict {
     const text = textOf(line);
     if (!LINE.test(text)) return text === ']' && this.firstIds.size > 0 ? 'known' : 'unread';
-    for (const [, kind, id, share] of text.matchAll(ITEMS)) {
+    for (const { 1: kind, 2: id, 3: share } of matchesOf(ITEMS, text)) {
       const type = TYPES[kind];
       if (type && id) this.addScheduler(type, Number(id), Number(share), line);
     }
