@@ -13,13 +13,7 @@ export interface Line {
   lastStamp?: { stamp: Stamp; line: number };
 }
 
-/** Storing a fresh text in a long-lived object costs V8 more than reading a short line, so it is stored once. */
-export function moveLine(line: Line, text: string, start: number, end: number, number: number): void {
-  if (line.text !== text) line.text = text;
-  line.start = start;
-  line.end = end;
-  line.number = number;
-}
+export type LineNumber = Pick<Line, 'number'>;
 
 export function textOf(line: Line): string {
   return line.text.slice(line.start, line.end);
@@ -36,10 +30,10 @@ export type Verdict = 'known' | 'private' | 'unread';
 export interface TextReader {
   read(line: Line): Verdict;
   /**
-   * A shortcut through the chunk that `utf8` holds: reads whole lines from `start` on as `read` would, for as
+   * A shortcut through the piece that `utf8` has loaded: reads whole lines from `start` on as `read` would, for as
    * long as they are `known` and as expected. It counts them in the source, and returns where the next begins.
    */
-  readOn?(chunk: string, start: number): number;
+  readOn?(start: number, limit: number): number;
   /**
    * What of the last `known` line may be shared, for formats whose lines can mix evidence with the
    * service's data. Reading the result must give the same rows. By default, the whole line.

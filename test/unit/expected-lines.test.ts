@@ -1,12 +1,11 @@
-// The HotSpot readers have a shortcut for runs of expected lines. Small chunks never take it, so they are the reference.
+// The HotSpot readers have a shortcut for runs of expected lines. UTF-16 never takes it, so it is the reference.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fixturePath } from '../support/report';
-import { cutAt, rowsOf } from '../support/rows';
+import { rowsOf } from '../support/rows';
 import { samples } from '../support/samples';
 
-const SMALL_CHUNK = 4000;
 const logs = samples.filter((path) => /^(?:jvm|legacy|task-queues)\/.*\.log$/.test(path));
 
 const mishaps: ((line: string) => string)[] = [
@@ -22,6 +21,12 @@ const mishaps: ((line: string) => string)[] = [
   (line) => line.replace(/\d+(?=\D*$)/, '12345'),
   (line) => `\x1b[32m${line}\x1b[0m`,
   (line) => `\0\0${line}`,
+  (line) => `${line} für 5 €`,
+  (line) => line.replace(/\d/, ''),
+  (line) => line.replace(/\d/, 'x'),
+  (line) => line.replace(/\.(\d)/, '$1.'),
+  (line) => line.replace(/\[gc[\w,]*/, '[os'),
+  (line) => line.replace(/\[gc[\w, ]*\]/, ''),
 ];
 
 test.each(logs)('%s gives the same rows in runs as line by line, whatever befalls its lines', (path) => {
@@ -33,9 +38,10 @@ test.each(logs)('%s gives the same rows in runs as line by line, whatever befall
   const readsAlike = fc.property(damage, (changes) => {
     const damaged = [...lines];
     for (const [index, mishap] of changes) damaged[index] = mishap(damaged[index]);
-    const bytes = Buffer.from(damaged.join('\n'));
-    const cuts = Array.from({ length: bytes.length / SMALL_CHUNK }, (_, index) => (index + 1) * SMALL_CHUNK);
-    expect(rowsOf([bytes])).toEqual(rowsOf(cutAt(bytes, cuts)));
+    // The first piece of a file is always read as text.
+    const text = `\ufeff${damaged.join('\n')}`;
+    const bytes = Buffer.from(text);
+    expect(rowsOf([bytes.subarray(0, 100), bytes.subarray(100)])).toEqual(rowsOf([Buffer.from(text, 'utf16le')]));
   });
   fc.assert(readsAlike, { seed: 2027, numRuns: 3 });
 });

@@ -35,9 +35,11 @@ export class Dispatcher {
   }
 
   /** Lets the reader at work take the lines that it expects. See `TextReader.readOn`. */
-  readOn(chunk: string, start: number): number {
+  readOn(piece: Uint8Array, start: number): number {
     const { active } = this;
-    return active.readOn && this.usual.length === 0 && utf8.holds(chunk) ? active.readOn(chunk, start) : start;
+    if (!active.readOn || this.usual.length > 0) return start;
+    utf8.load(piece);
+    return active.readOn(start, piece.length);
   }
 
   /** The part of a `known` line that may be shared. */

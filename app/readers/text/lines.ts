@@ -3,7 +3,6 @@ import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 /** Longer lines are cut here. No VM writes one of a hundredth the size. */
 export const MAX_LINE_LENGTH = 1 << 20;
 
-const KEPT_LENGTH = 128 * 1024;
 const BOM_LENGTH = 3;
 const CARRIAGE_RETURN = 13;
 const ESCAPE = '\x1b';
@@ -12,28 +11,19 @@ const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]*m`, 'g');
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 export type LineHandler = (text: string, start: number, end: number) => void;
-/** May take whole lines of a chunk from `start` on, and returns where the first that it leaves begins. */
-export type Shortcut = (chunk: string, start: number) => number;
 
 /** Cuts one file's bytes into lines, wherever its chunks end. */
 export class LineSplitter {
   private decoder: InstanceType<typeof TextDecoder> | null = null;
   private head: Uint8Array = new Uint8Array(0);
   private unfinished = '';
-  private readonly recent: string[] = [];
-  private recentLength = 0;
+  private lastText = '';
 
   /** Pass `encoding` only to start in the middle of a file, past its byte-order mark. */
   constructor(
     private readonly onLine: LineHandler,
     public encoding: Encoding | null = null,
-    private readonly shortcut: Shortcut = (_chunk, start) => start,
   ) {}
-
-  /** The end of the text so far. */
-  get lastText(): string {
-    return this.recent.join('').slice(-KEPT_LENGTH);
-  }
 
   push(chunk: Uint8Array): void {
     if (!this.decoder) {
@@ -58,13 +48,8 @@ export class LineSplitter {
     this.decoder ??= new TextDecoder((this.encoding ??= getBOMEncoding(bytes) ?? 'utf-8'));
     const decoded = this.decoder.decode(bytes, { stream });
     // Readers ask of each line whether its text is the last one's, which is slow for an equal copy.
-    const last = this.recent.at(-1);
-    const text = decoded === last ? last : decoded;
-    this.recent.push(text);
-    this.recentLength += text.length;
-    while (this.recentLength - this.recent[0].length >= KEPT_LENGTH)
-      this.recentLength -= this.recent.shift()?.length ?? 0;
-    return text;
+    if (decoded !== this.lastText) this.lastText = decoded;
+    return this.lastText;
   }
 
   private split(text: string): void {
@@ -81,7 +66,7 @@ export class LineSplitter {
     const hasMarkup = hasMarkupIn(text);
     for (; end >= 0; end = text.indexOf('\n', start)) {
       this.emit(text, start, end, hasMarkup);
-      start = this.shortcut(text, end + 1);
+      start = end + 1;
     }
     if (this.unfinished === '') this.unfinished = withoutNulRun(text.slice(start));
     else if (this.unfinished.length <= MAX_LINE_LENGTH) this.unfinished += text;

@@ -1,6 +1,6 @@
 import { bytes } from './utf8-view';
 
-export const MAX_NUMBERS = 4096;
+const MAX_NUMBERS = 4096;
 const COMMA = 44;
 const DOT = 46;
 const ZERO = 48;

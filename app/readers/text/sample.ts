@@ -8,7 +8,13 @@ export class Sample {
   /** Numbers that are part of a name ("Phase 1"), so that another value is another shape. */
   readonly pinnedSlots: number[] = [];
 
-  constructor(readonly text: string) {}
+  constructor(public text: string) {}
+
+  /** Hides a beginning from the patterns. It must have no digits, so that the numbers keep their slots. */
+  without(beginning: RegExp): this {
+    this.text = this.text.replace(beginning, '');
+    return this;
+  }
 
   /** Matches a pattern with the `d` flag and named groups. */
   match(pattern: RegExp): Match | null {

@@ -1,4 +1,5 @@
 import { detach } from '../../model/strings';
+import { newlineFrom } from './byte-search';
 import { isDigit, numbers, readNumber } from './numbers';
 import { Sample } from './sample';
 import { endOf, skeletonOfLine, type Skeleton } from './skeleton';
@@ -20,6 +21,8 @@ const ZERO = 48;
 
 interface Shape<Plan> extends Skeleton {
   plan: Plan;
+  /** Whether it is only the beginning of a line, whose rest does not matter. */
+  isOpen: boolean;
   /** A hash of its letters, which padding does not change. */
   wording: number;
   /** Slot, value, slot, value... */
@@ -33,9 +36,6 @@ interface Shape<Plan> extends Skeleton {
  * is expected next, which also parses its numbers. `NUMBER` in sample.ts says what a number is.
  */
 export class Shapes<Plan> {
-  /** How many of `numbers` are the last line's. */
-  numberCount = 0;
-  lineEnd = 0;
   nextLine = 0;
   private readonly byHash = new Map<number, Shape<Plan>>();
   private shapeCount = 0;
@@ -59,20 +59,27 @@ export class Shapes<Plan> {
     if (!shape || !this.matches(shape)) {
       const plan = this.shortcut?.(text.slice(start, end));
       if (plan !== undefined) return plan;
-      shape = this.find(text, start, end);
+      shape = this.find(text, start, end, null);
     }
     return this.advance(shape);
   }
 
+  /** Notes a line that has this plan whatever follows its beginning, which ends in a blank, as no whole line does. */
+  noteBeginning(text: string, start: number, end: number, plan: Plan): void {
+    utf8.select(text, start, end);
+    const shape = this.guesses[this.firstGuess];
+    this.advance(shape && this.matches(shape) ? shape : this.find(text, start, end, plan));
+  }
+
   /**
-   * For a line of the chunk that `utf8` holds, whose end is not known: its plan if it has a shape that
-   * is likely here, or else null. `lineEnd` and `nextLine` are then set.
+   * For a line of the piece that `utf8` has loaded, whose end is not known: its plan if it has a shape that
+   * is likely here, or else null. `utf8` has then selected it, and `nextLine` is set.
    */
-  likelyPlanAt(start: number, chunkEnd: number): Plan | null {
+  likelyPlanAt(start: number, limit: number): Plan | null {
     for (let guess = this.firstGuess, last = guess + GUESSES; guess < last; guess++) {
       const shape = this.guesses[guess];
       if (!shape) break;
-      if (this.fillsLine(shape, start, chunkEnd)) return this.advance(shape);
+      if (this.fillsLine(shape, start, limit)) return this.advance(shape);
     }
     return null;
   }
@@ -81,7 +88,6 @@ export class Shapes<Plan> {
     if (this.guesses[this.firstGuess] !== shape) this.guessFirst(shape);
     this.history = ((this.history << WORDING_BITS) | shape.wording) & HISTORY_MASK;
     this.firstGuess = (Math.imul(this.history, GOLDEN_RATIO) >>> (32 - CONTEXT_BITS)) * GUESSES;
-    this.numberCount = shape.numberCount;
     return shape.plan;
   }
 
@@ -97,24 +103,28 @@ export class Shapes<Plan> {
     return endOf(shape, utf8.start, utf8.end) === utf8.end && keepsPins(shape);
   }
 
-  private fillsLine(shape: Shape<Plan>, start: number, chunkEnd: number): boolean {
-    let at = (this.lineEnd = endOf(shape, start, chunkEnd));
+  private fillsLine(shape: Shape<Plan>, start: number, limit: number): boolean {
+    let at = endOf(shape, start, limit);
     if (at < 0 || !keepsPins(shape)) return false;
+    utf8.start = start;
+    utf8.end = at;
+    if (shape.isOpen) at = newlineFrom(at, limit);
     while (bytes[at] === SPACE || bytes[at] === CARRIAGE_RETURN) at++;
     this.nextLine = at + 1;
     return bytes[at] === NEWLINE;
   }
 
-  private find(text: string, start: number, end: number): Shape<Plan> {
+  private find(text: string, start: number, end: number, planOfBeginning: Plan | null): Shape<Plan> {
     const hash = this.hash();
     const first = this.byHash.get(hash) ?? null;
     for (let shape = first; shape; shape = shape.withSameHash) if (this.matches(shape)) return shape;
 
-    const { from, to, round, numberCount } = skeletonOfLine();
+    const { from, to, round } = skeletonOfLine();
     const sample = new Sample(detach(text.slice(start, end)));
-    const plan = this.plan(sample);
+    const plan = planOfBeginning ?? this.plan(sample);
+    const isOpen = planOfBeginning !== null;
     const pins = sample.pinnedSlots.flatMap((slot) => [slot, numbers[slot]]);
-    const shape = { from, to, round, numberCount, plan, wording: wordingOfLine(), pins, withSameHash: first };
+    const shape = { from, to, round, plan, isOpen, wording: wordingOfLine(), pins, withSameHash: first };
     if (++this.shapeCount > MAX_SHAPES) {
       this.byHash.clear();
       this.shapeCount = 0;

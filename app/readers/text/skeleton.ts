@@ -1,4 +1,4 @@
-import { isDigit, MAX_NUMBERS, readNumber } from './numbers';
+import { isDigit, readNumber } from './numbers';
 import { bytes, utf8, words } from './utf8-view';
 
 /** A stretch of one byte and a number of one digit take four cells, and the first stretch may be empty. */
@@ -21,7 +21,6 @@ export interface Skeleton {
   from: number;
   to: number;
   round: number;
-  numberCount: number;
 }
 
 /** Of the line that `utf8` has selected. It parses the numbers too. */
@@ -32,14 +31,13 @@ export function skeletonOfLine(): Skeleton {
     currentRound++;
   }
   const from = usedCells;
-  let count = 0;
-  for (let at = start; ; at = readNumber(at, count++)) {
+  for (let at = start, slot = 0; ; at = readNumber(at, slot++)) {
     let next = at;
     while (next < end && !isDigit(bytes[next])) next++;
     keepStretch(at, next);
     if ((at = next) >= end) break;
   }
-  return { from, to: usedCells, round: currentRound, numberCount: Math.min(count, MAX_NUMBERS) };
+  return { from, to: usedCells, round: currentRound };
 }
 
 function keepStretch(at: number, end: number): void {

@@ -1,15 +1,18 @@
 import { textFormats } from '../formats';
-import { moveLine, type BinaryReader, type Line, type ReaderContext, type TextReader } from '../reader';
+import type { BinaryReader, Line, ReaderContext, TextReader } from '../reader';
 import { Dispatcher, type Outcome } from './dispatcher';
+import { FileEnd } from './file-end';
 import type { LineIndex } from './line-index';
 import { LineSplitter } from './lines';
 import { Overlap } from './overlap';
+import { PIECE_BYTES } from './utf8-view';
 
 /** Sees every line: its outcome, and what of it may be shared. */
 export type LineObserver = (outcome: Outcome, shareable: string) => void;
 
-/** Chunks of this size stay in V8's young generation as text. */
-const DECODE_BYTES = 96 * 1024;
+const NEWLINE = 10;
+/** Making text of one line by itself pays where the shortcut took this much before it. */
+const GOOD_RUN_BYTES = 512;
 
 const RETURNS_ONLY = "ends its lines with carriage returns alone. Convert it with: tr '\\r' '\\n'";
 
@@ -21,6 +24,10 @@ export class TextSource {
   private splitter: LineSplitter | null = null;
   /** Set at the start of a file, until it is known whether that repeats the end of the last. */
   private overlap: Overlap | null = null;
+  private readonly fileEnd = new FileEnd();
+  private isAtLineStart = false;
+  /** How much is read as text before the shortcut is tried again. It grows while that gets nowhere. */
+  private detourBytes = 0;
 
   constructor(
     private readonly context: ReaderContext,
@@ -33,27 +40,25 @@ export class TextSource {
 
   beginFile(): BinaryReader {
     for (const reader of this.readers) reader.beginFile?.();
-    this.overlap = this.splitter && new Overlap(this.splitter.lastText);
-    const splitter = new LineSplitter(
-      (text, start, end) => {
-        if (this.overlap) this.settleOverlap(this.overlap.add(text.slice(start, end)));
-        else this.readLine(text, start, end);
-      },
-      null,
-      (chunk, start) => (this.overlap || this.observer ? start : this.dispatcher.readOn(chunk, start)),
-    );
+    this.overlap = this.splitter && new Overlap(this.fileEnd.take(this.splitter.encoding));
+    this.isAtLineStart = false;
+    const splitter = new LineSplitter((text, start, end) => {
+      if (this.overlap) this.settleOverlap(this.overlap.add(text.slice(start, end)));
+      else this.readLine(text, start, end);
+    });
     this.splitter = splitter;
     const { source } = this.context;
     const linesBefore = source.lines;
     let offset = 0;
     return {
       push: (chunk) => {
-        for (let at = 0; at < chunk.length; at += DECODE_BYTES) {
-          const piece = chunk.subarray(at, at + DECODE_BYTES);
-          splitter.push(piece);
-          offset += piece.length;
+        this.fileEnd.push(chunk);
+        for (let at = 0; at < chunk.length;) {
+          const length = this.readPiece(splitter, chunk.subarray(at, at + PIECE_BYTES));
+          at += length;
+          offset += length;
           // An odd offset could split a unit of UTF-16.
-          if (offset % 2 === 0 && !this.overlap)
+          if ((offset % 2 === 0 || splitter.encoding === 'utf-8') && !this.overlap)
             this.index.reached({ offset, line: source.lines + 1, encoding: splitter.encoding });
         }
         for (const reader of this.readers) reader.settle?.();
@@ -73,6 +78,24 @@ export class TextSource {
     }
   }
 
+  /** Lines that the reader at work expects never become text. Returns how much of the piece was read. */
+  private readPiece(splitter: LineSplitter, piece: Uint8Array): number {
+    if (splitter.encoding !== 'utf-8' || this.observer) {
+      splitter.push(piece);
+      return piece.length;
+    }
+    const length = piece.lastIndexOf(NEWLINE) + 1 || piece.length;
+    for (let start = 0; start < length;) {
+      const stop = this.isAtLineStart && !this.overlap ? this.dispatcher.readOn(piece, start) : start;
+      if (stop === length) break;
+      this.detourBytes = stop - start >= GOOD_RUN_BYTES ? 0 : Math.min(PIECE_BYTES, 2 * this.detourBytes + 1);
+      start = piece.indexOf(NEWLINE, stop + this.detourBytes) + 1 || length;
+      splitter.push(piece.subarray(stop, start));
+      this.isAtLineStart = piece[start - 1] === NEWLINE;
+    }
+    return length;
+  }
+
   private settleOverlap(verdict: ReturnType<Overlap['add']>): void {
     const { overlap } = this;
     if (!overlap || verdict === 'open') return;
@@ -83,7 +106,11 @@ export class TextSource {
 
   private readLine(text: string, start: number, end: number): void {
     const { line, context } = this;
-    moveLine(line, text, start, end, ++context.source.lines);
+    // Storing a fresh text in a long-lived object costs V8 more than reading a short line.
+    if (line.text !== text) line.text = text;
+    line.start = start;
+    line.end = end;
+    line.number = ++context.source.lines;
     const outcome = this.dispatcher.dispatch(line);
     if (outcome === 'unread') {
       context.source.unreadLines++;

@@ -1,63 +1,69 @@
-// Every runtime has it, but only the DOM's and Node's types say so, and this layer has neither.
-declare const TextEncoder: new () => { encodeInto(text: string, bytes: Uint8Array): { written: number } };
+import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
 
-/** Shorter texts are single lines that were joined or unescaped, and must not displace the chunk. */
+// Every runtime has it, but only the DOM's and Node's types say so, and this layer has neither.
+declare const TextEncoder: new () => { encodeInto(text: string, bytes: Uint8Array): { read: number; written: number } };
+
+/** A file is read in pieces of at most this size, which stay in the CPU's cache, and as text in V8's young generation. */
+export const PIECE_BYTES = 96 * 1024;
+/** Shorter texts are single lines, and must not displace the chunk. */
 const SHORTEST_CHUNK = 4096;
-const LONGEST_CHUNK = 1 << 18;
 /** A longer line is no VM's, and only its start is looked at. */
 const LONGEST_LINE_BYTES = 1 << 20;
 /** Lets a word be read at the very end. */
 const SLACK = 8;
+const CHUNK_AT = PIECE_BYTES + SLACK;
+const LINE_AT = 2 * CHUNK_AT;
 
-/** The chunk, and after it the one line that is not read from the chunk. V8 compiles a constant's address in. */
-export const bytes = new Uint8Array(LONGEST_CHUNK + LONGEST_LINE_BYTES + SLACK);
+/** A piece of a file, then a chunk of text, then one line that is in neither. V8 compiles a constant's address in. */
+export const bytes = new Uint8Array(LINE_AT + LONGEST_LINE_BYTES + SLACK);
 export const words = new DataView(bytes.buffer);
-const chunkBytes = bytes.subarray(0, LONGEST_CHUNK);
-const lineBytes = bytes.subarray(LONGEST_CHUNK, -SLACK);
+const chunkBytes = bytes.subarray(CHUNK_AT, LINE_AT - SLACK);
+const lineBytes = bytes.subarray(LINE_AT, -SLACK);
 const encoder = new TextEncoder();
 
 /**
- * A stretch of text as UTF-8. V8 reads a typed array three times as fast as a string, and eight bytes
- * at a time. Lines come from one chunk of text after another, so a chunk is encoded once.
+ * The line at hand as UTF-8, from `start` to `end` in `bytes`. V8 reads a typed array three times as fast as a
+ * string, and eight bytes at a time. Lines come from one chunk of text after another, so a chunk is encoded once.
  */
 class Utf8View {
   start = 0;
   end = 0;
+  private piece: Uint8Array | null = null;
   private chunk = '';
   private isAscii = false;
 
+  get text(): string {
+    return utf8toStringLoose(bytes.subarray(this.start, this.end));
+  }
+
+  /** Makes `bytes` begin with a piece of a file. */
+  load(piece: Uint8Array): void {
+    if (piece === this.piece) return;
+    bytes.set((this.piece = piece));
+    bytes[piece.length] = 0;
+  }
+
   select(text: string, start: number, end: number): void {
     if (this.holds(text)) {
-      this.start = start;
-      this.end = end;
+      this.start = CHUNK_AT + start;
+      this.end = CHUNK_AT + end;
       return;
     }
-    this.start = LONGEST_CHUNK;
-    this.end = LONGEST_CHUNK + encoder.encodeInto(text.slice(start, end), lineBytes).written;
+    this.start = LINE_AT;
+    this.end = LINE_AT + encoder.encodeInto(text.slice(start, end), lineBytes).written;
     bytes[this.end] = 0;
   }
 
-  /** Whether `bytes` now begins with this text, at the same offsets. That takes a chunk of ASCII. */
-  holds(text: string): boolean {
+  /** Whether this text is the chunk, with a byte for each character. */
+  private holds(text: string): boolean {
     if (text.length < SHORTEST_CHUNK) return false;
-    if (text !== this.chunk) this.load(text);
+    if (text !== this.chunk) {
+      const { read, written } = encoder.encodeInto((this.chunk = text), chunkBytes);
+      this.isAscii = read === text.length && written === read;
+      bytes[CHUNK_AT + written] = 0;
+    }
     return this.isAscii;
   }
-
-  private load(chunk: string): void {
-    const { written } = encoder.encodeInto(chunk, chunkBytes);
-    this.chunk = chunk;
-    this.isAscii = written === chunk.length && written < LONGEST_CHUNK - SLACK;
-    if (this.isAscii) bytes[written] = 0;
-  }
-}
-
-/** Whether two stretches of `bytes`, of at least eight, are equal. Their ends are compared first. */
-export function repeats(earlier: number, later: number, length: number): boolean {
-  for (let at = length - 8; at > 0; at -= 8) {
-    if (words.getFloat64(earlier + at, true) !== words.getFloat64(later + at, true)) return false;
-  }
-  return words.getFloat64(earlier, true) === words.getFloat64(later, true);
 }
 
 /** Shared by all readers. It is valid only until the next `select`. */

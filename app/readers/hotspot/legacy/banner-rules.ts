@@ -1,7 +1,6 @@
 import type { VmFacts } from '../../../model/dataset';
-import { detach } from '../../../model/strings';
 import { isTuningFlag } from '../../gc/tuning-flags';
-import { textOf } from '../../reader';
+import { utf8 } from '../../text/utf8-view';
 import type { Rule } from './rule';
 
 const { raw } = String;
@@ -21,11 +20,11 @@ const bannerRule: Rule = {
   evidence: 'sure',
   shareable: (text) => text.replace(/, built on .*/, ''),
   compile:
-    (_, { line, events, records }) =>
+    (_, { events, records }) =>
     () => {
-      const version = /\((1\.\d[^)]*)\)/.exec(textOf(line))?.[1];
+      const version = /\((1\.\d[^)]*)\)/.exec(utf8.text)?.[1];
       if (!events.expectsBanner) records.finish();
-      events.banner({ runtime: 'HotSpot', version: version && detach(version) });
+      events.banner({ runtime: 'HotSpot', version });
     },
 };
 
@@ -37,9 +36,9 @@ export const bannerRules: readonly Rule[] = [
     evidence: 'sure',
     shareable: (text) => [FLAGS_TITLE, ...flagsIn(text)].join(' '),
     compile:
-      (_, { line, events }) =>
+      (_, { events }) =>
       () =>
-        events.recorder.timeline.describe(factsOf(flagsIn(detach(textOf(line))))),
+        events.recorder.timeline.describe(factsOf(flagsIn(utf8.text))),
   },
   {
     pattern: '#-#-# #:#:# GC log file created.*',

@@ -2,7 +2,7 @@ import type { VmFacts } from '../../../model/dataset';
 import { NO_STRING, type StringPool } from '../../../model/strings';
 import { emptyStamp, type Stamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
-import type { Line } from '../../reader';
+import type { LineNumber } from '../../reader';
 import type { EventHead } from '../../event-head';
 import { copyStamp, msBetween, type LogClock } from './clock';
 
@@ -29,7 +29,7 @@ export class Events {
     readonly recorder: GcRecorder,
     readonly strings: StringPool,
     private readonly clock: LogClock,
-    private readonly line: Line,
+    private readonly line: LineNumber,
   ) {
     this.head = { stamp: clock.now, duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
   }

@@ -22,7 +22,7 @@ export const hotspotLegacy: TextFormat = {
     const place = stampPlaces.planFor(text, 0, text.length);
     if (!place) return null;
     const position = { ...emptyStamp(), gcId: NaN, startsVm: false };
-    place.read({ text, start: 0, end: text.length, number: 0 }, position);
+    place.read(position);
     // A concurrent cycle keeps its id while later pauses count on, so ids order nothing here.
     return Number.isNaN(position.wall) && Number.isNaN(position.uptime) ? null : position;
   },

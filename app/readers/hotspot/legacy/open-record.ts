@@ -1,7 +1,7 @@
 import type { StringId, StringPool } from '../../../model/strings';
 import type { ReferenceType } from '../../../model/tables';
 import type { Stamp } from '../../../model/time';
-import type { Line } from '../../reader';
+import type { LineNumber } from '../../reader';
 import { copyStamp, msBetween } from './clock';
 import { Pause, type Opening } from './pause';
 
@@ -28,7 +28,7 @@ export class OpenRecord {
   constructor(
     readonly pause: Pause,
     private readonly strings: StringPool,
-    private readonly line: Line,
+    private readonly line: LineNumber,
   ) {}
 
   /** Shenandoah's `, start]`: the title comes again with the duration. */

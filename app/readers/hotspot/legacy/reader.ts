@@ -1,11 +1,11 @@
-import { detach } from '../../../model/strings';
 import { GcRecorder } from '../../gc/recorder';
-import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
 import { numbers } from '../../text/numbers';
 import { Shapes } from '../../text/shapes';
+import { utf8 } from '../../text/utf8-view';
 import { LogClock } from './clock';
 import { Events } from './events';
-import { indexInText, outlineOf } from './outline';
+import { countOf, indexInText, outlineOf } from './outline';
 import { planOf, serviceLinePlan, standInFor, type Plan } from './plan';
 import { Records } from './records';
 import type { Machine, Step } from './rule';
@@ -28,7 +28,7 @@ export class LegacyReader implements TextReader {
   private lastCarried = '';
 
   constructor(private readonly context: ReaderContext) {
-    const line: Line = { text: '', start: 0, end: 0, number: 0 };
+    const line = { number: 0 };
     const clock = new LogClock();
     const events = new Events(new GcRecorder(FORMAT_NAME, context), context.strings, clock, line);
     this.machine = { line, clock, events, records: new Records(events, clock, line) };
@@ -37,7 +37,7 @@ export class LegacyReader implements TextReader {
   read(line: Line): Verdict {
     if (this.unfinished !== '' && this.readContinuation(line)) return 'known';
     let plan = this.shapes.planFor(line.text, line.start, line.end);
-    if (plan.letterless !== null && this.expected?.test(plan.letterless)) return this.readLetterless();
+    if (plan.letterless !== null && this.expected?.test(plan.letterless)) return this.readLetterless(plan.letterless);
     if (!this.isOursHere(plan)) return 'unread';
     if (plan.isPrivate) return 'private';
     if (this.unfinished !== '') {
@@ -45,17 +45,17 @@ export class LegacyReader implements TextReader {
       plan = this.shapes.planFor(line.text, line.start, line.end);
     }
     this.lastCarried = '';
-    this.follow(plan, line.text, line.start, line.end, line.number);
+    this.follow(plan, line.number);
     return 'known';
   }
 
-  readOn(chunk: string, start: number): number {
+  readOn(start: number, limit: number): number {
     const { shapes } = this;
     const { source } = this.context;
     while (this.unfinished === '') {
-      const plan = shapes.likelyPlanAt(start, chunk.length);
+      const plan = shapes.likelyPlanAt(start, limit);
       if (!plan || plan.letterless !== null || plan.isPrivate || !this.isOursHere(plan)) break;
-      this.follow(plan, chunk, start, shapes.lineEnd, ++source.lines);
+      this.follow(plan, ++source.lines);
       start = shapes.nextLine;
     }
     return start;
@@ -95,10 +95,9 @@ export class LegacyReader implements TextReader {
     return ours === 'in record' && (this.machine.records.open !== null || this.unfinished !== '');
   }
 
-  private readLetterless(): Verdict {
-    const { numberCount } = this.shapes;
+  private readLetterless(outline: string): Verdict {
     if (this.expected === TERMINATION_ROW)
-      this.machine.records.open?.pause.terminationTable?.addRow(numbers, numberCount);
+      this.machine.records.open?.pause.terminationTable?.addRow(numbers, countOf('#', outline));
     else this.expected = null;
     this.lastPlan = null;
     return 'known';
@@ -112,7 +111,7 @@ export class LegacyReader implements TextReader {
     if (!plan.spans(outlineOf(this.unfinished).length)) return false;
     this.unfinished = '';
     this.lastCarried = carried;
-    this.follow(plan, text, 0, text.length, line.number);
+    this.follow(plan, line.number);
     return true;
   }
 
@@ -121,22 +120,22 @@ export class LegacyReader implements TextReader {
     const text = this.unfinished;
     this.unfinished = '';
     const plan = this.shapes.planFor(text, 0, text.length);
-    this.run(plan.unfinishedSteps, text, 0, text.length, this.unfinishedLine);
+    this.run(plan.unfinishedSteps, this.unfinishedLine);
   }
 
-  private follow(plan: Plan, text: string, start: number, end: number, number: number): void {
+  private follow(plan: Plan, number: number): void {
     this.isInLog = true;
     this.lastPlan = plan;
     this.expected = plan.then;
-    if (plan.steps.length > 0) this.run(plan.steps, text, start, end, number);
+    if (plan.steps.length > 0) this.run(plan.steps, number);
     if (plan.unfinishedAt < 0) return;
-    const own = text.slice(start, end);
-    this.unfinished = detach(own.slice(indexInText(own, plan.unfinishedAt)));
+    const { text } = utf8;
+    this.unfinished = text.slice(indexInText(text, plan.unfinishedAt));
     this.unfinishedLine = number;
   }
 
-  private run(steps: readonly Step[], text: string, start: number, end: number, number: number): void {
-    moveLine(this.machine.line, text, start, end, number);
+  private run(steps: readonly Step[], number: number): void {
+    this.machine.line.number = number;
     for (let index = 0; index < steps.length; index++) steps[index]();
   }
 }

@@ -1,4 +1,4 @@
-import type { Line } from '../../reader';
+import type { LineNumber } from '../../reader';
 import { copyStamp, msBetween, type LogClock } from './clock';
 import type { Events } from './events';
 import { OpenRecord } from './open-record';
@@ -33,7 +33,7 @@ export class Records {
   constructor(
     private readonly events: Events,
     private readonly clock: LogClock,
-    private readonly line: Line,
+    private readonly line: LineNumber,
   ) {
     this.publisher = new Publisher(events.recorder, events.strings);
   }

@@ -1,12 +1,12 @@
-import type { Line } from '../../reader';
+import type { LineNumber } from '../../reader';
 import type { LogClock } from './clock';
 import type { Events } from './events';
 import type { Records } from './records';
 
 /** What steps read from and write to. */
 export interface Machine {
-  /** The line being read. */
-  line: Line;
+  /** The line being read, which `utf8` has selected. */
+  line: LineNumber;
   clock: LogClock;
   events: Events;
   records: Records;

@@ -1,12 +1,13 @@
 import { emptyStamp, type Stamp } from '../../../model/time';
-import type { Line } from '../../reader';
-import { readIsoDate } from '../../text/iso-date';
+import { readIsoDateAt } from '../../text/iso-date';
 import { isDigit, NO_SLOT, numbers } from '../../text/numbers';
+import { bytes, utf8 } from '../../text/utf8-view';
 import { anyOf, countOf } from './outline';
 import type { Machine, Rule, Step, Token } from './rule';
 
 const DATE = '#-#-#T#:#:#[+-]#';
 const DATE_T_INDEX = 'yyyy-mm-dd'.length;
+const LETTER_T = 84;
 const GC_ID = '§#:';
 
 /** Two threads that stamp at once mix their pieces in any order: `737.775737.775: :`. */
@@ -21,11 +22,11 @@ export const stampRule: Rule = {
   compile: stampReader,
 };
 
-export function stampReader(token: Token, { line, clock }: Machine): Step {
+export function stampReader(token: Token, { clock }: Machine): Step {
   const place = new StampPlace(token);
   const stamp = emptyStamp();
   return () => {
-    place.read(line, stamp);
+    place.read(stamp);
     clock.set(stamp, place.gcId());
   };
 }
@@ -47,13 +48,14 @@ export class StampPlace {
     this.gcIdSlot = slotOf(/§#/g);
   }
 
-  read(line: Line, stamp: Stamp): void {
+  /** Of the line that `utf8` has selected. */
+  read(stamp: Stamp): void {
     stamp.wall = stamp.uptime = stamp.zoneMinutes = NaN;
-    if (this.dateT > 0) this.readDate(line, stamp);
+    if (this.dateT > 0) this.readDate(stamp);
     if (this.uptimeSlot === NO_SLOT) return;
     const seconds = numbers[this.uptimeSlot];
     // A fused stamp adds digits to the fraction; a number without one is no stamp, or a cut one.
-    if (Number.isInteger(seconds) && !/[.,]000/.test(line.text.slice(line.start, line.end))) return;
+    if (Number.isInteger(seconds) && !/[.,]000/.test(utf8.text)) return;
     stamp.uptime = Math.floor(seconds * 1000 + 1e-4);
   }
 
@@ -61,11 +63,11 @@ export class StampPlace {
     return this.gcIdSlot === NO_SLOT ? -1 : numbers[this.gcIdSlot];
   }
 
-  private readDate({ text, start }: Line, stamp: Stamp): void {
-    let t = start - 1;
-    for (let seen = 0; seen < this.dateT; seen++) t = text.indexOf('T', t + 1);
+  private readDate(stamp: Stamp): void {
+    let t = utf8.start - 1;
+    for (let seen = 0; seen < this.dateT && t < utf8.end;) if (bytes[++t] === LETTER_T) seen++;
     const at = t - DATE_T_INDEX;
-    const isWhole = at >= start && isDigit(text.charCodeAt(at));
-    if (isWhole) readIsoDate(text, at, stamp);
+    const isWhole = at >= utf8.start && isDigit(bytes[at]);
+    if (isWhole) readIsoDateAt(at, stamp);
   }
 }

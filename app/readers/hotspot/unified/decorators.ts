@@ -1,5 +1,6 @@
 import type { Stamp } from '../../../model/time';
-import { ISO_DATE, readIsoDate } from '../../text/iso-date';
+import { ISO_DATE, readIsoDateAt } from '../../text/iso-date';
+import { bytes } from '../../text/utf8-view';
 
 /** What can stand in one pair of brackets, in the order in which to try it. */
 const patterns = {
@@ -32,10 +33,12 @@ const CLOSING_BRACKET = 93;
 /** `read`: by its tags we may read it. `gc`: other GC logging. `other`: the JVM on another subject. */
 export type Topic = 'read' | 'gc' | 'other';
 
-/** One set of decorators, such as `time,uptime,level,tags`. */
+/** One set of decorators, such as `time,uptime,level,tags`. The level and tags are a line's label, and the rest its stamp. */
 export class Decorators {
-  /** Where the message of the last matched line begins. */
+  /** Where the label and the message of the last matched line begin. */
+  labelStart = 0;
   messageStart = 0;
+  private readonly stamp: RegExp;
   private readonly topics: readonly (readonly [Topic, RegExp])[];
   private readonly startsWithDate: boolean;
   private readonly epochIndex: number;
@@ -46,15 +49,17 @@ export class Decorators {
     private readonly names: readonly Decorator[],
     readonly hasTags: boolean,
   ) {
-    const prefix = names.map((name) => String.raw`\[${patterns[name]} *\]`).join('');
-    const withTags = (tags: string): RegExp => new RegExp(String.raw`${prefix}\[${tags} *\](?!\[) ?`, 'y');
+    const brackets = names.map((name) => String.raw`\[${patterns[name]} *\]`);
+    const level = names.at(-1) === 'level' ? brackets.pop() : '';
+    this.stamp = new RegExp(brackets.join(''), 'y');
+    const withTags = (tags: string): RegExp => new RegExp(String.raw`${level}\[${tags} *\](?!\[) ?`, 'y');
     this.topics = hasTags
       ? [
           ['read', withTags(READ_TAGS)],
           ['gc', withTags(GC_TAGS)],
           ['other', withTags(ANY_TAGS)],
         ]
-      : [['read', new RegExp(String.raw`${prefix}(?!\[) ?`, 'y')]];
+      : [['read', new RegExp(String.raw`${level}(?!\[) ?`, 'y')]];
 
     this.startsWithDate = names[0] === 'time' || names[0] === 'otherTime';
     this.epochIndex = names.indexOf('epochMillis');
@@ -92,9 +97,12 @@ export class Decorators {
 
   /** Null if the line has other decorators. */
   match(text: string, start: number): Topic | null {
+    this.stamp.lastIndex = start;
+    if (!this.stamp.test(text)) return null;
+    this.labelStart = this.stamp.lastIndex;
     for (let index = 0; index < this.topics.length; index++) {
       const pattern = this.topics[index][1];
-      pattern.lastIndex = start;
+      pattern.lastIndex = this.labelStart;
       if (pattern.test(text)) {
         this.messageStart = pattern.lastIndex;
         return this.topics[index][0];
@@ -103,25 +111,25 @@ export class Decorators {
     return null;
   }
 
-  /** For a line that matched. Most lines never need their stamp. */
-  readStamp(text: string, start: number, stamp: Stamp): void {
-    if (this.startsWithDate) readIsoDate(text, start + 1, stamp);
+  /** For a line that matched, and begins at `start` in `bytes`. Most lines never need their stamp. */
+  readStamp(start: number, stamp: Stamp): void {
+    if (this.startsWithDate) readIsoDateAt(start + 1, stamp);
     else if (this.epochIndex < 0) stamp.wall = stamp.zoneMinutes = NaN;
     else {
-      stamp.wall = this.digitsOf(text, start, this.epochIndex);
+      stamp.wall = this.digitsOf(start, this.epochIndex);
       stamp.zoneMinutes = 0;
     }
-    stamp.uptime = this.uptimeIndex < 0 ? NaN : this.digitsOf(text, start, this.uptimeIndex) * this.uptimeToMs;
+    stamp.uptime = this.uptimeIndex < 0 ? NaN : this.digitsOf(start, this.uptimeIndex) * this.uptimeToMs;
   }
 
   /** A decorator's digits as one number. Seconds always have three decimals, so they come out as milliseconds. */
-  private digitsOf(text: string, at: number, index: number): number {
+  private digitsOf(at: number, index: number): number {
     for (let skipped = 0; skipped < index; skipped++) {
       if (this.names[skipped] === 'time') at += TIME_WIDTH;
-      while (text.charCodeAt(at++) !== CLOSING_BRACKET);
+      while (bytes[at++] !== CLOSING_BRACKET);
     }
     let value = 0;
-    for (let code; (code = text.charCodeAt(++at)) !== CLOSING_BRACKET;) {
+    for (let code; (code = bytes[++at]) !== CLOSING_BRACKET;) {
       if (code >= 48 && code <= 57) value = value * 10 + code - 48;
     }
     return value;

@@ -1,5 +1,6 @@
 import { emptyStamp } from '../../../model/time';
 import type { Position, TextFormat } from '../../reader';
+import { utf8 } from '../../text/utf8-view';
 import { BANNER } from './banner';
 import { Decorators } from './decorators';
 import { FORMAT_NAME } from './log-state';
@@ -16,7 +17,8 @@ function positionOf(text: string): Position | null {
   if (!decorated?.hasTags && !startsVm && Number.isNaN(gcId)) return null;
 
   const stamp = emptyStamp();
-  decorated?.readStamp(text, 0, stamp);
+  utf8.select(text, 0, text.length);
+  decorated?.readStamp(utf8.start, stamp);
   return { ...stamp, gcId, startsVm };
 }
 

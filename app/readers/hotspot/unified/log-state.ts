@@ -4,7 +4,7 @@ import type { Collection, HeapChange } from '../../gc/collection';
 import { GcRecorder } from '../../gc/recorder';
 import type { Line, ReaderContext } from '../../reader';
 import type { Match } from '../../text/sample';
-import type { Shapes } from '../../text/shapes';
+import { utf8 } from '../../text/utf8-view';
 import type { EventHead } from '../../event-head';
 import type { Decorators } from './decorators';
 
@@ -44,6 +44,8 @@ export class LogState {
   readonly recorder: GcRecorder;
   readonly strings: StringPool;
   line: Line = { text: '', start: 0, end: 0, number: 0 };
+  /** Where the line begins in `bytes` if it never became text, and else -1. */
+  lineAt = -1;
   decorators: Decorators | null = null;
   gcId = NO_GC_ID;
   /** For rules that keep state of their own about the pause under way. */
@@ -60,23 +62,16 @@ export class LogState {
     line: 0,
   };
 
-  constructor(
-    context: ReaderContext,
-    private readonly shapes: Shapes<unknown>,
-  ) {
+  constructor(context: ReaderContext) {
     this.recorder = new GcRecorder(FORMAT_NAME, context);
     this.strings = context.strings;
-  }
-
-  get numberCount(): number {
-    return this.shapes.numberCount;
   }
 
   /** An event that ends at this line. The object is reused. */
   head(duration: number, kind: StringId): EventHead {
     const { eventHead: head, line } = this;
     if (head.line !== line.number) {
-      if (this.decorators) this.decorators.readStamp(line.text, line.start, head.stamp);
+      if (this.decorators) this.decorators.readStamp(this.lineInBytes(), head.stamp);
       else Object.assign(head.stamp, emptyStamp());
     }
     head.duration = duration;
@@ -134,6 +129,12 @@ export class LogState {
     this.resetCollection();
     this.collector = '';
     this.recorder.timeline.beginVm(this.head(0, NO_STRING).stamp);
+  }
+
+  private lineInBytes(): number {
+    if (this.lineAt >= 0) return this.lineAt;
+    utf8.select(this.line.text, this.line.start, this.line.end);
+    return utf8.start;
   }
 
   private resetCollection(): void {

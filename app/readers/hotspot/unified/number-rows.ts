@@ -14,8 +14,9 @@ export function numberRowRule(log: LogState, queues: TaskQueueTables, workers: W
   return looseRule(' *(?<row>(?:#|-)(?: +(?:#|-))*)', (match) => {
     const firstSlot = match.slot('row');
     const slots = slotsOfRow(match.peek('row'), firstSlot);
+    const count = slots.filter((slot) => slot !== NO_SLOT).length;
     return () => {
-      if (queues.takeRow(firstSlot)) return true;
+      if (queues.takeRow(firstSlot, count)) return true;
       // Only task-queue tables are ever pasted without their ids. Any other bare number is the service's.
       if (log.gcId >= 0) workers.takeRow(slots);
       return log.gcId >= 0;

@@ -1,8 +1,9 @@
-import { moveLine, textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
+import { differOnlyInDigits } from '../../text/byte-search';
 import { numbers } from '../../text/numbers';
 import type { Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
-import { bytes, repeats } from '../../text/utf8-view';
+import { utf8 } from '../../text/utf8-view';
 import { bannerRules } from './banner';
 import { CHATTER_PATTERN } from './chatter';
 import { concurrentRules } from './concurrent';
@@ -44,6 +45,8 @@ const WITHOUT_TAGS: Readonly<Record<Message, Verdict>> = {
 const CONTINUATION = /^\[ {4,}\]/;
 /** The banner or a stamp of JDK 8, whose logs need not wait for our patterns to compile. */
 const OLDER_LOG = /^(?:OpenJDK |Java HotSpot|\d[\d.,:T+-]*: )/;
+const LABEL = /^(?:\[[^\]]*\])+ ?/;
+const LONGEST_DECORATORS = 400;
 const SPACE = 32;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
@@ -56,7 +59,10 @@ const OVERLONG_PADDING = ' '.repeat(256);
  * by their words alone, and tags only spare us the ones that cannot matter.
  */
 export class UnifiedReader implements TextReader {
-  private readonly shapes: Shapes<Plan> = new Shapes(
+  /** Of a label and its message, where the tags say that we may read it. */
+  private readonly labelled: Shapes<Plan> = new Shapes((sample) => this.planFor(sample.without(LABEL)));
+  /** Of any other message. */
+  private readonly bare: Shapes<Plan> = new Shapes(
     (sample) => this.planFor(sample),
     (text) => (this.mayBeOurs(text) ? undefined : NO_PLAN),
   );
@@ -70,13 +76,11 @@ export class UnifiedReader implements TextReader {
   private usualDecorators: Decorators | null = null;
   private highestGcId = NO_GC_ID;
   private atFileStart = false;
-  /** Whether the line at hand has tags, and so cannot be the service's own. */
-  private isTagged = false;
   /** Where the last line's message begins, if no rule matched it; else -1. */
   private skippedFrom = -1;
 
   constructor(private readonly context: ReaderContext) {
-    const log = (this.log = new LogState(context, this.shapes));
+    const log = (this.log = new LogState(context));
     const zgc = new ZgcCycles(log);
     const phases = new PhaseTree(log);
     const workers = new WorkerLines(log, phases);
@@ -112,11 +116,15 @@ export class UnifiedReader implements TextReader {
     }
     if (!decorators || !topic) return CONTINUATION.test(text.slice(start, end)) ? 'private' : 'unread';
     const messageStart = (this.skippedFrom = Math.min(decorators.messageStart, end));
-    if (topic === 'gc') return 'known';
+    if (topic === 'gc') {
+      if (messageStart < end && text.charCodeAt(messageStart - 1) === SPACE)
+        this.labelled.noteBeginning(text, decorators.labelStart, messageStart, NO_PLAN);
+      return 'known';
+    }
 
     // The JVM's warning that it has no task-queue tables comes under the tag `logging`.
     if (topic === 'other' && !text.startsWith('No tag set', messageStart)) return 'private';
-    const message = this.readMessage(line, decorators, messageStart);
+    const message = this.readMessage(line, decorators, messageStart, decorators.hasTags && topic === 'read');
     if (message === 'damaged') return 'unread';
     if (topic === 'other') return message === 'understood' ? 'known' : 'private';
     if (message !== 'understood' && !decorators.hasTags) {
@@ -126,30 +134,21 @@ export class UnifiedReader implements TextReader {
     return 'known';
   }
 
-  readOn(chunk: string, start: number): number {
-    const { shapes, usualDecorators: decorators, log } = this;
+  readOn(start: number, limit: number): number {
+    const { labelled, usualDecorators: decorators, log } = this;
     const { source } = this.context;
-    if (!decorators?.hasTags) return start;
-    let topic: Topic | null = null;
-    for (let previous = -1, width = 0; ; source.lines++) {
-      // The lines of one pause mostly have the same stamp and tags.
-      if (previous < 0 || !repeats(previous, start, width)) {
-        topic = decorators.match(chunk, start);
-        width = decorators.messageStart - start;
-      }
-      previous = width >= 8 && bytes[start + width - 1] === SPACE ? start : -1;
-      if (topic === 'gc') {
-        const end = chunk.indexOf('\n', start + width);
-        if (end < 0) return start;
-        start = end + 1;
-        continue;
-      }
-      const plan = topic === 'read' && shapes.likelyPlanAt(start + width, chunk.length);
-      if (!plan) return start;
-      moveLine(log.line, chunk, start, shapes.lineEnd, source.lines + 1);
-      if (!this.follow(plan, decorators)) return start;
-      start = shapes.nextLine;
+    const stampWidth = decorators?.hasTags ? stampWidthAt(start, limit, decorators) : -1;
+    if (stampWidth < 0) return start;
+    for (let previous = start; start + stampWidth < limit; source.lines++) {
+      const plan = differOnlyInDigits(previous, start, stampWidth) && labelled.likelyPlanAt(start + stampWidth, limit);
+      if (!plan) break;
+      log.lineAt = start;
+      log.line.number = source.lines + 1;
+      if (!this.follow(plan, decorators)) break;
+      previous = start;
+      start = labelled.nextLine;
     }
+    return start;
   }
 
   /** Where a service writes to the same stream, a message could end in its words. */
@@ -169,13 +168,16 @@ export class UnifiedReader implements TextReader {
     this.shenandoahStats.finish();
   }
 
-  private readMessage(line: Line, decorators: Decorators | null, start: number): Message {
+  private readMessage(line: Line, decorators: Decorators | null, start: number, isLabelled = false): Message {
     if (line.end - start > MAX_MESSAGE_LENGTH) return 'unknown';
-    this.isTagged = decorators?.hasTags === true;
-    const plan = this.shapes.planFor(line.text, start, line.end);
+    const plan =
+      decorators && isLabelled
+        ? this.labelled.planFor(line.text, decorators.labelStart, line.end)
+        : this.bare.planFor(line.text, start, line.end);
     this.skippedFrom = plan.action ? -1 : start;
-    if (!plan.hasGcId && !plan.action) return !this.isTagged && plan.isChatter() ? 'chatter' : 'unknown';
+    if (!plan.hasGcId && !plan.action) return !decorators?.hasTags && plan.isChatter() ? 'chatter' : 'unknown';
     this.log.line = line;
+    this.log.lineAt = -1;
     return this.follow(plan, decorators) ? 'understood' : 'damaged';
   }
 
@@ -200,7 +202,7 @@ export class UnifiedReader implements TextReader {
   }
 
   private mayBeOurs(message: string): boolean {
-    if (this.isTagged || message.startsWith('GC(')) return true;
+    if (message.startsWith('GC(')) return true;
     return !OLDER_LOG.test(message) && !message.includes(OVERLONG_PADDING) && this.anyLoose.test(message);
   }
 
@@ -215,4 +217,11 @@ export class UnifiedReader implements TextReader {
     let isChatter: boolean | undefined;
     return { hasGcId, action: null, isChatter: () => (isChatter ??= CHATTER.pattern.test(sample.text)) };
   }
+}
+
+/** For the line at `start` in `bytes`; -1 if it has other decorators. */
+function stampWidthAt(start: number, limit: number, decorators: Decorators): number {
+  utf8.start = start;
+  utf8.end = Math.min(limit, start + LONGEST_DECORATORS);
+  return decorators.match(utf8.text, 0) ? decorators.labelStart : -1;
 }

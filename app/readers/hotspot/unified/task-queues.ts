@@ -83,9 +83,7 @@ export class TaskQueueTables {
   }
 
   /** Takes a line of numbers, the first of them in `firstSlot`, if it is a row of the open table. */
-  takeRow(firstSlot: number): boolean {
-    const { numberCount } = this.log;
-    const count = numberCount - firstSlot;
+  takeRow(firstSlot: number, count: number): boolean {
     if (this.inPartialArrayTable) return count === PARTIAL_ARRAY_FIELDS;
     if (count !== this.open?.columns.length || this.log.gcId !== this.open.head.gcId) return false;
 

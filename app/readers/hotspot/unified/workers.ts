@@ -49,14 +49,13 @@ export class WorkerLines {
 
   /** Takes a line of numbers, where `slots` has `NO_SLOT` for each dash, if one is due. */
   takeRow(slots: readonly number[]): void {
-    const { numberCount } = this.log;
     if (this.awaitsValues) {
       this.awaitsValues.values = slots.map((slot) => numberAt(slot));
       this.awaitsValues = null;
       return;
     }
     if (!this.terminationTable || this.log.recorder.collection.phases.length > 0 || slots.includes(NO_SLOT)) return;
-    this.terminationTable.addRow(numbers.subarray(slots[0]), numberCount - slots[0]);
+    this.terminationTable.addRow(numbers.subarray(slots[0]), slots.length);
   }
 
   private planSummary(match: Match): Action {
