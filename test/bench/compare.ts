@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CLI } from '../support/cli';
 import { claimsAChange, findsLongerPauses, repeatedRuns, runOf, shareOfTrials } from '../support/verdicts';
 import { madeUpLog, type MadeUpRun } from '../support/made-up-runs';
-import { median, timed } from './timing';
+import { medianSeconds } from './timing';
 
 const TRIALS = 500;
 const SIZES: [number, number][] = [
@@ -48,8 +48,7 @@ export function measureCompareSpeed(folder: string): void {
       return path;
     });
   };
-  const seconds = (...args: string[]): number =>
-    median(Array.from({ length: 3 }, () => timed(process.execPath, [CLI, ...args, '--json']).seconds));
+  const seconds = (...args: string[]): number => medianSeconds([CLI, ...args, '--json']);
   const rowOf = (paths: string[], args: string[]) => {
     const [own, reading] = [seconds(...args), paths.length * seconds('report', paths[0])];
     return { seconds: own.toFixed(2), 'report on each': reading.toFixed(2), ratio: (own / reading).toFixed(2) };

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [PART...] [--peer 'COMMAND {}']...
+// Usage: npm run bench -- [PART...] [--peer 'COMMAND {}']... [--format NAME]...
 import { mkdirSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,19 +6,23 @@ import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peer: { type: 'string', multiple: true, default: [] } },
+  options: {
+    peer: { type: 'string', multiple: true, default: [] },
+    format: { type: 'string', multiple: true, default: [] },
+  },
 });
 
-/** The inputs take about 3 GB, and are kept for the next run. */
+/** The inputs take about 7 GB, and are kept for the next run. */
 const folder = join(tmpdir(), 'stallsight-bench');
 
 const parts: Record<string, () => Promise<unknown>> = {
   logs: async () => (await import('./logs')).measureLogs(folder, values.peer),
+  readers: async () => (await import('./readers')).measureReaders(folder, values.format),
   window: async () => (await import('./window')).measureWindow(folder),
   tasks: async () => (await import('./tasks')).measureTasks(folder),
   compare: async () => (await import('./compare')).measureCompareSpeed(folder),
   verdicts: async () => (await import('./compare')).measureVerdicts(),
-  'fleet-window': async () => (await import('./fleet-window')).measureFleetWindow(folder),
+  'window-limits': async () => (await import('./window-limits')).measureWindowLimits(folder),
   soak: async () => (await import('./soak')).measureSoak(),
   jfr: async () => (await import('./jfr')).measureJfrSpeed(folder),
   fprof: async () => (await import('./fprof')).measureFprofSpeed(folder),

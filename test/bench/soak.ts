@@ -7,7 +7,7 @@ import { readTexts } from '../support/read-run';
 import { scratchFolder } from '../support/scratch';
 import { BusyService } from './busy-service';
 import { median, percentile } from './timing';
-import { quietShare, untilCountChanges } from './window';
+import { quietShare, untilCountChanges } from './window-limits';
 
 const WEEK_OF_PAUSES = 600_000;
 const BATCH = 1000;

@@ -30,6 +30,21 @@ export function timed(command: string, args: readonly string[]): Timed {
   return { seconds: (performance.now() - start) / 1000, stdout, stderr };
 }
 
+/** The median of three runs of a program. */
+export function medianSeconds(args: readonly string[], command = process.execPath): number {
+  return median([1, 2, 3].map(() => timed(command, args).seconds));
+}
+
+/** Prints a row for each task, with its growth over the last two sizes. */
+export function printBySize(columns: Record<string, Record<string, number>>, print: (time: number) => string): void {
+  const [large, largest] = Object.values(columns).slice(-2);
+  const rows = Object.keys(large).map((task) => {
+    const cells = Object.entries(columns).map(([size, times]) => [size, print(times[task])]);
+    return [task, { ...Object.fromEntries(cells), growth: `${(largest[task] / large[task]).toFixed(1)}×` }];
+  });
+  console.table(Object.fromEntries(rows));
+}
+
 export function peakMegabytes(nodeArgs: readonly string[]): number {
   // A process inherits the peak of the one that forked it, so a small shell stands between.
   const { stderr } = timed('sh', ['-c', '"$@"; exit', 'sh', process.execPath, '--import', REPORT_MEMORY, ...nodeArgs]);

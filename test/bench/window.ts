@@ -1,140 +1,123 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, type Page } from '@playwright/test';
+import type { Locator } from '@playwright/test';
 import { answerDialogs, launchApp, type App } from '../support/app';
-import { pauseLine, pauseLines } from '../support/jvm-logs';
-import { scratchFolder } from '../support/scratch';
-import { logs } from './logs';
-import { median, percentile } from './timing';
+import { cliReport } from '../support/cli';
+import { button } from '../support/window-test';
+import { freshLogs, SIZES } from './inputs';
+import { changeOf, panAndZoom, timeTo, WINDOW_SIZE } from './page-timing';
+import { median, printBySize } from './timing';
 
-const SIZE: [number, number] = [1600, 960];
-const ms = (value: number) => `${value.toFixed(0)} ms`;
+const ROUNDS = 3;
+const has = (selector: string) => `document.querySelector(${JSON.stringify(selector)})`;
+const says = (selector: string, text: string) =>
+  `[...document.querySelectorAll('${selector}')].some((found) => found.textContent.includes('${text}'))`;
+const DRAWN = `${has('[data-testid=chart-pauses][data-to]')} && ${has('[data-testid=pause-count]')}`;
+const DOTS = has('[data-testid=chart-pause-p50][data-to]');
+const VERDICT = has('[data-testid=verdict]');
 
-/** Times the real window: starting, opening, panning, selecting and following. */
+/** One window, and the times of what is done in it. */
+class Visit {
+  constructor(
+    readonly launched: App,
+    private readonly times: Record<string, number[]>,
+  ) {}
+
+  note(name: string, ms: number): void {
+    (this.times[name] ??= []).push(ms);
+  }
+
+  async click(name: string, target: Locator, done: string, answers?: Parameters<typeof answerDialogs>[1]) {
+    if (answers) await answerDialogs(this.launched.app, answers);
+    this.note(name, await timeTo(this.launched.page, 'click', done, () => target.click()));
+  }
+}
+
+/** Times what users do in the real window, on newly recorded logs of three sizes. Each round is a new window. */
 export async function measureWindow(folder: string): Promise<void> {
-  const results = {
-    ...(await starting()),
-    ...(await opening(logs.gigabyte(folder))),
-    ...(await panning(logs.plain(folder))),
-    ...(await following()),
-  };
-  for (const [name, value] of Object.entries(results)) console.log(`${name}: ${value}`);
-}
-
-async function starting(): Promise<Record<string, string>> {
-  const times: number[] = [];
-  for (let round = 0; round < 3; round++) {
-    const start = performance.now();
-    const { app, page } = await launchApp();
-    await page.getByText('Drop logs here').waitFor();
-    times.push(performance.now() - start);
-    await app.close();
+  const columns: Record<string, Record<string, number>> = {};
+  for (const [size, bytes] of Object.entries(SIZES)) {
+    const { log, faster, fleet } = await freshLogs(folder, bytes);
+    const times: Record<string, number[]> = {};
+    for (let round = 0; round < ROUNDS; round++) {
+      const start = performance.now();
+      const visit = new Visit(await launchApp({ size: WINDOW_SIZE }), times);
+      const { app, page, home } = visit.launched;
+      await page.getByText('Drop logs here').waitFor();
+      visit.note('start', performance.now() - start);
+      try {
+        await exploring(visit, log);
+        await sharing(visit);
+        await comparing(visit, log, faster);
+        await inFleet(visit, fleet);
+      } finally {
+        await app.close();
+        rmSync(home, { recursive: true });
+      }
+    }
+    columns[size] = Object.fromEntries(Object.entries(times).map(([name, values]) => [name, median(values)]));
   }
-  return { 'Start to usable window': ms(median(times)) };
+  printBySize(columns, (ms) => `${ms.toFixed(0)} ms`);
 }
 
-async function open(path: string, button = 'Open logs…'): Promise<App & { openedAt: number }> {
-  const launched = await launchApp({ size: SIZE });
-  await answerDialogs(launched.app, { open: [path] });
-  await launched.page.getByRole('button', { name: button }).click();
-  return { ...launched, openedAt: performance.now() };
+/** The pauses' figures come last, and must be those of the whole log. */
+const whole = (count: string) => `${DRAWN} && ${says('[data-testid=pause-count]', count)}`;
+
+async function exploring(visit: Visit, log: string): Promise<void> {
+  const { page } = visit.launched;
+  const count = cliReport([log]).pauses.count.toLocaleString('en-US');
+  await visit.click('open', page.getByRole('button', { name: 'Open logs…' }), whole(count), { open: [log] });
+  const { frame, figures } = await panAndZoom(page, 4);
+  visit.note('pan and zoom: p95 frame', frame);
+  visit.note('zoom: key to figures, longest', figures);
+
+  const box = (await page.getByTestId('chart-pauses').boundingBox())!;
+  await page.mouse.move(box.x + box.width * 0.1, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x + box.width * 0.9, box.y + box.height / 2, { steps: 5 });
+  await sleep(100);
+  visit.note('select', await timeTo(page, 'pointerup', await changeOf(page), () => page.mouse.up()));
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('searchbox', { name: 'Search the log' }).fill('no such text');
+  visit.note('search', await timeTo(page, 'keydown', says('search', 'No match'), () => page.keyboard.press('Enter')));
 }
 
-/** Gives the time between frames while `during` runs. As text, because the page lacks the compiler's helpers. */
-async function frameTimes(page: Page, during: () => Promise<void>): Promise<number[]> {
-  await page.evaluate(
-    'globalThis.frames_ = []; (function tick(now) { if (now) frames_.push(now); globalThis.tick_ = requestAnimationFrame(tick); })()',
-  );
-  await during();
-  const frames = await page.evaluate<number[]>('cancelAnimationFrame(tick_), frames_');
-  return frames.slice(1).map((time, index) => time - frames[index]);
+async function sharing(visit: Visit): Promise<void> {
+  const { page, home } = visit.launched;
+  const write = (name: string, target: Locator, file: string) =>
+    visit.click(name, target, says('[role=status]', `Saved ${file}`), { save: join(home, file) });
+  for (const [title, file] of Object.entries({ 'HTML report': 'a.html', Perfetto: 'a.json', 'CSV files': 'tables' })) {
+    await button(page, 'Export').click();
+    await write(`export: ${title}`, page.getByRole('button', { name: title }), file);
+  }
+  await write('save', button(page, 'Save'), 'a.stallsight');
+
+  const count = await page.getByTestId('pause-count').innerText();
+  await button(page, 'Home').click();
+  const open = [join(home, 'a.stallsight')];
+  await visit.click('reopen', page.getByRole('button', { name: 'Open logs…' }), whole(count), { open });
 }
 
-async function opening(path: string): Promise<Record<string, string>> {
-  const { app, page, openedAt } = await open(path);
-  let firstCharts = 0;
-  const frames = await frameTimes(page, async () => {
-    await page.locator('[data-testid=chart-pauses][data-to]').waitFor();
-    firstCharts = performance.now() - openedAt;
-    await page.getByTestId('progress').waitFor();
-    await page.getByTestId('progress').waitFor({ state: 'hidden', timeout: 120_000 });
-  });
-  const all = performance.now() - openedAt;
-  await app.close();
-  return {
-    '1 GB: first charts': ms(firstCharts),
-    '1 GB: all read': ms(all),
-    '1 GB: p95 and longest frame meanwhile': `${ms(percentile(frames, 0.95))}, ${ms(Math.max(...frames))}`,
-  };
-}
-
-async function panning(path: string): Promise<Record<string, string>> {
-  const { app, page } = await open(path);
-  await expect(page.getByTestId('pause-count')).toHaveText(/^1,0\d\d,\d{3}$/, { timeout: 60_000 });
+async function comparing(visit: Visit, baseline: string, candidate: string): Promise<void> {
+  const { app, page } = visit.launched;
+  await button(page, 'Home').click();
+  await page.getByRole('button', { name: 'Compare runs…' }).click();
+  await answerDialogs(app, { open: [baseline] });
+  await button(page, 'Open baseline logs…').click();
+  await page.getByRole('list', { name: 'Runs of the baseline' }).getByRole('listitem').first().waitFor();
   await page.getByTestId('progress').waitFor({ state: 'hidden' });
-  const frames = await frameTimes(page, async () => {
-    for (const key of 'wwaaddss'.repeat(15)) await page.keyboard.press(key, { delay: 16 });
-  });
-
-  const answers: number[] = [];
-  for (const key of '0' + 'w0'.repeat(10)) {
-    await sleep(300);
-    answers.push(await untilCountChanges(page, () => page.keyboard.press(key)).catch(() => 0));
-  }
-  await app.close();
-  return {
-    'A million pauses: p95 frame of pan and zoom': ms(percentile(frames, 0.95)),
-    'A million pauses: key to figures, p95': ms(percentile(answers, 0.95)),
-  };
+  await visit.click('compare', button(page, 'Open candidate logs…'), VERDICT, { open: [candidate] });
 }
 
-/** From `act` to the frame after the pause count has changed. */
-export async function untilCountChanges(page: Page, act: () => unknown): Promise<number> {
-  await page.evaluate(`globalThis.changed_ = new Promise((resolve, reject) => {
-    const read = () => document.querySelector('[data-testid=pause-count]')?.textContent;
-    const before = read();
-    const observer = new MutationObserver(() => {
-      if (read() === before) return;
-      observer.disconnect();
-      requestAnimationFrame(() => resolve(Date.now()));
-    });
-    observer.observe(document.body, { subtree: true, characterData: true, childList: true });
-    setTimeout(reject, 3000);
-  }), 0`);
-  const start = Date.now();
-  await act();
-  return (await page.evaluate<number>('changed_')) - start;
-}
-
-/** The share of one core that all of the app's processes use, once they have settled. */
-export async function quietShare(app: App['app']): Promise<number> {
-  const QUIET_SECONDS = 15;
-  const cpuSeconds = () =>
-    app.evaluate(({ app }) => app.getAppMetrics().reduce((sum, { cpu }) => sum + (cpu.cumulativeCPUUsage ?? NaN), 0));
-  await sleep(10_000);
-  const before = await cpuSeconds();
-  await sleep(QUIET_SECONDS * 1000);
-  return ((await cpuSeconds()) - before) / QUIET_SECONDS;
-}
-
-async function following(): Promise<Record<string, string>> {
-  const log = join(scratchFolder(), 'gc.log');
-  const BACKLOG = 500_000;
-  writeFileSync(log, pauseLines(BACKLOG));
-  const { app, page } = await open(log, 'Follow a live log…');
-  await expect(page.getByTestId('pause-count')).toHaveText('500,000', { timeout: 60_000 });
-
-  const delays: number[] = [];
-  for (let id = BACKLOG; id < BACKLOG + 40; id++) {
-    await sleep(150 + (id % 7) * 20);
-    delays.push(await untilCountChanges(page, () => appendFileSync(log, pauseLine(id))));
-  }
-
-  const share = await quietShare(app);
-  await app.close();
-  return {
-    'Live, after 500,000 pauses: line written to frame drawn, p95': ms(percentile(delays, 0.95)),
-    'A quiet log: CPU of all processes': `${(share * 100).toFixed(1)}% of a core`,
-  };
+async function inFleet(visit: Visit, fleet: string): Promise<void> {
+  const { page } = visit.launched;
+  await button(page, 'Home').click();
+  await visit.click('fleet', page.getByRole('button', { name: 'Open a fleet…' }), DOTS, { open: [fleet] });
+  const strip = '.strip:nth-child(2)';
+  await visit.click('fleet: another metric', page.locator(`${strip} > button`), has(`${strip}[aria-current=true]`));
+  await visit.click('fleet: a node', page.locator('.run:nth-child(2) button[aria-current]'), DRAWN);
+  await visit.click('fleet: back', button(page, 'Fleet'), DOTS);
+  await visit.click('fleet: compare the groups', button(page, 'Compare the groups'), VERDICT);
 }
