@@ -87,8 +87,8 @@ export class TextSource {
     const length = piece.lastIndexOf(NEWLINE) + 1 || piece.length;
     for (let start = 0; start < length;) {
       const stop = this.isAtLineStart && !this.overlap ? this.dispatcher.readOn(piece, start) : start;
-      if (stop === length) break;
       this.detourBytes = stop - start >= GOOD_RUN_BYTES ? 0 : Math.min(PIECE_BYTES, 2 * this.detourBytes + 1);
+      if (stop === length) break;
       start = piece.indexOf(NEWLINE, stop + this.detourBytes) + 1 || length;
       splitter.push(piece.subarray(stop, start));
       this.isAtLineStart = piece[start - 1] === NEWLINE;

@@ -57,8 +57,15 @@ function figureReader({ groups, slot }: Token): (pause: Pause) => WorkerFigure |
   const valueCount = countOf('#', groups[2]);
   if (valueCount > 0) return () => workerFigureOf(Array.from(numbers.subarray(slot, slot + valueCount)));
   const [min, max, sum] = ['Min', 'Max', 'Sum'].map((name) => statisticSlot(groups, slot, name));
-  return ({ workers }) =>
-    workers > 0 ? { min: numberAt(min), max: numberAt(max), sum: numberAt(sum), workers, values: null } : undefined;
+  // A pause is published before the next one's lines come, so one object serves them all.
+  const figure: WorkerFigure = { min: NaN, max: NaN, sum: NaN, workers: NaN, values: null };
+  return ({ workers }) => {
+    figure.min = numberAt(min);
+    figure.max = numberAt(max);
+    figure.sum = numberAt(sum);
+    figure.workers = workers;
+    return workers > 0 ? figure : undefined;
+  };
 }
 
 function statisticSlot([outline]: readonly string[], slot: number, name: string): number {
