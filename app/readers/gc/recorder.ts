@@ -6,20 +6,7 @@ import type { EventHead } from '../event-head';
 import { REPLAYED, Timeline } from '../timeline';
 import { Collection, workerFigureOf, type HeapChange, type ReferenceCount, type WorkerTimes } from './collection';
 import type { PhaseList } from './phase-list';
-
-/** One worker's row of a task-queue table. What its layout lacks is NaN. */
-export interface QueueRow {
-  worker: number;
-  push: number;
-  pop: number;
-  stealAttempts: number;
-  stealRounds: number;
-  steals: number;
-  stealsEmpty: number;
-  stealsContended: number;
-  overflowPush: number;
-  overflowMax: number;
-}
+import { writeQueueRows, type QueueRow } from './queue-row';
 
 export const NO_PAUSE = -1;
 
@@ -151,10 +138,7 @@ export class GcRecorder {
     queueTables.columns.layout[row] = queueLayouts.indexOf(layout);
     queueTables.columns.firstDetail[row] = queues.length;
     queueTables.columns.detailCount[row] = rows.length;
-    for (const queue of rows) {
-      const queueRow = queues.add();
-      for (const name of Object.keys(queue) as (keyof QueueRow)[]) queues.columns[name][queueRow] = queue[name];
-    }
+    writeQueueRows(queues, rows);
   }
 
   concurrent(head: EventHead): void {

@@ -1,13 +1,13 @@
 import { NO_STRING } from '../../../model/strings';
 import type { QueueLayout } from '../../../model/tables';
 import { isWorker } from '../../gc/collection';
-import type { QueueRow } from '../../gc/recorder';
+import { QueueRow } from '../../gc/queue-row';
 import type { EventHead } from '../../event-head';
 import { numbers } from '../../text/numbers';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
 import { QUEUE_LABEL } from './own-part';
 
-type Column = Exclude<keyof QueueRow, 'stealRounds'> | 'biasDrops';
+type Column = keyof QueueRow;
 
 const COLUMNS: Readonly<Record<string, Column | undefined>> = {
   thr: 'worker',
@@ -34,7 +34,7 @@ interface OpenTable {
   layout: QueueLayout;
   columns: (Column | undefined)[];
   head: EventHead;
-  rows: Record<Column, number>[];
+  rows: QueueRow[];
 }
 
 /** The tables of `gc+task+stats`, in the layout up to JDK 18 and the one from JDK 19. */
@@ -87,7 +87,7 @@ export class TaskQueueTables {
     if (this.inPartialArrayTable) return count === PARTIAL_ARRAY_FIELDS;
     if (count !== this.open?.columns.length || this.log.gcId !== this.open.head.gcId) return false;
 
-    const row = Object.fromEntries(Object.values(COLUMNS).map((name) => [name, NaN])) as Record<Column, number>;
+    const row = new QueueRow();
     this.open.columns.forEach((name, index) => {
       if (name) row[name] = numbers[firstSlot + index];
     });
@@ -109,16 +109,7 @@ export class TaskQueueTables {
     const table = this.open;
     this.open = null;
     this.inPartialArrayTable = false;
-    if (!table?.rows.length) return;
-
-    // With over two queues, the new layout counts no attempt in a round where both victims look
-    // empty, but drops its bias after every failed round. With two, each round is an attempt.
-    const countsBiasDrops = table.rows.some((row) => row.biasDrops > 0);
-    const rows = table.rows.map(({ biasDrops, ...row }) => ({
-      ...row,
-      stealRounds: countsBiasDrops ? row.steals + biasDrops : row.stealAttempts,
-    }));
-    this.log.recorder.queueTable(table.head, table.layout, rows);
+    if (table?.rows.length) this.log.recorder.queueTable(table.head, table.layout, table.rows);
   }
 
   private begin(layout: QueueLayout, columns: OpenTable['columns']): void {
