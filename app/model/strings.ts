@@ -16,7 +16,7 @@ export class StringPool {
     let id = this.ids.get(text);
     if (id === undefined) {
       id = this.texts.length;
-      const own = detach(text);
+      const own = interned(text);
       this.texts.push(own);
       this.ids.set(own, id);
     }
@@ -26,6 +26,11 @@ export class StringPool {
   textOf(id: StringId): string {
     return this.texts[id];
   }
+}
+
+/** V8's one copy of a text that is a property's name. It is found by its address, and keeps no chunk alive. */
+function interned(text: string): string {
+  return Object.keys({ __proto__: null, [text]: true })[0];
 }
 
 /** A copy of a slice, which would otherwise keep the whole chunk it was cut from alive. */

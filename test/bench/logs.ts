@@ -6,7 +6,7 @@ import { CLI } from '../support/cli';
 import { stretchedLog } from './stretch';
 import { median, peakMegabytes, timed } from './timing';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const BARE_SCAN = join(import.meta.dirname, 'bare-scan.js');
 const STAMP = '2027-01-02T15:00:00.123456789Z';
 
