@@ -1,10 +1,11 @@
 import type { Range } from '../../app/model/time';
 import { axisOf } from '../../app/queries/describe';
+import { formatRange } from '../../app/time/labels';
 import { loadSession } from '../engine/load';
-import { runNameOf } from '../engine/open-run';
+import { runNameOf, type OpenRun } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { openPaths } from '../sources/paths';
-import { withProgress } from './terminal';
+import { warn, withProgress } from './terminal';
 import { parseRange } from './times';
 
 export interface RangeOptions {
@@ -15,7 +16,7 @@ export interface RangeOptions {
 /** Reads paths as one run or one session, and hands it over with each run's range. `rereads` keeps what a pipe gave. */
 export async function withRuns(
   paths: string[],
-  { from, to }: RangeOptions,
+  options: RangeOptions,
   rereads: boolean,
   use: (session: OpenSession, ranges: (Range | null)[]) => Promise<void>,
 ): Promise<void> {
@@ -25,9 +26,18 @@ export async function withRuns(
     await withProgress(`Reading ${session.name}`, (work) => loadSession(session, opened, null, work));
     await use(
       session,
-      session.runs.map(({ run }) => parseRange(axisOf(run), from, to)),
+      session.runs.map((run) => rangeIn(run, options)),
     );
   } finally {
     await session.close();
   }
+}
+
+/** A range outside the run is no error, because a quiet VM logs nothing. */
+function rangeIn({ run, name }: OpenRun, { from, to }: RangeOptions): Range | null {
+  const axis = axisOf(run);
+  const range = parseRange(axis, from, to);
+  if (axis && range && (range.to < axis.span.from || range.from > axis.span.to))
+    warn(`The range lies outside ${name}, which covers ${formatRange(axis, axis.span)}.`);
+  return range;
 }

@@ -15,7 +15,7 @@ export function pairedPauseChart(chosen: PauseChartName = 'pauses'): PauseChartN
   return PAIRED_PAUSE_CHARTS.includes(chosen) ? chosen : 'pauses';
 }
 
-export function sharedAxisOf({ axes }: Comparison, { align }: ComparisonView): SharedAxis | null {
+function sharedAxisOf({ axes }: Comparison, { align }: ComparisonView): SharedAxis | null {
   return axes[align] ?? axes.start ?? axes.clock;
 }
 

@@ -77,6 +77,15 @@ describe('report', () => {
   ])('takes the range %j', (range, count) => expect(cliReport([CHAIN, ...range]).pauses.count).toBe(count));
 
   test.each([
+    ['--from', '1h', true],
+    ['--to', '2026-01-01T00:00', true],
+    ['--from', '0.5s', false],
+  ])('says whether %s %s lies outside the log', (option, time, isOutside) => {
+    const { status, stderr } = cli(['report', CHAIN, option, time]);
+    expect([status, /The range lies outside .*, which covers .*15:40:26/.test(stderr)]).toEqual([0, isOutside]);
+  });
+
+  test.each([
     [['report'], /missing required argument/],
     [['report', 'absent.log'], /absent.log does not exist/],
     [['report', '-'], /standard input is empty/],

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { chartsOf } from '../../app/queries/charts';
 import { axisOf, sourceStateOf } from '../../app/queries/describe';
 import { figuresOf } from '../../app/queries/figures';
+import { readLog } from '../support/read-log';
 import {
   figuresIn,
   fixturePath,
@@ -299,4 +300,23 @@ test.each([
     }),
     { seed: 2027, numRuns: 25 },
   );
+});
+
+test.each([
+  ['colours', (line: string) => `\x1b[32m${line}\x1b[0m\n`],
+  ['no-break spaces', (line: string) => `${line.replaceAll('  ', ' \xa0')}\n`],
+])('an overlap inside a record counts once in a log with %s', (_, markUp) => {
+  const lines = fixtureText('jvm/jdk17-g1-phases-trace.log').trimEnd().split('\n').map(markUp);
+  const whole = readLog(lines.join('')).figures;
+  for (let cut = 60; cut < 300; cut += 10)
+    expect(readLog(lines.slice(0, cut).join(''), lines.slice(cut - 12).join('')).figures).toEqual(whole);
+});
+
+test('a lock finding says why it lost less time than its threads waited', async () => {
+  const { findings } = await reportOf(fixturePath('side-by-side/a.jfr'));
+  const { evidence, lostMs } = findings.find(({ rule }) => rule === 'lock-contention')!;
+  const [waited, length] = /waited ([\d.]+) s in ([\d.]+) s/.exec(evidence)!.slice(1).map(Number);
+  expect(waited).toBeGreaterThan(length);
+  expect(lostMs! / 1000).toBeCloseTo(length, 1);
+  expect(evidence).toContain(`the time lost is only the ${length} s that the evidence covers`);
 });

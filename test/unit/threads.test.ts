@@ -153,3 +153,21 @@ it.each([
   ['com.shop.Cache$$Lambda$12/1023892928.run(Unknown Source)', 'com.shop.Cache$$Lambda.run'],
   ['com.shop.Cache$$Lambda/0x000000008c040420.run(Unknown Source)', 'com.shop.Cache$$Lambda.run'],
 ])('reads the frame %s', (printed, frame) => expect(frameOf(printed)).toBe(frame));
+
+it('dates a JSON dump whose keys were sorted', () => {
+  const sorted = (_: string, value: unknown): unknown =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  const text = JSON.stringify(JSON.parse(dump('jdk25.json'), sorted), null, 2);
+  const answer = (run: Run): unknown => [
+    run.sources[0].datasets.map(({ to }) => Math.floor(to)),
+    ownersIn(figuresOf(run)),
+  ];
+  expect(answer(readRun(text).run)).toEqual([
+    [Date.parse('2027-01-02T16:49:44.500Z')],
+    ownersIn(read(dump('jdk25.json'))),
+  ]);
+  expectStableAnswer(text, answer);
+  expect(read(text.slice(0, text.indexOf('"time"'))).dumps).toBe(1);
+});

@@ -109,7 +109,11 @@ function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
     samples ? { range, samples: [samples] } : { range, waits: run.timedSlices('waits', range) },
   );
   const lock = rows.find((row) => row.name === name && row.id === id) as LockRow;
+  const lostMs = window.lostMs ?? lostTo(run, window, within);
+  const lost = formatDuration(lostMs);
+  const isCut = lostMs < window.waitMs && lost !== formatDuration(window.waitMs);
   const details = [
+    isCut && `That is summed over threads, so the time lost is only the ${lost} that the evidence covers.`,
     lock.about && `The table: ${lock.about}.`,
     !samples && lock.site && `Most of the waiting was in ${lock.site}.`,
     !samples && lock.pausedMs && 'Time in GC pauses is not counted.',
@@ -123,7 +127,7 @@ function measured(run: Run, window: LockWindow, within: Range | null): Ruling {
     advice: samples ? beamAdvice(lock, rows) : jvmAdvice(lock),
     range,
     isSevere: waitingThreads(window) >= (samples ? SEVERE_SCHEDULERS : SEVERE_JVM_THREADS),
-    lostMs: window.lostMs ?? lostTo(run, window, within),
+    lostMs,
     worst: samples ? heaviestSample(samples) : longestWait(run, window),
   };
 }

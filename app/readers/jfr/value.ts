@@ -6,7 +6,7 @@ export interface Struct {
 }
 
 /** The accessors below forgive any shape, because a recording's metadata can declare any. */
-export function asStruct(value: Value | undefined): Struct {
+function asStruct(value: Value | undefined): Struct {
   return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : {};
 }
 

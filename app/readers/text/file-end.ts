@@ -1,5 +1,5 @@
 import { TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import type { Encoding } from './lines';
+import { stripMarkup, type Encoding } from './lines';
 
 const KEPT_BYTES = 128 * 1024;
 
@@ -18,10 +18,10 @@ export class FileEnd {
     this.length += end.length;
   }
 
-  /** Its text, after which it is empty again. */
+  /** Its text as readers saw it, after which it is empty again. */
   take(encoding: Encoding | null): string {
     const last = this.kept.subarray(Math.max(0, this.length - KEPT_BYTES), this.length);
     this.length = 0;
-    return new TextDecoder(encoding ?? 'utf-8').decode(last);
+    return stripMarkup(new TextDecoder(encoding ?? 'utf-8').decode(last));
   }
 }

@@ -88,8 +88,8 @@ function hasMarkupIn(text: string): boolean {
 }
 
 /** A terminal adds colours, and an HTML mail keeps columns with no-break spaces. */
-function stripMarkup(line: string): string {
-  return line.replace(COLOUR, '').replaceAll(NO_BREAK_SPACE, ' ');
+export function stripMarkup(text: string): string {
+  return text.replace(COLOUR, '').replaceAll(NO_BREAK_SPACE, ' ');
 }
 
 /** Copy-truncate rotation leaves NULs up to the writer's old offset, which can be gigabytes. */

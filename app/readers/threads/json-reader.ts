@@ -58,12 +58,21 @@ export class JsonDumpReader implements TextReader {
   }
 
   beginFile(): void {
-    this.settle();
+    this.publish();
     this.publisher.beginFile();
     this.expectedOpening = this.context.source.lines + 1;
   }
 
   settle(): void {
+    // A tool that sorts keys puts the date after the threads, and a row cannot move in time.
+    if (this.path.length <= 1 || !Number.isNaN(this.dump?.stamp.wall)) this.publish();
+  }
+
+  end(): void {
+    this.publish();
+  }
+
+  private publish(): void {
     for (const [thread, id] of this.ownerIds) thread.namedOwner = this.threadsById.get(id) ?? null;
     if (this.dump) this.publisher.write(this.dump);
   }
@@ -73,7 +82,7 @@ export class JsonDumpReader implements TextReader {
       this.context.source.problems.add(ON_ONE_LINE);
       return 'unread';
     }
-    this.settle();
+    this.publish();
     this.dump = new Dump(emptyStamp(), number);
     this.path = ['', 'threadDump'];
     this.threadsById = new Map();
@@ -91,7 +100,7 @@ export class JsonDumpReader implements TextReader {
     const { thread } = this;
     switch (field) {
       case 'threadDump.time':
-        if (!DATE.test(value) || dump.threads.length > 0) return false;
+        if (!DATE.test(value) || !Number.isNaN(dump.stamp.wall)) return false;
         readIsoDate(value, 0, dump.stamp);
         break;
       case 'threads[].tid':
