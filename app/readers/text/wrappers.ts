@@ -98,8 +98,8 @@ export const wrappers: readonly Wrapper[] = [
   prefix(String.raw`(?:jvm \d+|[\w.@-]+) +\| ?`),
   // Mail quoting
   prefix(' *>(?: ?>)* ?'),
-  // Anything else before a JVM's decorators, such as the service's own unfinished line
-  prefix(String.raw`(?!${JVM_STAMP})[^\n]{1,2000}?(?<!\])(?=${JVM_STAMP}(?:\[| GC\())`),
+  // Anything else before a JVM's decorators, such as the service's own unfinished line. The first test only saves time.
+  prefix(String.raw`(?=[^\n]*\[\d)(?!${JVM_STAMP})[^\n]{1,2000}?(?<!\])(?=${JVM_STAMP}(?:\[| GC\())`),
 ];
 
 const ANY_WRAPPER = new RegExp(wrappers.map(({ pattern }) => pattern).join('|'), 'uy');

@@ -168,9 +168,12 @@ export class LcntReader implements TextReader {
   }
 
   private beginTerm(text: string, line: Line): boolean {
-    const term = CollectedTerm.startingWith(text.replace(WORD_AFTER_TERM, ''));
+    // Every line of a service's output comes by here.
+    if (!text.includes('duration')) return false;
+    const own = text.replace(WORD_AFTER_TERM, '');
+    const term = CollectedTerm.startingWith(own);
     if (!term) return false;
-    this.standIn = { text: text.replace(WORD_AFTER_TERM, ''), line: line.number };
+    this.standIn = { text: own, line: line.number };
     const printout = this.beginPrintout('rt_collect', line);
     this.collected = { term, printout };
     if (term.isComplete) this.endTerm(term, printout, line);
