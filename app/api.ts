@@ -62,6 +62,8 @@ export interface EngineApi extends ComparingApi, LibraryApi, LiveApi, SharingApi
   charts(request: Requests['charts']): Promise<Charts>;
   /** A null range is the whole run. */
   figures(request: Requests['figures']): Promise<Figures>;
+  /** Of a range that is not on show. Asking leaves what the engine keeps ready for the views. */
+  findings(request: Requests['findings']): Promise<Figures['findings']>;
   panel(request: Requests['panel']): Promise<Partial<Panels>>;
   /** The callers and callees of a profiled function. */
   calls(request: Requests['calls']): Promise<FunctionCalls | null>;

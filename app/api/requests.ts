@@ -45,6 +45,7 @@ export const requestSchemas = {
   overview: ofRun.extend({ buckets }),
   charts: ofRun.extend({ range: rangeSchema, buckets, pauseChart: z.enum(pauseCharts) }),
   figures: ofRun.extend({ range: rangeSchema.nullable() }),
+  findings: ofRun.extend({ range: rangeSchema.nullable() }),
   /** `visible` is what charts cover, and `range` what figures do. */
   panel: ofRun.extend({
     name: z.enum(panelNames),

@@ -1,6 +1,7 @@
 import type { EngineApi } from '../../app/api';
 import { requestSchemas } from '../../app/api/requests';
 import { InputError } from '../../app/errors';
+import { findingsOf } from '../../app/findings/findings';
 import type { Run } from '../../app/model/run';
 import { detailOf } from '../../app/queries/event-detail';
 import { findBeside, findByRef, findNearest, findWeightiest } from '../../app/queries/find-events';
@@ -85,6 +86,7 @@ function handlersFor(workbench: Workbench, examplesFolder: string): Handlers<Eng
     overview: ({ run, buckets }) => answersOf(run).overview(buckets),
     charts: ({ run, range, buckets, pauseChart }) => answersOf(run).charts(range, buckets, pauseChart),
     figures: ({ run, range }) => answersOf(run).figures(range),
+    findings: ({ run, range }) => findingsOf(runOf(run), range),
     panel: ({ run, name, range, visible, buckets }) => panelOf(runOf(run), name, range, visible, buckets),
     calls: ({ run, name }) => callsOf(runOf(run), name),
 

@@ -48,13 +48,13 @@ export function notifyOfSevereFindings(): void {
 
 async function look({ id, name, axis }: RunState, watch: Watch): Promise<void> {
   if (!watch.alerts) {
-    const { findings } = await engine().figures({ run: id, range: null });
+    const findings = await engine().findings({ run: id, range: null });
     watch.alerts = new Alerts(axis?.span.to ?? -Infinity, findings, Date.now());
     return;
   }
   const range = axis && watch.alerts.rangeUpTo(axis.span.to);
   if (axis && !range) return;
-  const { findings } = await engine().figures({ run: id, range });
+  const findings = await engine().findings({ run: id, range });
   const isDated = axis?.clock === 'wall' && axis.zoneMinutes !== null;
   const fresh = findings.filter((finding) => !isDated || !finding.range || finding.range.to > Date.now() - STALE_MS);
   const news = watch.alerts.newsIn(fresh, Date.now());

@@ -58,13 +58,16 @@ test('a quiet log is not read at all, until it changes in any way', async () => 
 test('a long live run answers for a new pause at once, and its costly sums follow', async () => {
   const service = new BusyService(scratchFolder());
   service.write(4001);
-  const { follow, run, figures } = watching();
+  const { engine, follow, run, figures } = watching();
   await follow(...service.logs);
   const now = performance.now.bind(performance);
   let delayMs = 0;
   const slowClock = vi.spyOn(performance, 'now').mockImplementation(() => now() + (delayMs += 15));
   onTestFinished(() => slowClock.mockRestore());
   await figures();
+  // As the window does for its notifications.
+  const { id, axis } = await run();
+  await engine.findings({ run: id, range: { from: axis!.span.to - 60_000, to: axis!.span.to } });
 
   service.write(1);
   const { revision } = await run();
