@@ -1,13 +1,10 @@
 import type { Dataset } from './dataset';
 import type { Source } from './source';
-import { hull, overlap, type Clock, type Range } from './time';
+import { DRIFT_MS, hull, overlap, type Clock, type Range } from './time';
 import { recordingOffset, twinOffset } from './twins';
 
 /** Two logs with only uptimes do not tell whether one VM took the other's place, so that is no restart. */
 export type Beginning = 'restart' | 'another VM';
-
-/** The two clocks of one VM agree on its start within this. */
-const START_DRIFT_MS = 50;
 
 /** A dataset's place in its run. */
 export interface Placement {
@@ -66,7 +63,7 @@ function placementsOf(source: Source): Placement[] {
   for (let index = datasets.length - 1; index >= 0; index--) {
     const [dataset, before] = [datasets[index], datasets[Math.max(0, index - 1)]];
     if (dataset.clock === 'wall' && dataset.uptimeZero < earliestStart) earliestStart = dataset.uptimeZero;
-    const isRestart = dataset.followsRestart && !(earliestStart < before.to - START_DRIFT_MS);
+    const isRestart = dataset.followsRestart && !(earliestStart < before.to - DRIFT_MS);
     placements.push({ dataset, source, shift: null, begins: isRestart ? 'restart' : null, vm: 0, twins: [] });
   }
   return placements.reverse();

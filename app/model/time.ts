@@ -51,3 +51,6 @@ export function hull(ranges: readonly Range[]): Range | null {
 export function coveredLength(ranges: readonly Range[], within: Range): number {
   return merged(ranges).reduce((covered, range) => covered + overlap(range, within), 0);
 }
+
+/** The two clocks of one VM disagree by less than this, unless the wall clock was set. */
+export const DRIFT_MS = 50;

@@ -2,7 +2,7 @@ import { Dataset, type VmFacts } from '../model/dataset';
 import type { Source } from '../model/source';
 import { NO_STRING } from '../model/strings';
 import type { EventTable, EventTableName, Tables } from '../model/tables';
-import type { Stamp } from '../model/time';
+import { DRIFT_MS, type Stamp } from '../model/time';
 import { clockOf, fingerprintOf, isPossible, timeOn, type EventHead } from './event-head';
 import { Replays } from './replays';
 
@@ -16,8 +16,6 @@ export const LOST_LINES = '(lines may be missing)';
 const JITTER_MS = 1000;
 /** An uptime that goes further back than this, or to under half, is another VM's. */
 const LONGEST_STEP_BACK_MS = 60_000;
-/** The two clocks of one VM disagree by less than this, unless the wall clock was set. */
-const DRIFT_MS = 50;
 /**
  * Places a reader's events in time. It drops replayed events, and starts a new dataset at a restart
  * or a jump of the clock, so that every table stays sorted.
