@@ -1,7 +1,7 @@
 import type { Beginning } from '../model/alignment';
-import type { VmFacts } from '../model/dataset';
 import type { SourceFile } from '../model/source';
 import type { Clock, Range } from '../model/time';
+import type { Vm } from '../model/vms';
 import type { ComparisonPlan, Note, PanelName, View } from '../session/manifest';
 import type { LiveState } from './live';
 
@@ -41,7 +41,7 @@ export interface RunState extends LiveState {
   grewAt: number | null;
   /** "JDK 21 · G1 · 8 workers" */
   description: string;
-  facts: VmFacts;
+  vms: Vm[];
   /** Null until some evidence has a time or an order. */
   axis: Axis | null;
   sources: SourceState[];

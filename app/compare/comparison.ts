@@ -1,7 +1,7 @@
 import { median } from 'simple-statistics';
 import type { ComparedMetric, ComparedRun, Comparison, Sides, Verdict } from '../api/comparing';
 import { intersection } from '../model/time';
-import { axisOf, describeVm } from '../queries/describe';
+import { axisOf, describeRun } from '../queries/describe';
 import type { ComparisonPlan, Member } from '../session/manifest';
 import { sharedAxes } from './axes';
 import { differencesBetween } from './differences';
@@ -78,7 +78,7 @@ function measure({ name, run, member }: Entrant, warmUpMs: number): { run: Compa
     : withoutWarmUp(run, warmUpMs);
   const settles = member.range !== null || settlingOf(run).settles;
   return {
-    run: { ...member, name, description: describeVm(run.facts), span, warmUp, settles },
+    run: { ...member, name, description: describeRun(run), span, warmUp, settles },
     measurement: Measurement.of(run, extent),
   };
 }

@@ -2,7 +2,7 @@ import { mean, median } from 'simple-statistics';
 import type { Fleet, FleetMetric } from '../api/comparing';
 import { formatCount, formatCountOf } from '../format';
 import type { Range } from '../model/time';
-import { axisOf, describeVm } from '../queries/describe';
+import { axisOf, describeRun } from '../queries/describe';
 import { differencesBetween } from './differences';
 import { centreOf } from './estimate';
 import { Measurement, metricsIn, type ListedMetric, type NamedRun } from './measurement';
@@ -31,7 +31,7 @@ export function judgeFleet(runs: readonly NamedRun[]): Omit<Fleet, 'outdated'> {
     (groups ? 4 : outliers.length > 0 ? 2 : 0) + Number(main);
   const metrics = judged.sort((a, b) => rank(b) - rank(a));
   return {
-    nodes: runs.map(({ id, name, run }) => ({ run: id, name, description: describeVm(run.facts) })),
+    nodes: runs.map(({ id, name, run }) => ({ run: id, name, description: describeRun(run) })),
     headline: headlineOf(metrics, names),
     caveats: isUneven ? ['The logs have too little time in common, so each node is measured over its own.'] : [],
     window,

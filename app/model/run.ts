@@ -42,7 +42,7 @@ export class Run {
     return this.memo('alignment', () => align(this.sources));
   }
 
-  /** Of the latest VM. With a JVM and an Erlang node, the JVM's, which says more. */
+  /** Of all VMs together, the latest JVM's winning. `vmsOf` keeps them apart. */
   get facts(): VmFacts {
     const all = this.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
     const isBeam = (facts: VmFacts): number => Number(facts.runtime === 'BEAM');

@@ -5,6 +5,7 @@ import { majorVersion, type VmFacts } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { Source } from '../model/source';
 import { hull } from '../model/time';
+import { vmsOf } from '../model/vms';
 import { known } from './numbers';
 
 type Nullable<Facts> = { [Fact in keyof Facts]?: Facts[Fact] | null };
@@ -58,8 +59,21 @@ export function sourceStateOf(run: Run, source: Source): SourceState {
   return { id, name, formats, files, lines, unreadLines, offsetMs, placement };
 }
 
+export function describeRun(run: Run): string {
+  return describeVms(vmsOf(run).map(({ facts }) => facts));
+}
+
+/** "JDK 21 · G1 + OTP 25" */
+export function describeVms(vms: readonly Nullable<VmFacts>[]): string {
+  return kindsOfVm(vms).join(' + ');
+}
+
+export function kindsOfVm(vms: readonly Nullable<VmFacts>[]): string[] {
+  return [...new Set(vms.map(describeVm))];
+}
+
 /** "JDK 21 · G1 · 8 workers" */
-export function describeVm({ runtime, version, collector, gcWorkers }: Nullable<VmFacts>): string {
+function describeVm({ runtime, version, collector, gcWorkers }: Nullable<VmFacts>): string {
   const major = majorVersion(version);
   const withVersion = { HotSpot: `JDK ${major}`, BEAM: `OTP ${major}`, OpenJ9: 'OpenJ9' };
   const name = runtime && major ? withVersion[runtime] : runtime?.replace('BEAM', 'Erlang');

@@ -13,9 +13,10 @@ import type {
   ThreadDumpFigures,
 } from '../api';
 import type { Axis } from '../api/state';
-import type { VmFacts } from '../model/dataset';
+import { isJvm, type VmFacts } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { Range } from '../model/time';
+import { vmsOf } from '../model/vms';
 import { cacheLines } from './cache-lines';
 import { counterFigures } from './counters';
 import { axisOf } from './describe';
@@ -29,6 +30,7 @@ import { threadDumpFigures } from './thread-dumps';
 export const REPORT_SCHEMA = 1;
 
 type ReportedFact = 'runtime' | 'version' | 'collector' | 'cpus' | 'gcWorkers' | 'maxHeapBytes' | 'flags';
+type ReportedVm = { [Fact in ReportedFact]: Required<VmFacts>[Fact] | null };
 
 /** One run as `report --json` prints it. Scripts rely on these names: add to them, and rename none. */
 export interface RunReport extends Pick<
@@ -44,7 +46,10 @@ export interface RunReport extends Pick<
     lines: number;
     unreadLines: number;
   }[];
-  vm: { [Fact in ReportedFact]: Required<VmFacts>[Fact] | null };
+  /** Of several, the last, and a JVM before an Erlang node. */
+  vm: ReportedVm;
+  /** Empty unless there are several. */
+  vms: (ReportedVm & { name: string })[];
   time: (Range & Pick<Axis, 'clock' | 'zoneMinutes' | 'gaps'> & { restarts: number[] }) | null;
   pauses: Pick<
     PauseFigures,
@@ -81,15 +86,7 @@ const VIEWS = ['locks', 'pauses', 'queues'] as const;
 export function reportOf(run: Run, name: string, range: Range | null, warnings: string[]): RunReport {
   const figures = figuresOf(run, range);
   const { locks, pauses, queues, stalled, findings } = figures;
-  const {
-    runtime = null,
-    version = null,
-    collector = null,
-    cpus = null,
-    gcWorkers = null,
-    maxHeapBytes = null,
-    flags = [],
-  } = run.facts;
+  const vms = vmsOf(run);
   const [count, totalMs] = knowsPauses(run) ? [pauses.count, pauses.totalMs] : [null, null];
   const hasWorkers = run.has('jobs') || run.has('queueTables');
 
@@ -103,7 +100,8 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
       lines,
       unreadLines,
     })),
-    vm: { runtime, version, collector, cpus, gcWorkers, maxHeapBytes, flags },
+    vm: reportedVm((vms.findLast(({ facts }) => isJvm(facts)) ?? vms.at(-1))?.facts ?? {}),
+    vms: vms.length > 1 ? vms.map(({ name, facts }) => ({ name, ...reportedVm(facts) })) : [],
     time: timeOf(run, range),
     pauses: {
       count,
@@ -148,6 +146,12 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     blindSpots: VIEWS.flatMap((view) => figures[view].blindSpots.map((text) => ({ view, text }))),
     warnings,
   };
+}
+
+function reportedVm(facts: VmFacts): ReportedVm {
+  const { runtime = null, version = null, collector = null, flags = [] } = facts;
+  const { cpus = null, gcWorkers = null, maxHeapBytes = null } = facts;
+  return { runtime, version, collector, cpus, gcWorkers, maxHeapBytes, flags };
 }
 
 function pick<Whole, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Pick<Whole, Key> {

@@ -5,7 +5,7 @@ import { loadSession } from '../engine/load';
 import { runNameOf, type OpenRun } from '../engine/open-run';
 import { OpenSession } from '../engine/open-session';
 import { openPaths } from '../sources/paths';
-import { warn, withProgress } from './terminal';
+import { withProgress } from './terminal';
 import { parseRange } from './times';
 
 export interface RangeOptions {
@@ -34,10 +34,10 @@ export async function withRuns(
 }
 
 /** A range outside the run is no error, because a quiet VM logs nothing. */
-function rangeIn({ run, name }: OpenRun, { from, to }: RangeOptions): Range | null {
-  const axis = axisOf(run);
+function rangeIn(open: OpenRun, { from, to }: RangeOptions): Range | null {
+  const axis = axisOf(open.run);
   const range = parseRange(axis, from, to);
   if (axis && range && (range.to < axis.span.from || range.from > axis.span.to))
-    warn(`The range lies outside ${name}, which covers ${formatRange(axis, axis.span)}.`);
+    open.warn(`The range lies outside ${open.name}, which covers ${formatRange(axis, axis.span)}.`);
   return range;
 }

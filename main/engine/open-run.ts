@@ -3,7 +3,8 @@ import type { RunState } from '../../app/api';
 import { InputError } from '../../app/errors';
 import { formatCountOf } from '../../app/format';
 import { Run } from '../../app/model/run';
-import { axisOf, describeVm, problemsOf, sourceStateOf } from '../../app/queries/describe';
+import { vmsOf } from '../../app/model/vms';
+import { axisOf, describeRun, problemsOf, sourceStateOf } from '../../app/queries/describe';
 import { offeredPanels } from '../../app/queries/panels';
 import { reportOf, type RunReport } from '../../app/queries/report';
 import type { Range } from '../../app/model/time';
@@ -137,8 +138,8 @@ export class OpenRun {
       feeds: this.followers.flatMap((follower) => (follower.active ? follower.statuses : [])),
       resumable: this.origins?.describe(this.resumableOrigins) ?? [],
       grewAt: grewAt || null,
-      description: describeVm(run.facts),
-      facts: run.facts,
+      description: describeRun(run),
+      vms: vmsOf(run),
       axis: axisOf(run),
       sources: run.sources.map((source) => sourceStateOf(run, source)),
       panels: offeredPanels(run),

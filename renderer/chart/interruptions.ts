@@ -1,13 +1,15 @@
 import type { Axis } from '../../app/api';
 import { contains } from '../../app/time/ranges';
-import type { Frame } from '../../app/chart/drawing';
+import type { Frame, Series } from '../../app/chart/drawing';
+import { clearTop } from '../../app/chart/label-room';
 import { CHART_FONT } from './palette';
 
 const HATCH_PX = 7;
 const LABEL_ROOM_PX = 56;
+const LABEL_HEIGHT_PX = 14;
 
-/** Hatches the time without evidence, and rules off each restart. */
-export function paintInterruptions(context: CanvasRenderingContext2D, frame: Frame): void {
+/** Hatches the time without evidence, and rules off each restart. A rule's label keeps clear of `dots`. */
+export function paintInterruptions(context: CanvasRenderingContext2D, frame: Frame, dots: readonly Series[]): void {
   const { axis, palette, width, height } = frame;
   context.font = CHART_FONT;
   context.textBaseline = 'top';
@@ -33,7 +35,7 @@ export function paintInterruptions(context: CanvasRenderingContext2D, frame: Fra
     if (!life.begins || x < 0 || x > width || x - lastRule < 3) continue;
     context.moveTo(x, 0);
     context.lineTo(x, height);
-    if (x - lastRule > LABEL_ROOM_PX) labelRule(context, life.begins, x, frame);
+    if (x - lastRule > LABEL_ROOM_PX) labelRule(context, life.begins, x, frame, dots);
     lastRule = x;
   }
   context.strokeStyle = palette.text;
@@ -53,13 +55,22 @@ function hatch(context: CanvasRenderingContext2D, area: Path2D, { width, height 
   context.restore();
 }
 
-function labelRule(context: CanvasRenderingContext2D, label: string, x: number, { palette, width }: Frame): void {
+function labelRule(
+  context: CanvasRenderingContext2D,
+  label: string,
+  x: number,
+  frame: Frame,
+  dots: readonly Series[],
+): void {
+  const { palette, width } = frame;
   const labelWidth = context.measureText(label).width + 6;
   const left = x + labelWidth > width ? x - labelWidth - 1 : x + 1;
+  const top = clearTop(dots, frame, { from: left, to: left + labelWidth }, LABEL_HEIGHT_PX);
+  if (top === null) return;
   context.fillStyle = palette.panel;
-  context.fillRect(left, 0, labelWidth, 14);
+  context.fillRect(left, top, labelWidth, LABEL_HEIGHT_PX);
   context.fillStyle = palette.text;
-  context.fillText(label, left + 3, 2);
+  context.fillText(label, left + 3, top + 2);
 }
 
 export function gapReasonAt(axis: Axis, time: number): string | undefined {

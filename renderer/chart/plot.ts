@@ -113,7 +113,8 @@ export class Plot {
       context.drawImage(picture, 0, top, frame.width, frame.height - top);
     });
     context.restore();
-    if (drawing.overTime) paintInterruptions(context, frame);
+    const dots = drawing.series?.filter(({ symbol }) => !LINE_TYPES[symbol]) ?? [];
+    if (drawing.overTime) paintInterruptions(context, frame, dots);
   }
 
   /** Both axes run from 0 to 1, so ECharts and the marks share one scale, whatever its kind. */

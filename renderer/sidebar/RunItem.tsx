@@ -2,6 +2,8 @@ import { Plus, TriangleAlert, X } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import type { RunState } from '../../app/api';
 import { formatBytes, formatCount } from '../../app/format';
+import type { VmFacts } from '../../app/model/dataset';
+import { kindsOfVm } from '../../app/queries/describe';
 import { menuActions } from '../actions/commands';
 import { showRun } from '../compare/actions';
 import { engine } from '../engine/connection';
@@ -33,7 +35,12 @@ export const RunItem = memo(function RunItem({ run, shown, removable, markable }
             </b>
             {run.live && <span className="live">live</span>}
           </span>
-          {run.description !== run.name && <span className="muted">{run.description}</span>}
+          {run.description !== run.name &&
+            kindsOfVm(run.vms.map(({ facts }) => facts)).map((kind) => (
+              <span key={kind} className="muted">
+                {kind}
+              </span>
+            ))}
         </button>
         {removable && (
           <IconButton
@@ -50,7 +57,7 @@ export const RunItem = memo(function RunItem({ run, shown, removable, markable }
           {run.sources.map((source) => (
             <SourceItem key={source.id} run={run} source={source} />
           ))}
-          <VmDetails facts={run.facts} />
+          <VmDetails vms={run.vms} />
           <button className="link sidebar-action" onClick={menuActions['add-to-run']}>
             <Plus /> Add to this run…
           </button>
@@ -68,25 +75,34 @@ export function RunProblems({ run }: { run: RunState }): ReactElement[] {
   ));
 }
 
-function VmDetails({ facts }: { facts: RunState['facts'] }): ReactElement | null {
-  const { runtime, version, cpus, maxHeapBytes, flags = [] } = facts;
-  const lines = [
-    version && `${runtime ?? 'Version'} ${version}`,
-    cpus && `${formatCount(cpus)} CPUs`,
-    maxHeapBytes && `Heap up to ${formatBytes(maxHeapBytes)}`,
-  ].filter(Boolean);
-  if (lines.length + flags.length === 0) return null;
+function VmDetails({ vms }: Pick<RunState, 'vms'>): ReactElement | null {
+  const described = vms
+    .map(({ name, facts }) => ({ name, lines: linesOf(facts), flags: facts.flags ?? [] }))
+    .filter(({ lines, flags }) => lines.length + flags.length > 0);
+  if (described.length === 0) return null;
+  const title = described.length > 1 ? 'VMs' : 'VM';
   return (
     <details>
-      <summary>{flags.length > 0 ? 'VM and flags' : 'VM'}</summary>
-      <div className="run-details">
-        {lines.map((line) => (
-          <p key={line}>{line}</p>
-        ))}
-        {flags.map((flag, index) => (
-          <code key={index}>{flag}</code>
-        ))}
-      </div>
+      <summary>{described.some(({ flags }) => flags.length > 0) ? `${title} and flags` : title}</summary>
+      {described.map(({ name, lines, flags }, vm) => (
+        <div key={vm} className="run-details">
+          {vms.length > 1 && <b>{name}</b>}
+          {lines.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+          {flags.map((flag, index) => (
+            <code key={index}>{flag}</code>
+          ))}
+        </div>
+      ))}
     </details>
   );
+}
+
+function linesOf({ runtime, version, collector, cpus, maxHeapBytes }: VmFacts): string[] {
+  return [
+    version && [`${runtime} ${version}`, collector].filter(Boolean).join(' · '),
+    cpus && `${formatCount(cpus)} CPUs`,
+    maxHeapBytes && `Heap up to ${formatBytes(maxHeapBytes)}`,
+  ].filter((line) => typeof line === 'string');
 }

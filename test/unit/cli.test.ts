@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import type { RunReport } from '../../app/queries/report';
 import { cli, cliReport, startCli } from '../support/cli';
 import { pausesIn, ROTATING_JVM } from '../support/jvm-logs';
 import { fixturePath, fixtureText, folderWith } from '../support/report';
@@ -81,8 +82,11 @@ describe('report', () => {
     ['--to', '2026-01-01T00:00', true],
     ['--from', '0.5s', false],
   ])('says whether %s %s lies outside the log', (option, time, isOutside) => {
-    const { status, stderr } = cli(['report', CHAIN, option, time]);
+    const { status, stdout, stderr } = cli(['report', CHAIN, option, time, '--json']);
     expect([status, /The range lies outside .*, which covers .*15:40:26/.test(stderr)]).toEqual([0, isOutside]);
+    const [{ warnings, findings }] = (JSON.parse(stdout) as { runs: RunReport[] }).runs;
+    expect(warnings).toHaveLength(Number(isOutside));
+    expect(findings.every(({ status }) => status === 'unchecked')).toBe(isOutside);
   });
 
   test.each([

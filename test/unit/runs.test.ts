@@ -193,6 +193,21 @@ describe('several sources', () => {
     },
   );
 
+  test.each([
+    [['jvm/jdk17-serial.log', 'jvm/jdk21-parallel-refs.log'], /^JDK 17 · Serial \+ JDK 21 · Parallel · 2 workers$/],
+    // The second log names no release, and must not be given the first one's.
+    [['jvm/jdk17-zgc.log', 'jvm/jdk11-serial-nested.log'], /^JDK 17 · ZGC[^+]* \+ HotSpot · Serial$/],
+    [['jvm/jdk21-g1-debug.log', 'jfr/jdk8-cms.jfr'], /JDK 8 · CMS.* \+ JDK 21 · G1|JDK 21 · G1.* \+ JDK 8 · CMS/],
+    [['jvm/jdk17-serial.log', 'lcnt/write.every-form.txt'], /^JDK 17 · Serial \+ Erlang$/],
+  ])('%j is described as two VMs', async (names, description) => {
+    await withSession(names.map(fixturePath), ({ runs: [run] }) => {
+      expect(run.state(false).description).toMatch(description);
+      const { vm, vms } = run.report(null);
+      expect(vms.map(({ name }) => name).sort()).toEqual(names.map((name) => name.split('/')[1]).sort());
+      expect(vms).toContainEqual(expect.objectContaining(vm));
+    });
+  });
+
   test('two JVMs whose logs are named like one rotated set are two, and a clock that was set back is one', async () => {
     const lines = jvmLines('wall', 10);
     const other = lines.join('').replaceAll('.000ms', '.500ms');

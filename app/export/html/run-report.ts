@@ -9,7 +9,7 @@ import type { Range } from '../../model/time';
 import { chartsOf } from '../../queries/charts';
 import { Buckets } from '../../queries/charts/buckets';
 import { pauseChart } from '../../queries/charts/pauses';
-import { axisOf, describeVm, problemsOf } from '../../queries/describe';
+import { axisOf, describeVms, problemsOf } from '../../queries/describe';
 import { reportOf, type RunReport } from '../../queries/report';
 import type { PauseChartName, ViewName } from '../../session/manifest';
 import { formatMoment } from '../../time/labels';
@@ -44,7 +44,7 @@ export function runReport({ name, run, range, notes }: Excerpt): Content {
 
   return [
     heading(range ? 'Stall report on a part of the run' : 'Stall report', name, [
-      describeVm(report.vm),
+      describeVms([...report.vms, report.vm]),
       timeLine(report, axis),
     ]),
     tiles(report),

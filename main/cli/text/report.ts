@@ -12,7 +12,7 @@ import {
   formatTime,
   lockName,
 } from '../../../app/format';
-import { describeVm } from '../../../app/queries/describe';
+import { describeVms } from '../../../app/queries/describe';
 import type { RunReport } from '../../../app/queries/report';
 import type { Note } from '../../../app/session/manifest';
 import { indented, sectionsText } from './sections';
@@ -21,7 +21,7 @@ import { blockLines } from './table';
 const LINE_WIDTH = 95;
 
 export function reportText(report: RunReport, axis: Axis | null, notes: readonly Note[]): string {
-  const description = describeVm(report.vm);
+  const description = describeVms([...report.vms, report.vm]);
   return sectionsText([
     [description ? `${report.name} (${description})` : report.name, [...sourceLines(report), timeLine(report, axis)]],
     ['Findings', findingLines(report.findings, axis)],
