@@ -26,8 +26,6 @@ export interface WatchOptions extends TargetOptions {
 }
 
 const TICK_MS = 1000;
-/** How soon the end of the input, or Ctrl-C, is noticed. */
-const STEP_MS = 100;
 /** The most of a core that reports may take on a server that we share with the service. */
 const REPORTING_SHARE = 0.1;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -52,7 +50,8 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
   if (options.resume === undefined && sources.length === 0)
     throw new InputError('watch', 'needs a log, --command, --ssh, --kubectl, --docker, --journal, --jvm or --beam');
 
-  const session = new OpenSession(sources.at(0)?.label ?? '', () => {});
+  let onChange = (): void => {};
+  const session = new OpenSession(sources.at(0)?.label ?? '', () => onChange());
   const library = new Library(stallsightHome());
   try {
     if (options.resume === undefined) await begin(session, sources, options.separate === true, library, stop.signal);
@@ -63,6 +62,9 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
     throw error;
   }
 
+  onChange = (): void => {
+    if (!session.live) stop.abort();
+  };
   const endAt = performance.now() + durationMs;
   const show = ticker(session, options.json === true);
   try {
@@ -71,8 +73,7 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
     warn(`Recording in ${session.folder?.path}${options.for === undefined ? '. Ctrl-C ends it' : ''}.`);
     while (session.live && !stop.signal.aborted && performance.now() < endAt) {
       show('tick');
-      const tickAt = Math.min(performance.now() + TICK_MS, endAt);
-      while (session.live && !stop.signal.aborted && performance.now() < tickAt) await sleep(STEP_MS);
+      await sleep(Math.min(TICK_MS, Math.ceil(endAt - performance.now())), undefined, stop).catch(() => {});
     }
     await Promise.all(session.runs.map((run) => run.stopFollowing()));
     show('final');

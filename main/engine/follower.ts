@@ -105,7 +105,7 @@ export class Follower {
   }
 
   private async follow(recording: Recording): Promise<void> {
-    while (await this.rest(this.intervalOf(recording))) {
+    while (await this.awaitTurn(recording)) {
       const { status } = recording.feed;
       const isSound = await this.attempt(() => recording.poll());
       if (recording.feed.status !== status) this.host.statusChanged();
@@ -136,6 +136,17 @@ export class Follower {
     if (!isSound) this.stopping.abort();
     if ([group.awaited, group.warnings].join() !== before) this.host.statusChanged();
     return recordings.slice(known);
+  }
+
+  /** False once it is time to stop. */
+  private awaitTurn(recording: Recording): Promise<boolean> {
+    const news = recording.feed.awaitNews?.(this.stopping.signal);
+    return (
+      news?.then(
+        () => true,
+        () => false,
+      ) ?? this.rest(this.intervalOf(recording))
+    );
   }
 
   private intervalOf(recording: Recording): number {

@@ -34,6 +34,8 @@ export interface Feed {
   backlogBytes?(): Promise<number>;
   /** Passes on all that is new. It is called again soon after it resolves; rejecting ends the feed. */
   poll(sink: LogSink, signal: AbortSignal, onProgress?: (storedBytes: number) => void): Promise<void>;
+  /** For a feed that knows when it has something new, and is polled only then. */
+  awaitNews?(signal: AbortSignal): Promise<void>;
   /** The next poll is the last, and must hold nothing back. */
   finish?(): Promise<void>;
   close?(): Promise<void>;

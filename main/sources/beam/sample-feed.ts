@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { lineOf, type Readings } from '../../../app/readers/beam/samples/tick';
 import type { Feed, FeedSink } from '../feed';
 
@@ -5,11 +6,18 @@ import type { Feed, FeedSink } from '../feed';
 export class SampleFeed implements Feed {
   private unsent = '';
   private hasBegun = false;
+  private readonly events = new EventEmitter();
 
   constructor(readonly name: string) {}
 
   write(readings: Readings): void {
     this.unsent += `${lineOf(readings)}\n`;
+    this.events.emit('written');
+  }
+
+  async awaitNews(signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    if (this.unsent === '') await once(this.events, 'written', { signal });
   }
 
   async poll(sink: FeedSink): Promise<void> {
