@@ -1,5 +1,5 @@
 import { formatCountOf, formatDuration } from '../format';
-import type { Slice } from '../model/run';
+import type { Run, Slice } from '../model/run';
 import { firstAtLeast } from '../model/table';
 import type { Tables } from '../model/tables';
 import { overlap, type Range } from '../model/time';
@@ -130,10 +130,13 @@ export function rangeOf({ placement: { dataset, shift }, table, row }: Found, la
   return { from: end[row] - (duration[row] || 1) + shift, to: end[lastRow] + shift };
 }
 
-/** The rows of a table that has few. */
-export function allRows(slices: readonly Slice[]): Rows[] {
-  return slices.map((slice) => ({
-    slice,
-    rows: Array.from({ length: slice.to - slice.from }, (_, at) => slice.from + at),
-  }));
+/** The stops of single threads or processes that are of one kind, and last `minMs` or more. */
+export function threadPausesOf(run: Run, range: Range | null, kindName: string, minMs = 0): Rows[] {
+  const id = run.strings.idOf(kindName);
+  return run.slices('threadPauses', range).map((slice) => {
+    const { kind, duration } = slice.tables.threadPauses.columns;
+    const rows: number[] = [];
+    for (let row = slice.from; row < slice.to; row++) if (kind[row] === id && duration[row] >= minMs) rows.push(row);
+    return { slice, rows };
+  });
 }

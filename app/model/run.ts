@@ -38,15 +38,28 @@ export class Run {
     return this.memos.get(key) as Value;
   }
 
+  /** Computes once for the whole run, and once for the latest range: figures and rules ask about the same one in turn. */
+  memoForRange<Value>(key: string, range: Range | null, compute: () => Value): Value {
+    if (!range) return this.memo(key, compute);
+    const latest = this.memo<{ range?: Range; value?: Value }>(`${key} of a range`, () => ({}));
+    if (latest.range?.from !== range.from || latest.range.to !== range.to) {
+      latest.value = compute();
+      latest.range = { ...range };
+    }
+    return latest.value as Value;
+  }
+
   get alignment(): Alignment {
     return this.memo('alignment', () => align(this.sources));
   }
 
   /** Of all VMs together, the latest JVM's winning. `vmsOf` keeps them apart. */
   get facts(): VmFacts {
-    const all = this.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
-    const isBeam = (facts: VmFacts): number => Number(facts.runtime === 'BEAM');
-    return Object.assign({}, ...all.sort((a, b) => isBeam(b) - isBeam(a))) as VmFacts;
+    return this.memo('facts', () => {
+      const all = this.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
+      const isBeam = (facts: VmFacts): number => Number(facts.runtime === 'BEAM');
+      return Object.assign({}, ...all.sort((a, b) => isBeam(b) - isBeam(a))) as VmFacts;
+    });
   }
 
   /**
@@ -54,11 +67,14 @@ export class Run {
    * Events of which no source knows the time are in every range.
    */
   slices(name: EventTableName, range: Range | null): Slice[] {
-    const all = this.memo(`slices of ${name}`, () => {
+    return this.memoForRange(`slices of ${name}`, range, () => {
+      if (range)
+        return this.slices(name, null)
+          .map((slice) => clip(slice, name, range))
+          .filter(({ from, to }) => from < to);
       const own = this.alignment.placements.flatMap((placement) => ownRows(placement, name, this.sources));
       return name === 'lockSamples' ? withoutRepeatedWindows(own, this.strings) : own;
     });
-    return range ? all.map((slice) => clip(slice, name, range)).filter(({ from, to }) => from < to) : all;
   }
 
   timedSlices(name: EventTableName, range: Range | null): TimedSlice[] {
@@ -109,7 +125,10 @@ function ownRows(placement: Placement, name: EventTableName, sources: readonly S
       { from: Math.max(from, covered.to), to },
     ]);
   }
-  return kept.filter(({ from, to }) => from < to).map((rows) => ({ ...rows, placement, tables: dataset.tables }));
+  // Node 20 gives the result of each spread a class of its own, which slows every query of thousands of slices.
+  return kept
+    .filter(({ from, to }) => from < to)
+    .map(({ from, to }) => ({ from, to, placement, tables: dataset.tables }));
 }
 
 function clip(slice: Slice, name: EventTableName, range: Range): Slice {

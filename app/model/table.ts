@@ -1,3 +1,5 @@
+import { entryOf } from '../maps';
+
 /** Each column type with the value of a cell that nobody wrote. Missing is never zero. */
 const columnTypes = {
   f64: { Cells: Float64Array, unset: NaN },
@@ -18,24 +20,26 @@ export type Columns<S extends Schema> = { [Name in keyof S]: Cells<S[Name]> };
 
 /** Most tables of a dataset stay empty, and a log of many restarts has thousands of datasets. */
 const NO_CELLS = Object.fromEntries(Object.entries(columnTypes).map(([type, { Cells }]) => [type, new Cells(0)]));
+const noColumns = new Map<Schema, Record<string, AnyCells>>();
 
 // Untouched pages cost no memory, so growing steeply saves copies for free.
 const GROWTH = 8;
-const FIRST_CAPACITY = 16;
+const FIRST_CAPACITY = 8;
 const MAX_EXPECTED_ROWS = 1 << 23;
 const FILL_STEP = 2048;
 export const BLOCK_ROWS = 1024;
 
-/** Parallel typed arrays and a length. `add` may replace the arrays: read `columns` after it. */
+/** Parallel typed arrays and a length. `add` may replace `columns` and its arrays: read them after it. */
 export class Table<S extends Schema> {
-  readonly columns: Columns<S>;
+  columns: Columns<S>;
   length = 0;
   private capacity = 0;
   private filled = 0;
 
   constructor(private readonly schema: S) {
-    const empty = Object.entries(schema).map(([name, type]) => [name, NO_CELLS[type]]);
-    this.columns = Object.fromEntries(empty) as Columns<S>;
+    this.columns = entryOf(noColumns, schema, () =>
+      Object.fromEntries(Object.entries(schema).map(([name, type]) => [name, NO_CELLS[type]])),
+    ) as Columns<S>;
   }
 
   /** Appends a row of unset cells and returns its index. */
@@ -65,17 +69,27 @@ export class Table<S extends Schema> {
     this.length = this.filled = length;
   }
 
+  private get rowBytes(): number {
+    return Object.values(this.schema).reduce((bytes, type) => bytes + columnTypes[type].Cells.BYTES_PER_ELEMENT, 0);
+  }
+
   private prepareRows(): void {
     if (this.length === this.capacity) this.grow(this.length, Math.max(FIRST_CAPACITY, this.length * GROWTH));
     this.unsetUpTo(Math.min(this.capacity, this.length + FILL_STEP), []);
   }
 
   private grow(keptRows: number, capacity: number): void {
+    if (this.capacity === 0) this.columns = { ...this.columns };
     this.capacity = capacity;
     this.filled = keptRows;
     const columns = this.columns as Record<string, AnyCells>;
+    // A buffer weighs more than a few rows do, so the columns of a small table share one.
+    const shared = capacity === FIRST_CAPACITY ? new ArrayBuffer(capacity * this.rowBytes) : null;
+    let offset = 0;
     for (const [name, type] of Object.entries(this.schema)) {
-      const grown = new columnTypes[type].Cells(this.capacity);
+      const { Cells } = columnTypes[type];
+      const grown = shared ? new Cells(shared, offset, capacity) : new Cells(capacity);
+      offset += grown.byteLength;
       grown.set(columns[name].subarray(0, keptRows));
       columns[name] = grown;
     }

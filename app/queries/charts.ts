@@ -6,10 +6,10 @@ import { Buckets } from './charts/buckets';
 import { lockChart } from './charts/locks';
 import { pauseChart } from './charts/pauses';
 import { queueChart } from './charts/queues';
+import { schedulerCharts } from './charts/schedulers';
 import { axisOf } from './describe';
 import { knowsOnlyProcessPauses } from './missing';
 import { larger, plus } from './numbers';
-import { schedulerCharts } from './schedulers';
 import { bySummary, workMeasureOf } from './work';
 
 export function chartsOf(run: Run, range: Range, bucketCount: number, pauseChartName: PauseChartName): Charts {

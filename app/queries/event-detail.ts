@@ -9,7 +9,7 @@ import { workFigures } from './figures/queues';
 import { referenceRows } from './figures/references';
 import type { Found } from './find-events';
 import { known } from './numbers';
-import { schedulerFigures } from './schedulers';
+import { schedulerFigures } from './figures/schedulers';
 import { threadDumpFigures } from './thread-dumps';
 import { StoppedTime } from './waits';
 

@@ -3,7 +3,6 @@ import type { Run, Slice } from '../model/run';
 import { firstAtLeast } from '../model/table';
 import { overlap, type Range } from '../model/time';
 import { timeIn } from './figures/stopped-share';
-import { onceForRange } from './once-for-range';
 import { windowOf } from './waits';
 
 /** The VM operations that are a collector's, from JDK 8 to 25. */
@@ -30,10 +29,10 @@ export function safepointTime(run: Run, range: Range | null): SafepointTime {
   const hasPauses = run.has('pauses');
   let knowsReaching = true;
   let knowsOperations = true;
+  const byOperation = new Float64Array(run.strings.size);
   for (const slice of run.slices('safepoints', range)) {
-    const { reachingMs, byOperation } = sumSlice(run, slice, range);
     knowsReaching &&= slice.tables.safepoints.columns.reachMs[slice.from] >= 0;
-    time.reachingMs += reachingMs;
+    time.reachingMs += sumSlice(slice, range, byOperation.fill(0));
     let holdingPausesMs = 0;
     byOperation.forEach((ms, id) => {
       if (ms === 0) return;
@@ -51,9 +50,9 @@ export function safepointTime(run: Run, range: Range | null): SafepointTime {
   return time;
 }
 
-function sumSlice(run: Run, slice: Slice, range: Range | null): { reachingMs: number; byOperation: Float64Array } {
+/** Gives the time spent reaching the safepoints, and adds the rest to `byOperation`. */
+function sumSlice(slice: Slice, range: Range | null, byOperation: Float64Array): number {
   const { end, duration, kind, reachMs } = slice.tables.safepoints.columns;
-  const byOperation = new Float64Array(run.strings.size);
   let reachingMs = 0;
   for (let row = slice.from; row < slice.to; row++) {
     const reach = reachMs[row] || 0;
@@ -67,7 +66,7 @@ function sumSlice(run: Run, slice: Slice, range: Range | null): { reachingMs: nu
     reachingMs -= reached - from - overlap({ from, to: reached }, windowOf(slice, range));
     byOperation[kind[row]] -= to - reached - overlap({ from: reached, to }, windowOf(slice, range));
   }
-  return { reachingMs, byOperation };
+  return reachingMs;
 }
 
 function isTimed({ placement }: Slice): boolean {
@@ -112,7 +111,7 @@ export interface SlowSafepoints {
 
 /** The safepoints that took long for another reason than a GC pause. */
 export function slowSafepoints(run: Run, range: Range | null): SlowSafepoints[] {
-  return onceForRange(run, 'slow safepoints', range, () =>
+  return run.memoForRange('slow safepoints', range, () =>
     run.slices('safepoints', range).map((slice) => {
       const { placement, tables } = slice;
       const { duration, reachMs, kind, line } = tables.safepoints.columns;

@@ -29,7 +29,9 @@ export function printJson(value: unknown, indent?: number): void {
     /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
     (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  process.stdout.write(`${json}\n`);
+  // Joining the two would copy what can be dozens of megabytes.
+  process.stdout.write(json);
+  process.stdout.write('\n');
 }
 
 export function warn(message: string): void {

@@ -5,7 +5,8 @@ import { Run } from '../../app/model/run';
 import { Source } from '../../app/model/source';
 import { Buckets } from '../../app/queries/charts/buckets';
 import type { RunReport } from '../../app/queries/report';
-import { schedulerCharts, schedulerFigures } from '../../app/queries/schedulers';
+import { schedulerCharts } from '../../app/queries/charts/schedulers';
+import { schedulerFigures } from '../../app/queries/figures/schedulers';
 import { lineOf, type Reading, type Readings, type TableFacts } from '../../app/readers/beam/samples/tick';
 import { SourceReader } from '../../app/readers/source-reader';
 import { readLog } from '../support/read-log';
@@ -47,6 +48,30 @@ function signs(...readings: [number, number | null][]): Readings[] {
     },
   }));
 }
+
+test('averages the schedulers of any range of a long watch', () => {
+  // In second N the one scheduler has N processes queued, and collects garbage for N ten-thousandths of its time.
+  const ticks = Array.from({ length: 5000 }, (_, index): Readings => {
+    const [number, gc] = [index + 1, (index + 1) / 10_000];
+    return { schedulers: { ...second(number), threads: [['normal', 1, 1, number, [1 - gc, gc, 0, 0, 0, 0, 0]]] } };
+  });
+  const run = runOf(ticks);
+  for (const [first, last] of [
+    [1, 5000],
+    [1000, 4100],
+    [1025, 2048],
+    [1024, 2049],
+    [7, 9],
+  ]) {
+    const figures = schedulerFigures(run, { from: second(first).at - 500, to: second(last).at - 500 });
+    const mean = (first + last) / 2;
+    expect(figures).toMatchObject({
+      meanQueueLength: mean,
+      schedulers: [{ meanQueueLength: mean, maxQueueLength: last }],
+      microstates: [{ shares: { gc: expect.closeTo(mean / 10_000, 6) } }],
+    });
+  }
+});
 
 describe('lock-contention', () => {
   test.each([

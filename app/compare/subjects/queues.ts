@@ -1,5 +1,5 @@
 import { workFigures } from '../../queries/figures/queues';
-import { schedulerFigures } from '../../queries/schedulers';
+import { schedulerFigures } from '../../queries/figures/schedulers';
 import { quotient, type Subject } from './subject';
 
 export const workers: Subject = {

@@ -3,7 +3,7 @@ import type { Dataset } from '../../model/dataset';
 import type { Run } from '../../model/run';
 import type { Range } from '../../model/time';
 import { blindSpotsOf } from '../../queries/missing';
-import { allRows, Episode } from '../episode';
+import { Episode, threadPausesOf } from '../episode';
 import { clear, sentences, unchecked, type Ruling } from '../rule';
 import { isWatched } from '../watched';
 import { ATTACH, hasNode } from './node';
@@ -28,12 +28,7 @@ export function checkLongStops(
 ): Ruling | null {
   if (!hasNode(run)) return null;
   const id = run.strings.idOf(kind);
-  const stops = new Episode(
-    'threadPauses',
-    allRows(run.slices('threadPauses', range)),
-    ({ threadPauses: { columns } }, row) =>
-      columns.kind[row] === id && columns.duration[row] >= MIN_MS ? columns.duration[row] : 0,
-  );
+  const stops = new Episode('threadPauses', threadPausesOf(run, range, kind, MIN_MS));
   const { worst } = stops;
   if (worst && stops.isCostly) {
     const process = run.strings.textOf(worst.placement.dataset.tables.threadPauses.columns.thread[worst.row]);

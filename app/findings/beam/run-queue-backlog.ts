@@ -1,6 +1,6 @@
 import { formatCompact, formatCount, formatCountOf, formatDuration, formatShare } from '../../format';
 import type { Slice } from '../../model/run';
-import { ofType } from '../../queries/schedulers';
+import { schedulerTotals } from '../../queries/scheduler-totals';
 import { rangeOf } from '../episode';
 import { clear, unchecked, type Rule } from '../rule';
 import { ATTACH, hasNode } from './node';
@@ -27,13 +27,14 @@ export const runQueueBacklog: Rule = {
   leadsTo: ['mailbox-backlog'],
   check(run, range) {
     if (!hasNode(run)) return null;
-    const normal = run.strings.idOf('normal');
     const backlogs: Backlog[] = [];
     let [readings, longest] = [0, 0];
     for (const slice of run.slices('schedulerSamples', range)) {
+      const normal = schedulerTotals(run, slice.tables);
       let open: Backlog | null = null;
       for (let row = slice.from; row < slice.to; row++) {
-        const { queueLength, utilisation, threads } = ofType(slice.tables, row, normal);
+        const queueLength = normal.queueLength[row];
+        const threads = normal.threads[row];
         if (Number.isNaN(queueLength)) continue;
         readings++;
         longest = Math.max(longest, queueLength);
@@ -44,7 +45,7 @@ export const runQueueBacklog: Rule = {
         open ??= { slice, first: row, samples: 0, schedulers: threads, ms: 0, queued: 0, utilisation: 0 };
         open.ms += slice.tables.schedulerSamples.columns.duration[row];
         open.queued += queueLength;
-        open.utilisation += utilisation;
+        open.utilisation += normal.utilisation[row];
         if (++open.samples === MIN_SAMPLES) backlogs.push(open);
       }
     }

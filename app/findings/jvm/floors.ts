@@ -3,7 +3,6 @@ import type { Slice } from '../../model/run';
 import { firstAtLeast, inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import type { Found } from '../../queries/find-events';
-import { onceForRange } from '../../queries/once-for-range';
 import { Jvm } from './jvm';
 import type { Survey } from './survey';
 
@@ -35,7 +34,7 @@ export interface Floors {
 
 export function heapFloors(gc: Survey): Floors[] {
   const { run, range, figures } = gc;
-  return onceForRange(run, 'floors', range, () => {
+  return run.memoForRange('floors', range, () => {
     const collected = new Uint8Array(run.strings.size);
     // A recording gives generational Shenandoah's young cycles the name of whole ones.
     const isGenerational = figures.kinds.some(({ name }) => name === 'Final Mark (Young)');

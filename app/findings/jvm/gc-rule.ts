@@ -21,17 +21,22 @@ export function gcRule({ subject, appliesTo = (): boolean => true, needsNoPauses
   return {
     ...rule,
     check(run, range): Ruling | null {
-      const jvms = [...Jvm.all(run).values()];
+      const jvms = run.memo('judged JVMs', () => judgedJvms(run));
       if (jvms.length === 0) return null;
       const cannotTell = (evidence: string, advice: string): Ruling => unchecked(subject, evidence, advice);
       const ruling = sees(run, range, needsNoPauses)
         ? check(Survey.of(run, range), cannotTell)
         : cannotTell(`Nothing logged the JVM’s pauses${range ? ' in this time' : ''}.`, Jvm.of(run).toLog(GC_LOG));
-      // A thread dump beside a GC log names no collector, and is no second JVM.
-      const named = jvms.filter(({ collector }) => collector);
-      return ruling?.status === 'found' || (named.length > 0 ? named : jvms).some(appliesTo) ? ruling : null;
+      return ruling?.status === 'found' || jvms.some(appliesTo) ? ruling : null;
     },
   };
+}
+
+/** A thread dump beside a GC log names no collector, and is no second JVM. */
+function judgedJvms(run: Run): Jvm[] {
+  const jvms = [...Jvm.all(run).values()];
+  const named = jvms.filter(({ collector }) => collector);
+  return named.length > 0 ? named : jvms;
 }
 
 function sees(run: Run, range: Range | null, needsNoPauses = false): boolean {

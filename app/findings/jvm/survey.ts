@@ -4,7 +4,6 @@ import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import { pauseFigures } from '../../queries/figures/pauses';
-import { onceForRange } from '../../queries/once-for-range';
 import { Episode, type Loss, type Rows } from '../episode';
 
 /** What a pause's kind says of it. */
@@ -39,9 +38,11 @@ const maskOf = (traits: readonly Trait[]): number => traits.reduce((mask, trait)
 /** The pauses of a range, sorted in one pass into the few that any rule is about. */
 export class Survey {
   readonly figures: PauseFigures;
+  /** Before JDK 8, a log names causes only on request. */
+  readonly hasFullWithoutCause: boolean;
   private readonly bits: Uint16Array;
-  /** For each slice, the rows of each trait. */
-  private readonly sorted: { slice: Slice; byTrait: number[][] }[];
+  /** For each trait, its rows in the slices that have any. */
+  private readonly sorted = TRAITS.map((): Rows[] => []);
 
   private constructor(
     readonly run: Run,
@@ -51,20 +52,26 @@ export class Survey {
     this.bits = new Uint16Array(run.strings.size);
     this.markNames(this.figures.kinds, KINDS);
     this.markNames(this.figures.causes, CAUSES);
-    this.sorted = run.slices('pauses', range).map((slice) => {
-      const byTrait = TRAITS.map((): number[] => []);
+    const byTrait = TRAITS.map((): number[] => []);
+    for (const slice of run.slices('pauses', range)) {
       inBlocks(slice, (from, to) => sortRows(slice, from, to, this.bits, byTrait));
-      return { slice, byTrait };
-    });
+      byTrait.forEach((rows, trait) => {
+        if (rows.length === 0) return;
+        this.sorted[trait].push({ slice, rows });
+        byTrait[trait] = [];
+      });
+    }
+    this.hasFullWithoutCause = this.rows('full').some(({ slice, rows }) =>
+      rows.some((row) => slice.tables.pauses.columns.cause[row] === NO_STRING),
+    );
   }
 
   static of(run: Run, range: Range | null): Survey {
-    return onceForRange(run, 'survey', range, () => new Survey(run, range));
+    return run.memoForRange('survey', range, () => new Survey(run, range));
   }
 
-  rows(trait: Trait): Rows[] {
-    const index = TRAITS.indexOf(trait);
-    return this.sorted.map(({ slice, byTrait }) => ({ slice, rows: byTrait[index] }));
+  rows(trait: Trait): readonly Rows[] {
+    return this.sorted[TRAITS.indexOf(trait)];
   }
 
   /** By default a pause loses all of its time. */
@@ -83,13 +90,6 @@ export class Survey {
   namesWith(...traits: Trait[]): Uint16Array {
     const wanted = maskOf(traits);
     return this.bits.map((bits) => bits & wanted);
-  }
-
-  /** Before JDK 8, a log names causes only on request. */
-  get hasFullWithoutCause(): boolean {
-    return this.rows('full').some(({ slice, rows }) =>
-      rows.some((row) => slice.tables.pauses.columns.cause[row] === NO_STRING),
-    );
   }
 
   private markNames(names: readonly NamedDurations[], patterns: Partial<typeof PATTERNS>): void {

@@ -5,7 +5,6 @@ import type { Range } from '../../model/time';
 import { heapFigures } from '../../queries/figures/heap';
 import { showsRunningTime, sumOf } from '../../queries/figures/stopped-share';
 import type { Found } from '../../queries/find-events';
-import { onceForRange } from '../../queries/once-for-range';
 import { windowOf } from '../../queries/waits';
 import { MINUTE_MS } from '../../time/units';
 import { LOOK_AT_MORE } from './advice';
@@ -49,7 +48,7 @@ export function tooShortToTell({ stoppedMs, lengthMs }: StoppedWindow): [string,
 
 /** Null where no log has both pauses and time. */
 export function worstWindow(gc: Survey): StoppedWindow | null {
-  return onceForRange(gc.run, 'worst window', gc.range, () => {
+  return gc.run.memoForRange('worst window', gc.range, () => {
     const minute = worstOfLength(gc, MINUTE_MS);
     if (!minute || minute.isNotable || minute.stoppedMs < notableMsIn(BURST_MS)) return minute;
     const burst = worstOfLength(gc, BURST_MS);
@@ -69,7 +68,7 @@ function worstOfLength({ run, range }: Survey, maxLengthMs: number): StoppedWind
       .map((slice) => slide(slice, table, windowOf(slice, range), maxLengthMs)),
   );
   const strain = ({ stoppedMs, lengthMs }: StoppedWindow): number => stoppedMs / notableMsIn(lengthMs);
-  return windows.sort((a, b) => strain(b) - strain(a)).at(0) ?? null;
+  return windows.length > 0 ? windows.reduce((worst, one) => (strain(one) > strain(worst) ? one : worst)) : null;
 }
 
 function slide(slice: Slice, table: StoppedWindow['table'], within: Range, maxLengthMs: number): StoppedWindow {
@@ -85,7 +84,7 @@ function slide(slice: Slice, table: StoppedWindow['table'], within: Range, maxLe
   const { from, to, stoppedMs } = densest(end, duration, slice, earliest, latest, lengthMs);
   const stop = Math.max(earliest + lengthMs, Math.min(latest, end[to - 1]));
   return {
-    slice: { ...slice, from, to },
+    slice: { from, to, placement: slice.placement, tables: slice.tables },
     table,
     lengthMs,
     stoppedMs: Math.min(stoppedMs, lengthMs),
@@ -135,7 +134,7 @@ function stepEnd(end: Float64Array, from: number, to: number, time: number): num
 
 /** The heap's figures within a window. */
 export function heapDuring({ run }: Survey, range: Range): HeapFigures | null {
-  return onceForRange(run, 'heap in a window', range, () => heapFigures(run, run.timedSlices('heap', range)));
+  return run.memoForRange('heap in a window', range, () => heapFigures(run, run.timedSlices('heap', range)));
 }
 
 export function longestIn({ slice: { placement, tables, from, to }, table }: StoppedWindow): Found {

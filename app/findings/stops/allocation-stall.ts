@@ -1,5 +1,5 @@
 import { formatCountOf, formatDuration } from '../../format';
-import { allRows, Episode } from '../episode';
+import { Episode, threadPausesOf } from '../episode';
 import { howToKeepUp } from '../jvm/advice';
 import { gcRule, usesCollector } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
@@ -14,13 +14,15 @@ export const allocationStall = gcRule({
   appliesTo: usesCollector('ZGC'),
   needsNoPauses: true,
   check({ run, range }) {
-    const stall = run.strings.idOf('Allocation Stall');
     const threads = new Set<number>();
-    const stalls = new Episode('threadPauses', allRows(run.slices('threadPauses', range)), ({ threadPauses }, row) => {
-      if (threadPauses.columns.kind[row] !== stall) return 0;
-      threads.add(threadPauses.columns.thread[row]);
-      return threadPauses.columns.duration[row];
-    });
+    const stalls = new Episode(
+      'threadPauses',
+      threadPausesOf(run, range, 'Allocation Stall'),
+      ({ threadPauses }, row) => {
+        threads.add(threadPauses.columns.thread[row]);
+        return threadPauses.columns.duration[row];
+      },
+    );
     if (stalls.minute.ms < NOTABLE_MS) {
       return stalls.count > 0
         ? clear('Only brief allocation stalls', `${stalls.describe('stall')}.`)

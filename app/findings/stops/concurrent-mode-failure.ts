@@ -16,9 +16,7 @@ export const concurrentModeFailure = gcRule({
   check(gc, cannotTell) {
     const { run } = gc;
     // Serial and Parallel fail promotions too, as their usual way into a full collection.
-    const ofCms = gc
-      .rows('cmsFailure')
-      .filter(({ slice, rows }) => rows.length > 0 && Jvm.of(run, slice).collector === 'CMS');
+    const ofCms = gc.rows('cmsFailure').filter(({ slice }) => Jvm.of(run, slice).collector === 'CMS');
     const hasOtherCause = gc.hasAny('explicit', 'tool', 'metaspace');
     const failures = new Episode('pauses', ofCms, (tables, row) =>
       hasOtherCause(tables, row) ? 0 : tables.pauses.columns.duration[row],

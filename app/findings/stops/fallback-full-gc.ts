@@ -17,7 +17,7 @@ export const fallbackFullGc = gcRule({
   check(gc, cannotTell) {
     const { run } = gc;
     const hasOtherCause = gc.hasAny('explicit', 'tool', 'metaspace');
-    const candidates = gc.rows('full').filter(({ slice, rows }) => rows.length > 0 && avoidsFullGc(Jvm.of(run, slice)));
+    const candidates = gc.rows('full').filter(({ slice }) => avoidsFullGc(Jvm.of(run, slice)));
     const fulls = new Episode('pauses', candidates, (tables, row) => {
       if (hasOtherCause(tables, row)) return 0;
       const { cause, duration } = tables.pauses.columns;

@@ -44,7 +44,7 @@ export const longPause = gcRule({
 export function longPauses(gc: Survey, trait: Trait): Episode {
   const long = gc.rows(trait).map(({ slice, rows }) => {
     const { duration } = slice.tables.pauses.columns;
-    const limitMs = rows.length > 0 ? Jvm.of(gc.run, slice).longPauseMs : 0;
+    const limitMs = Jvm.of(gc.run, slice).longPauseMs;
     return { slice, rows: rows.filter((row) => duration[row] >= limitMs) };
   });
   return new Episode('pauses', long);

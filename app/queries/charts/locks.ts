@@ -4,7 +4,7 @@ import type { Run } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../figures/lock-ranking';
-import { countsWaits, lockEvidence } from '../figures/locks';
+import { countsWaits, lockEvidence, sampleWaitMs } from '../figures/locks';
 import { plus } from '../numbers';
 import { recordedSpans, visitWaits } from '../waits';
 import type { Buckets } from './buckets';
@@ -122,13 +122,10 @@ function sampledThreads(run: Run, buckets: Buckets, series: Series): Threads {
     const { name, id, waitMs } = tables.lockWaits.columns;
     for (let sample = from; sample < to; sample++) {
       const [start, stop] = [end[sample] - duration[sample] + shift, end[sample] + shift];
-      const rows = waitMs.subarray(firstDetail[sample], firstDetail[sample] + detailCount[sample]);
-      if (rows.some(Number.isNaN)) continue;
+      if (Number.isNaN(sampleWaitMs(tables, sample))) continue;
       sampled.add(start, stop);
-      rows.forEach((ms, index) => {
-        const row = firstDetail[sample] + index;
-        waited[series.indexOf(name[row], id[row])].add(start, stop, ms / duration[sample]);
-      });
+      for (let row = firstDetail[sample]; row < firstDetail[sample] + detailCount[sample]; row++)
+        waited[series.indexOf(name[row], id[row])].add(start, stop, waitMs[row] / duration[sample]);
     }
   }
   return ratios(waited, sampled.totals());

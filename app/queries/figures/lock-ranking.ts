@@ -1,5 +1,4 @@
 import type { Evidence, LockRow } from '../../api/figures';
-import { entryOf } from '../../maps';
 import type { Run, Slice } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
 import type { Range } from '../../model/time';
@@ -50,10 +49,19 @@ export function lockRanking(
   { range, samples = [], waits = [], dumps = [] }: LockSlices,
   bySite = true,
 ): LockRow[] {
-  const all = new Map<string, LockSums>();
+  const all: LockSums[] = [];
+  const byName: Record<Evidence, Map<number, LockSums>[]> = { measured: [], derived: [], suspected: [] };
+  const stringCount = run.strings.size;
   const sumsOf: SumsOf = (name, id, anySite, evidence) => {
     const site = bySite ? anySite : NO_STRING;
-    return entryOf(all, `${name} ${id} ${site} ${evidence}`, () => new LockSums(name, id, site, evidence));
+    const namesakes = (byName[evidence][name] ??= new Map());
+    const key = site * stringCount + id;
+    let sums = namesakes.get(key);
+    if (!sums) {
+      namesakes.set(key, (sums = new LockSums(name, id, site, evidence)));
+      all.push(sums);
+    }
+    return sums;
   };
   for (const slice of samples) addSamples(slice, sumsOf);
   for (const group of lockWaitGroups(run, waits, range)) addWaits(group, sumsOf);
@@ -61,7 +69,7 @@ export function lockRanking(
 
   const text = (id: StringId): string | null => run.strings.textOf(id) || null;
   const larger = (a: number, b: number): number => (b || 0) - (a || 0);
-  return [...all.values()]
+  return all
     .sort((a, b) => larger(a.waitMs, b.waitMs) || larger(a.collisions, b.collisions) || larger(a.samples, b.samples))
     .map((sums) => ({
       name: run.strings.textOf(sums.name),

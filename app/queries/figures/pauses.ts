@@ -5,7 +5,6 @@ import { NO_STRING } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
-import { onceForRange } from '../once-for-range';
 import { blindSpotsOf, knowsOnlyProcessPauses, missingPauses } from '../missing';
 import { known, larger, plus } from '../numbers';
 import { pausePercentiles } from '../percentiles';
@@ -17,7 +16,7 @@ import { hasUntimed, Tally, tallyByKind } from './tally';
 const MAX_PAUSED_THREADS = 100;
 
 export function pauseFigures(run: Run, range: Range | null): PauseFigures {
-  return onceForRange(run, 'pause figures', range, () => sumPauses(run, range));
+  return run.memoForRange('pause figures', range, () => sumPauses(run, range));
 }
 
 function sumPauses(run: Run, range: Range | null): PauseFigures {

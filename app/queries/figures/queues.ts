@@ -6,7 +6,7 @@ import { queueLayouts, type Tables } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { blindSpotsOf, missingQueues, moreOnQueues } from '../missing';
 import { known, plus } from '../numbers';
-import { schedulerFigures } from '../schedulers';
+import { schedulerFigures } from './schedulers';
 import { byTasks, hasWorkerTimes, tasksOf, tookPart } from '../work';
 import { hasUntimed } from './tally';
 

@@ -6,7 +6,7 @@ import { overlap, type Range } from '../../model/time';
 import { knowsOnlyProcessPauses, knowsPauses } from '../missing';
 import { known, plus } from '../numbers';
 import { safepointTime, slowSafepoints } from '../safepoints';
-import { ofType } from '../schedulers';
+import { schedulerTotals } from '../scheduler-totals';
 import { lockWaitGroups } from '../wait-groups';
 import { ALL_TIME, isRecorderLock, visitWaits, windowOf } from '../waits';
 import { lockRanking, lockSlices } from './lock-ranking';
@@ -123,11 +123,11 @@ function queueingMs(run: Run, range: Range | null): number | null {
   let ms = NaN;
   for (const slice of run.slices('schedulerSamples', range)) {
     const { end, duration } = slice.tables.schedulerSamples.columns;
-    const normal = run.strings.idOf('normal');
+    const { queueLength } = schedulerTotals(run, slice.tables);
     for (let row = slice.from; row < slice.to; row++) {
       const to = end[row] + (slice.placement.shift ?? 0);
       const insideMs = overlap({ from: to - duration[row], to }, windowOf(slice, range));
-      ms = plus(ms, ofType(slice.tables, row, normal).queueLength * insideMs);
+      ms = plus(ms, queueLength[row] * insideMs);
     }
   }
   return known(ms);

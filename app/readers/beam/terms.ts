@@ -194,7 +194,7 @@ class Decoder {
 
 /** As `term_to_binary`. A whole number becomes an integer, never a float. */
 export function encodeTerm(term: Term): Uint8Array {
-  return Uint8Array.from([TERM_VERSION, ...encoded(term)]);
+  return Uint8Array.from(encoded(term, [TERM_VERSION]));
 }
 
 /** The pid of a process on a node of ours. */
@@ -203,17 +203,24 @@ export function pidOn(node: string, creation: number, id: number): Opaque {
   return new Opaque(`<0.${id}.0>`, Uint8Array.from(bytes));
 }
 
-function encoded(term: Term): number[] {
+/** Appends to `bytes`: joining the parts of a parsed program would copy each once for every level above it. */
+function encoded(term: Term, bytes: number[] = []): number[] {
+  const write = (head: readonly number[], body: Iterable<number> = [], terms: readonly Term[] = []): number[] => {
+    bytes.push(...head);
+    for (const byte of body) bytes.push(byte);
+    for (const inner of terms) encoded(inner, bytes);
+    return bytes;
+  };
   if (typeof term === 'string') {
     const name = utf8fromStringLoose(term);
-    return [TAG.atom, ...uint32(name.length).slice(2), ...name];
+    return write([TAG.atom, ...uint32(name.length).slice(2)], name);
   }
-  if (typeof term === 'number' || typeof term === 'bigint') return encodedNumber(term);
-  if (term instanceof Opaque) return [...term.bytes];
-  if (term instanceof Uint8Array) return [TAG.binary, ...uint32(term.length), ...term];
-  if (term instanceof Tuple) return [TAG.tuple, ...uint32(term.items.length), ...term.items.flatMap(encoded)];
-  if (term instanceof Map) return [TAG.map, ...uint32(term.size), ...[...term].flat().flatMap(encoded)];
-  return term.length === 0 ? [TAG.nil] : [TAG.list, ...uint32(term.length), ...term.flatMap(encoded), TAG.nil];
+  if (typeof term === 'number' || typeof term === 'bigint') return write(encodedNumber(term));
+  if (term instanceof Opaque) return write([], term.bytes);
+  if (term instanceof Uint8Array) return write([TAG.binary, ...uint32(term.length)], term);
+  if (term instanceof Tuple) return write([TAG.tuple, ...uint32(term.items.length)], [], term.items);
+  if (term instanceof Map) return write([TAG.map, ...uint32(term.size)], [], [...term].flat());
+  return term.length === 0 ? write([TAG.nil]) : write([TAG.list, ...uint32(term.length)], [], [...term, []]);
 }
 
 function encodedNumber(value: number | bigint): number[] {

@@ -30,8 +30,8 @@ interface Saved {
 
 /** A file is one term, so it is read when it has ended. */
 class WholeFile implements BinaryReader {
-  private chunks: Uint8Array[] = [];
-  private length = 0;
+  /** It grows in place, so the file is never held twice. One byte too many is enough to refuse it. */
+  private readonly buffer = new ArrayBuffer(0, { maxByteLength: TERM_LIMITS.bytes + 1 });
 
   constructor(
     private readonly use: (saved: Saved) => void,
@@ -39,26 +39,22 @@ class WholeFile implements BinaryReader {
   ) {}
 
   push(chunk: Uint8Array): void {
-    if (this.length > TERM_LIMITS.bytes) return;
-    this.chunks.push(Uint8Array.from(chunk));
-    this.length += chunk.length;
+    const { byteLength, maxByteLength } = this.buffer;
+    const kept = chunk.subarray(0, maxByteLength - byteLength);
+    this.buffer.resize(byteLength + kept.length);
+    new Uint8Array(this.buffer).set(kept, byteLength);
   }
 
   endFile(): void {
-    if (this.length === 0) return;
-    const bytes = new Uint8Array(this.length);
-    let at = 0;
-    for (const chunk of this.chunks) {
-      bytes.set(chunk, at);
-      at += chunk.length;
-    }
-    this.chunks = [];
-    this.length = 0;
+    const { buffer } = this;
+    if (buffer.byteLength === 0) return;
     try {
-      this.use(savedIn(bytes));
+      this.use(savedIn(new Uint8Array(buffer, 0, buffer.byteLength)));
     } catch (error) {
       if (!(error instanceof TermError)) throw error;
       this.fail(error.message);
+    } finally {
+      buffer.resize(0);
     }
   }
 }
