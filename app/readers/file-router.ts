@@ -18,21 +18,19 @@ export class FileRouter implements BinaryReader {
 
   push(chunk: Uint8Array): void {
     if (this.reader) return this.reader.push(chunk);
-    const bytes = new Uint8Array(this.head.length + chunk.length);
-    bytes.set(this.head);
-    bytes.set(chunk, this.head.length);
-    this.head = bytes;
-    if (bytes.length >= MAGIC_BYTES) this.route();
+    const missing = MAGIC_BYTES - this.head.length;
+    const head = Uint8Array.from([...this.head, ...chunk.subarray(0, missing)]);
+    if (chunk.length < missing) this.head = head;
+    else this.route(head).push(chunk);
   }
 
   endFile(): void {
-    (this.reader ?? this.route()).endFile();
+    (this.reader ?? this.route(this.head)).endFile();
   }
 
-  private route(): BinaryReader {
-    const reader = (this.reader = this.readerFor(binaryFormatOf(this.head)));
-    reader.push(this.head);
-    this.head = new Uint8Array(0);
+  private route(firstBytes: Uint8Array): BinaryReader {
+    const reader = (this.reader = this.readerFor(binaryFormatOf(firstBytes)));
+    if (this.head.length > 0) reader.push(this.head);
     return reader;
   }
 }

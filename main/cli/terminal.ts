@@ -44,11 +44,11 @@ export async function withProgress<Result>(
   work: (task: Work) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  let shownAt = performance.now();
+  let shownAt = Date.now();
   let shown = false;
   const task = new Task(label, ({ doneBytes, totalBytes }) => {
-    if (!process.stderr.isTTY || performance.now() - shownAt < PROGRESS_MS) return;
-    [shownAt, shown] = [performance.now(), true];
+    if (!process.stderr.isTTY || Date.now() - shownAt < PROGRESS_MS) return;
+    [shownAt, shown] = [Date.now(), true];
     const progress = totalBytes
       ? `${Math.min(100, Math.floor((100 * doneBytes) / totalBytes))}%`
       : formatBytes(doneBytes);

@@ -32,10 +32,10 @@ export class DiskFile implements EvidenceFile {
     return new DiskFile(path, handle, await handle.stat());
   }
 
-  async *read(start = 0, onProgress?: (storedBytes: number) => void): AsyncGenerator<Uint8Array> {
+  async *read(start = 0, onProgress?: (storedBytes: number) => void, end = Infinity): AsyncGenerator<Uint8Array> {
     const head = await this.bytesAt(0, Math.min(HEAD_BYTES, this.storedBytes));
     if (!head.equals((this.head ??= head))) throw new InputError(this.name, 'was overwritten after it was opened');
-    for await (const chunk of this.chunks(start, this.storedBytes)) {
+    for await (const chunk of this.chunks(start, Math.min(end, this.storedBytes))) {
       onProgress?.(chunk.length);
       yield chunk;
     }

@@ -8,8 +8,8 @@ export interface EvidenceFile {
   readonly blankedUnreadLines?: number;
   /** Why `read` ended early, as the rest of a sentence about the file. */
   readonly damage?: string;
-  /** The unpacked bytes from an offset on. Every call gives the same bytes. */
-  read(start?: number, onProgress?: (storedBytes: number) => void): AsyncIterable<Uint8Array>;
+  /** The unpacked bytes from an offset on, at least as far as `wantedEnd`. Every call gives the same bytes. */
+  read(start?: number, onProgress?: (storedBytes: number) => void, wantedEnd?: number): AsyncIterable<Uint8Array>;
   /** Takes back a chunk of `read` that the caller is done with, which spares the cost of fresh memory. */
   recycle?(chunk: Uint8Array): void;
   close(): Promise<void>;
@@ -29,7 +29,7 @@ export async function* skipping(chunks: AsyncIterable<Uint8Array>, bytes: number
 export async function headOf(file: EvidenceFile, length: number, start = 0): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let total = 0;
-  for await (const chunk of file.read(start)) {
+  for await (const chunk of file.read(start, undefined, start + length)) {
     chunks.push(chunk.subarray(0, length));
     if ((total += chunk.length) >= length) break;
   }

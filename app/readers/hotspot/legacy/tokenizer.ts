@@ -10,21 +10,17 @@ export interface Tokenized {
 /** Cuts the outline of a line into tokens. The first rule that matches wins. */
 export class Tokenizer {
   private readonly matchers: { rule: Rule; sticky: RegExp }[];
-  private readonly anyWrappable: RegExp;
-  private readonly anyEvidence: RegExp;
-  private readonly beginning: RegExp;
+  // These are slow to build, and a clean log needs none of them.
+  private anyWrappable?: RegExp;
+  private anyEvidence?: RegExp;
+  private beginning?: RegExp;
 
   /** Only `wrappable` tokens are followed across lines, or looked for after foreign text. */
   constructor(
     rules: readonly Rule[],
     private readonly wrappable: readonly Rule[],
   ) {
-    const wrappablePattern = anyOf(...wrappable.map((rule) => rule.pattern));
     this.matchers = rules.map((rule) => ({ rule, sticky: new RegExp(rule.pattern, 'y') }));
-    this.anyWrappable = new RegExp(wrappablePattern, 'g');
-    const withEvidence = wrappable.filter((rule) => rule.evidence !== 'none');
-    this.anyEvidence = new RegExp(anyOf(...withEvidence.map((rule) => rule.pattern)), 'g');
-    this.beginning = new RegExp(beginningsOf(wrappablePattern), 'y');
   }
 
   tokenize(outline: string): Tokenized {
@@ -43,8 +39,8 @@ export class Tokenizer {
   }
 
   private isUnfinished(outline: string, at: number, rule: Rule | null): boolean {
-    // Most logs never need the large pattern, which takes long to compile.
     if (outline.endsWith(']') || (rule && !this.wrappable.includes(rule))) return false;
+    this.beginning ??= new RegExp(beginningsOf(patternOf(this.wrappable)), 'y');
     return matchAt(this.beginning, `${outline} `, at) !== null;
   }
 
@@ -59,8 +55,10 @@ export class Tokenizer {
   /** Foreign text runs up to the next token. Inside its own brackets, only a sure token ends it. */
   private foreignAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> {
     const rest = { rule: null, groups: [outline.slice(at)] };
+    this.anyEvidence ??= new RegExp(patternOf(this.wrappable.filter((rule) => rule.evidence !== 'none')), 'g');
     // A service's line is full of what looks like a stamp, and each look costs a pass over the rules.
     if (!matchAt(this.anyEvidence, outline, at + 1)) return rest;
+    this.anyWrappable ??= new RegExp(patternOf(this.wrappable), 'g');
     let found: RegExpExecArray | null;
     for (let from = at + 1; (found = matchAt(this.anyWrappable, outline, from)); from = found.index + 1) {
       const text = outline.slice(at, found.index);
@@ -77,6 +75,10 @@ export class Tokenizer {
     if (evidence === 'fragment') return !leavesBracketOpen(foreign);
     return this.tokenAt(outline, skipBlanks(outline, tokenEnd))?.rule?.evidence === 'sure';
   }
+}
+
+function patternOf(rules: readonly Rule[]): string {
+  return anyOf(...rules.map((rule) => rule.pattern));
 }
 
 function leavesBracketOpen(text: string): boolean {
