@@ -1,6 +1,6 @@
 import { bytes } from './utf8-view';
 
-const MAX_NUMBERS = 4096;
+export const MAX_NUMBERS = 4096;
 const COMMA = 44;
 const DOT = 46;
 const ZERO = 48;
@@ -13,8 +13,8 @@ export const numbers = new Float64Array(MAX_NUMBERS);
 export const NO_SLOT = -1;
 
 /** The number in a slot, or NaN for `NO_SLOT`. */
-export function numberAt(slot: number): number {
-  return slot === NO_SLOT ? NaN : numbers[slot];
+export function numberAt(slot: number, firstSlot = 0): number {
+  return slot === NO_SLOT ? NaN : numbers[firstSlot + slot];
 }
 
 /** Parses the number at `at` in `bytes` into a slot, and returns where it ends. No line ends inside a number. */

@@ -2,7 +2,7 @@ import { detach } from '../../model/strings';
 import { newlineFrom } from './byte-search';
 import { isDigit, numbers, readNumber } from './numbers';
 import { Sample } from './sample';
-import { endOf, skeletonOfLine, type Skeleton } from './skeleton';
+import { endOf, skeletonOf, type Skeleton } from './skeleton';
 import { bytes, utf8 } from './utf8-view';
 
 const MAX_SHAPES = 20_000;
@@ -119,7 +119,7 @@ export class Shapes<Plan> {
     const first = this.byHash.get(hash) ?? null;
     for (let shape = first; shape; shape = shape.withSameHash) if (this.matches(shape)) return shape;
 
-    const { from, to, round } = skeletonOfLine();
+    const { from, to, round } = skeletonOf(utf8.start, utf8.end);
     const sample = new Sample(detach(text.slice(start, end)));
     const plan = planOfBeginning ?? this.plan(sample);
     const isOpen = planOfBeginning !== null;

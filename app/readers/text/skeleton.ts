@@ -1,5 +1,5 @@
 import { isDigit, readNumber } from './numbers';
-import { bytes, utf8, words } from './utf8-view';
+import { bytes, words } from './utf8-view';
 
 /** A stretch of one byte and a number of one digit take four cells, and the first stretch may be empty. */
 const MOST_CELLS_PER_BYTE = 2;
@@ -23,9 +23,8 @@ export interface Skeleton {
   round: number;
 }
 
-/** Of the line that `utf8` has selected. It parses the numbers too. */
-export function skeletonOfLine(): Skeleton {
-  const { start, end } = utf8;
+/** Of the text from `start` to `end` in `bytes`. It parses the numbers too. */
+export function skeletonOf(start: number, end: number): Skeleton {
   if (usedCells + (end - start) * MOST_CELLS_PER_BYTE + 2 * SHORT_STRETCH_CELLS > cells.length) {
     usedCells = 0;
     currentRound++;

@@ -11,6 +11,8 @@ import { PIECE_BYTES } from './utf8-view';
 export type LineObserver = (outcome: Outcome, shareable: string) => void;
 
 const NEWLINE = 10;
+/** Enough to tell the encoding by, and an even number. */
+const ENCODING_BYTES = 4;
 /** Making text of one line by itself pays where the shortcut took this much before it. */
 const GOOD_RUN_BYTES = 512;
 
@@ -53,6 +55,8 @@ export class TextSource {
     return {
       push: (chunk) => {
         this.fileEnd.push(chunk);
+        // Node's buffers have slower methods of their own.
+        chunk = new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
         for (let at = 0; at < chunk.length;) {
           const length = this.readPiece(splitter, chunk.subarray(at, at + PIECE_BYTES));
           at += length;
@@ -80,6 +84,7 @@ export class TextSource {
 
   /** Lines that the reader at work expects never become text. Returns how much of the piece was read. */
   private readPiece(splitter: LineSplitter, piece: Uint8Array): number {
+    if (splitter.encoding === null) piece = piece.subarray(0, ENCODING_BYTES);
     if (splitter.encoding !== 'utf-8' || this.observer) {
       splitter.push(piece);
       return piece.length;

@@ -1,13 +1,8 @@
-import {
-  noWorkerTimes,
-  setWorkerFigure,
-  workerFigureOf,
-  type WorkerFigure,
-  type WorkerTimes,
-} from '../../gc/collection';
-import { NO_SLOT, numberAt, numbers } from '../../text/numbers';
+import { NO_STRING } from '../../../model/strings';
+import type { WorkerTimes } from '../../gc/collection';
+import { NO_SLOT } from '../../text/numbers';
+import { Detail, type WorkerSlots } from './detail';
 import { anyOf, countOf } from './outline';
-import type { Pause } from './pause';
 import type { Rule, Token } from './rule';
 import { CHANGE, SIZE, sizesOf } from './sizes';
 
@@ -52,20 +47,9 @@ function depthOf(name: string): number {
   return PHASES_BY_DEPTH.findIndex((names) => names.test(name));
 }
 
-/** Reads one worker line: each worker's value, or a summary, or both. */
-function figureReader({ groups, slot }: Token): (pause: Pause) => WorkerFigure | undefined {
-  const valueCount = countOf('#', groups[2]);
-  if (valueCount > 0) return () => workerFigureOf(Array.from(numbers.subarray(slot, slot + valueCount)));
+function workerSlotsOf({ groups, slot }: Token, role: keyof WorkerTimes): WorkerSlots {
   const [min, max, sum] = ['Min', 'Max', 'Sum'].map((name) => statisticSlot(groups, slot, name));
-  // A pause is published before the next one's lines come, so one object serves them all.
-  const figure: WorkerFigure = { min: NaN, max: NaN, sum: NaN, workers: NaN, values: null };
-  return ({ workers }) => {
-    figure.min = numberAt(min);
-    figure.max = numberAt(max);
-    figure.sum = numberAt(sum);
-    figure.workers = workers;
-    return workers > 0 ? figure : undefined;
-  };
+  return { role, firstValue: slot, valueCount: countOf('#', groups[2]), min, max, sum };
 }
 
 function statisticSlot([outline]: readonly string[], slot: number, name: string): number {
@@ -78,26 +62,20 @@ export const g1Rules: readonly Rule[] = [
   {
     pattern: raw`\[(${PHASE}): +-?# ms(, GC Workers: #)?\]`,
     evidence: 'sure',
-    compile({ groups: [, title, hasWorkers], slot }, { records, events, line }) {
-      const name = events.strings.idOf(title);
-      const depth = depthOf(title);
-      const countsWorkers = hasWorkers !== undefined && title === 'Parallel Time';
-      const isOther = title === 'Other';
-      return () => {
-        const pause = records.closed;
-        if (!pause) return;
-        // JDK 6 has an "Other" among the worker lines too; the pause's own follows a top-level phase.
-        const isInner = isOther && pause.lastPhaseDepth > 0 && !(pause.workers > 0);
-        pause.addPhase(name, isInner ? 1 : depth, numbers[slot], line.number);
-        if (countsWorkers) pause.workers = numbers[slot + 1];
-      };
-    },
+    compile: ({ groups: [, title, hasWorkers], slot }, { events }) =>
+      new Detail({
+        name: events.strings.idOf(title),
+        depth: depthOf(title),
+        msSlot: slot,
+        mayBeInner: title === 'Other',
+        workerCountSlot: hasWorkers && title === 'Parallel Time' ? slot + 1 : NO_SLOT,
+      }),
   },
   {
     // Where there are values, the statistics are on the next line, which is read as a wrapped one.
     pattern: raw`\[(${NOT_A_PHASE}|${PHASE})(?: \(ms\))? ?:((?: +-?#)*)(?: +${STATISTIC}(?:, ${STATISTIC})*)?\]`,
     evidence: 'sure',
-    compile(token, { records, events, line }) {
+    compile(token, { events }) {
       const [outline, title] = token.groups;
       const depth = depthOf(title);
       const name = events.strings.idOf(title);
@@ -107,13 +85,12 @@ export const g1Rules: readonly Rule[] = [
       // Clocks of different CPUs can yield negative times, and a number's sign is not kept.
       const isUsable = mean >= 0 && !outline.includes('-#');
       if (!isUsable || (depth < 0 && !role)) return null;
-      const readFigure = figureReader(token);
-      return () => {
-        const pause = records.closed;
-        if (!pause) return;
-        if (depth >= 0) pause.addPhase(name, depth, numbers[mean], line.number);
-        if (role) setWorkerFigure((pause.workerTimes ??= noWorkerTimes()), role, readFigure(pause));
-      };
+      return new Detail({
+        name: depth < 0 ? NO_STRING : name,
+        depth,
+        msSlot: mean,
+        workerSlots: role && workerSlotsOf(token, role),
+      });
     },
   },
   {

@@ -1,9 +1,11 @@
 import { isWrapped } from '../../text/wrappers';
 import { bannerRules } from './banner-rules';
+import { Detail } from './detail';
+import type { DetailBlock, DetailLine } from './detail-block';
 import { eventRules } from './event-rules';
 import { opensUnknownPart, whenOurs, type Ours } from './evidence';
 import { g1Rules } from './g1-rules';
-import { outlineOf } from './outline';
+import { countOf, outlineOf } from './outline';
 import { pauseRules, UNNAMED_PART, unnamedPartRule } from './pause-rules';
 import { referenceRules } from './reference-rules';
 import type { Machine, Step, Token } from './rule';
@@ -17,6 +19,8 @@ import { Tokenizer } from './tokenizer';
 export interface Plan {
   ours: Ours;
   isPrivate: boolean;
+  /** Whether such a line is ours to read, whatever came before it. */
+  isPlain: boolean;
   steps: Step[];
   /** Where in the outline a token starts that the next line may continue, or -1; and its steps if none does. */
   unfinishedAt: number;
@@ -28,11 +32,15 @@ export interface Plan {
   then: RegExp | null;
   /** The outline of a line without letters, which may be ours after certain others. */
   letterless: string | null;
+  /** Set if the line can be part of a block. If not, one may follow it. */
+  detailLine: DetailLine | null;
+  nextBlock: DetailBlock | null;
 }
 
 const NOT_OURS: Plan = {
   ours: 'never',
   isPrivate: false,
+  isPlain: false,
   steps: [],
   unfinishedAt: -1,
   unfinishedSteps: [],
@@ -40,6 +48,8 @@ const NOT_OURS: Plan = {
   tokens: null,
   then: null,
   letterless: null,
+  detailLine: null,
+  nextBlock: null,
 };
 
 /** No record's line is this long; the limit bounds what a line of other text can cost. */
@@ -97,17 +107,25 @@ export function planOf(text: string, machine: Machine): Plan {
   if (isPrivate) return { ...NOT_OURS, ours, isPrivate };
 
   const steps = tokens.map((token, index) => stepOf(token, tokens[index + 1], machine));
+  const finishedSteps = steps.slice(0, finished.length).filter((step) => step !== null);
+  const isPlain = ours === 'always' && letterless === null;
+  const then = tokens[tokens.length - 1].rule?.then ?? null;
+  const isDetailLine =
+    isPlain && unfinishedAt < 0 && then === null && finishedSteps.every((step) => step instanceof Detail);
   const isShareable = finished.every(({ rule }) => rule && !rule.private && !rule.shareable);
   return {
     ours,
     isPrivate,
-    steps: steps.slice(0, finished.length).filter((step) => step !== null),
+    isPlain,
+    steps: finishedSteps,
     unfinishedAt,
     unfinishedSteps: steps.slice(finished.length).filter((step) => step !== null),
     spans: (index) => (unfinishedAt >= 0 && unfinishedAt < index) || finished.some((token) => spans(token, index)),
     tokens: isShareable ? null : finished,
-    then: tokens[tokens.length - 1].rule?.then ?? null,
+    then,
     letterless,
+    detailLine: isDetailLine ? { details: finishedSteps, numberCount: countOf('#', outlineOf(text)) } : null,
+    nextBlock: null,
   };
 }
 

@@ -4,6 +4,7 @@ import { numbers } from '../../text/numbers';
 import { Shapes } from '../../text/shapes';
 import { utf8 } from '../../text/utf8-view';
 import { LogClock } from './clock';
+import { DetailBlock, type DetailLine } from './detail-block';
 import { Events } from './events';
 import { countOf, indexInText, outlineOf } from './outline';
 import { planOf, serviceLinePlan, standInFor, type Plan } from './plan';
@@ -44,6 +45,7 @@ export class LegacyReader implements TextReader {
       this.readUnfinished();
       plan = this.shapes.planFor(line.text, line.start, line.end);
     }
+    this.lastPlan = plan;
     this.lastCarried = '';
     this.follow(plan, line.number);
     return 'known';
@@ -52,11 +54,27 @@ export class LegacyReader implements TextReader {
   readOn(start: number, limit: number): number {
     const { shapes } = this;
     const { source } = this.context;
+    // The last line that was no detail, and the detail lines that were read one by one since.
+    let leader: Plan | null = null;
+    let detailsStart = start;
+    let details: DetailLine[] = [];
     while (this.unfinished === '') {
       const plan = shapes.likelyPlanAt(start, limit);
-      if (!plan || plan.letterless !== null || plan.isPrivate || !this.isOursHere(plan)) break;
+      if (plan === null) break;
+      if (!plan.isPlain && (plan.letterless !== null || plan.isPrivate || !this.isOursHere(plan))) break;
       this.follow(plan, ++source.lines);
-      start = shapes.nextLine;
+      if (plan.detailLine !== null) {
+        details.push(plan.detailLine);
+        start = shapes.nextLine;
+        continue;
+      }
+      if (details.length > 0) {
+        if (leader) (leader.nextBlock ??= new DetailBlock()).learn(details, detailsStart, start);
+        details = [];
+      }
+      detailsStart = shapes.nextLine;
+      start = plan.nextBlock === null ? detailsStart : this.readBlock(plan.nextBlock, detailsStart, limit);
+      leader = start === detailsStart ? plan : null;
     }
     return start;
   }
@@ -89,6 +107,16 @@ export class LegacyReader implements TextReader {
     this.machine.events.flush();
   }
 
+  /** Returns where the next line begins. */
+  private readBlock(block: DetailBlock, start: number, limit: number): number {
+    const { source } = this.context;
+    const end = block.read(start, limit, this.machine.records.closed, source.lines + 1);
+    if (end < 0) return start;
+    source.lines += block.lineCount;
+    this.expected = null;
+    return end;
+  }
+
   private isOursHere({ ours }: Plan): boolean {
     if (ours === 'always') return true;
     if (ours === 'in log') return this.isInLog;
@@ -110,6 +138,7 @@ export class LegacyReader implements TextReader {
     const plan = this.shapes.planFor(text, 0, text.length);
     if (!plan.spans(outlineOf(this.unfinished).length)) return false;
     this.unfinished = '';
+    this.lastPlan = plan;
     this.lastCarried = carried;
     this.follow(plan, line.number);
     return true;
@@ -125,9 +154,8 @@ export class LegacyReader implements TextReader {
 
   private follow(plan: Plan, number: number): void {
     this.isInLog = true;
-    this.lastPlan = plan;
     this.expected = plan.then;
-    if (plan.steps.length > 0) this.run(plan.steps, number);
+    this.run(plan.steps, number);
     if (plan.unfinishedAt < 0) return;
     const { text } = utf8;
     this.unfinished = text.slice(indexInText(text, plan.unfinishedAt));
@@ -135,7 +163,12 @@ export class LegacyReader implements TextReader {
   }
 
   private run(steps: readonly Step[], number: number): void {
-    this.machine.line.number = number;
-    for (let index = 0; index < steps.length; index++) steps[index]();
+    const { line, records } = this.machine;
+    line.number = number;
+    for (let index = 0; index < steps.length; index++) {
+      const step = steps[index];
+      if (typeof step === 'function') step();
+      else if (records.closed !== null) step.addTo(records.closed, number, 0);
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { LineNumber } from '../../reader';
 import type { LogClock } from './clock';
+import type { Detail } from './detail';
 import type { Events } from './events';
 import type { Records } from './records';
 
@@ -13,7 +14,7 @@ export interface Machine {
 }
 
 /** What one token does for each line of its shape. */
-export type Step = () => void;
+export type Step = (() => void) | Detail;
 
 /** One kind of token. The VM writes a token with one call, so other output can only land between tokens. */
 export interface Rule {

@@ -3,7 +3,7 @@ import { readIsoDateAt } from '../../text/iso-date';
 import { isDigit, NO_SLOT, numbers } from '../../text/numbers';
 import { bytes, utf8 } from '../../text/utf8-view';
 import { anyOf, countOf } from './outline';
-import type { Machine, Rule, Step, Token } from './rule';
+import type { Machine, Rule, Token } from './rule';
 
 const DATE = '#-#-#T#:#:#[+-]#';
 const DATE_T_INDEX = 'yyyy-mm-dd'.length;
@@ -22,7 +22,7 @@ export const stampRule: Rule = {
   compile: stampReader,
 };
 
-export function stampReader(token: Token, { clock }: Machine): Step {
+export function stampReader(token: Token, { clock }: Machine): () => void {
   const place = new StampPlace(token);
   const stamp = emptyStamp();
   return () => {
