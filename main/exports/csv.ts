@@ -4,6 +4,7 @@ import { stringify } from 'csv-stringify/sync';
 import { InputError } from '../../app/errors';
 import type { Cell, Excerpt } from '../../app/export/rows';
 import { exportTables, hasRows, type ExportTable } from '../../app/export/tables';
+import { entryOf } from '../../app/maps';
 import { explaining } from '../sources/system-errors';
 import { checkOutput, inBatches, isReplaceable, writeOutput, type OutputKind } from './output-file';
 
@@ -12,8 +13,14 @@ const BATCH_ROWS = 250;
 const BYTE_ORDER_MARK = '\uFEFF';
 
 /** Some spreadsheets split at semicolons and tabs too, or trim a cell, and a formula could begin there. */
+const QUOTING = { escape_formulas: true, quoted_match: /[;\t]|^\s/, eof: false };
+
+/** Quoting is most of the work, and rows repeat their texts, so each is quoted once. */
 function csvOf(rows: Cell[][]): string {
-  return stringify(rows, { escape_formulas: true, quoted_match: /[;\t]|^\s/ });
+  const quoted = new Map<string, string>();
+  const quote = (cell: Cell): Cell =>
+    typeof cell === 'string' ? entryOf(quoted, cell, () => stringify([[cell]], QUOTING)) : cell;
+  return rows.map((row) => `${row.map(quote).join()}\n`).join('');
 }
 
 function kindOf(tables: readonly ExportTable[]): OutputKind {
