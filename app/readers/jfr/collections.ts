@@ -1,103 +1,104 @@
+import type { EventHead } from '../event-head';
 import { HeapChange } from '../gc/collection';
 import type { ReaderContext } from '../reader';
 import type { Batch } from './batch';
-import { cpuTimesOf, readHeap, readPhases, referencesOf } from './gc-details';
-import { GcEvents, inOrder, outermost, Part } from './gc-events';
-import { concurrentKindOf, cycleKindOf, isOnePause, pauseNameOf } from './gc-names';
+import type { DetailColumns } from './gc-details';
+import { inOrder, NO_DETAIL, outermost, type GcEvents, type Part } from './gc-events';
+import { concurrentKindOf, cycleKindOf, pauseNameOf } from './gc-names';
 import { Track, type Lanes } from './lanes';
-import { addWorkerPhases } from './workers';
+import { OpenCollections } from './open-collections';
+import { cpuRowOf, phaseRowsOf, readHeap, readPhases, referencesOf, timeReferences } from './pause-details';
+import { Workers } from './workers';
 
-/** Ids that never get a summary, as when only some GC events are on, must not pile up. */
-const MAX_OPEN = 1000;
 /** From JDK 13 on, a log has a failed young collection and the full one after it as two pauses. */
 const LAST_NESTING_JDK = 12;
 const SAME_STOP_MS = 10;
 
-/** Gathers events by GC id, and turns each finished collection into the rows that a GC log would give. */
+/** Turns each finished collection into the rows that a GC log would give. */
 export class Collections {
-  private readonly open = new Map<number, GcEvents>();
-  /** Of the open ones. The next event is nearly always its too. */
-  private latest: GcEvents | null = null;
+  private readonly open: OpenCollections;
+  private readonly details: DetailColumns;
+  private readonly workers = new Workers();
 
-  constructor(private readonly context: ReaderContext) {}
+  constructor(private readonly context: ReaderContext) {
+    this.open = new OpenCollections(context.strings);
+    this.details = this.open.details.columns;
+  }
 
   add(batch: Batch): void {
-    batch.visit('collection', (event) => {
-      const { id } = event;
-      if (!Number.isNaN(id)) this.withId(id).add(event);
-    });
-    addWorkerPhases(batch, (gcId) => this.withId(gcId).workers);
+    this.open.add(batch);
   }
 
   /** Unless `isFinal`, pauses without their summary wait one batch for it. */
   publish(lanes: Lanes, majorVersion: number, isFinal: boolean): void {
-    const finished = this.takeFinished(isFinal);
     const allPauses: Part[] = [];
     const cycles: Part[] = [];
     const concurrent: Part[] = [];
     // Loops of `forEach` spare V8 compiling this function, which runs once a chunk, with all that it calls.
-    finished.forEach((gc) => {
-      for (const pause of this.pausesOf(gc)) allPauses.push(pause);
-      if (gc.summary && cycleKindOf(gc)) cycles.push(gc.summary);
+    this.open.takeFinished(isFinal).forEach((gc) => {
+      const pauses = gc.pauses.length > 0 ? gc.pauses : this.unrecordedPausesOf(gc);
+      for (let at = 0; at < pauses.length; at++) allPauses.push(pauses[at]);
+      if (gc.summary && !gc.isOnePause && cycleKindOf(gc)) cycles.push(gc.summary);
       // Shenandoah records the parts of a concurrent phase as phases of their own.
       if (gc.concurrent.length > 0) for (const phase of outermost(gc.concurrent)) concurrent.push(phase);
     });
     // CMS can run a young collection inside its remark.
     let pauses = outermost(allPauses);
-    if (majorVersion <= LAST_NESTING_JDK) pauses = joinFailedYoung(pauses);
+    if (majorVersion <= LAST_NESTING_JDK) pauses = joinFailedYoung(this.details, pauses);
 
-    inOrder(pauses.concat(cycles)).forEach((part) => {
-      if (part === part.gc.summary && !isOnePause(part.gc)) publishCycle(lanes, part);
+    (cycles.length > 0 ? inOrder(pauses.concat(cycles)) : pauses).forEach((part) => {
+      if (part === part.gc.summary && !part.gc.isOnePause) this.publishCycle(lanes, part);
       else this.publishPause(lanes, part, majorVersion);
     });
     for (const phase of inOrder(concurrent)) {
-      const head = lanes.headOf(phase, concurrentKindOf(phase), phase.gc.gcId);
+      const head = this.headOf(lanes, phase, concurrentKindOf(phase));
       lanes.recorderFor(Track.concurrent, head).concurrent(head);
     }
   }
 
-  private withId(gcId: number): GcEvents {
-    if (this.latest !== null && this.latest.gcId === gcId) return this.latest;
-    let gc = this.open.get(gcId);
-    if (!gc) this.open.set(gcId, (gc = new GcEvents(gcId)));
-    return (this.latest = gc);
-  }
-
-  private takeFinished(isFinal: boolean): GcEvents[] {
-    const finished: GcEvents[] = [];
-    this.latest = null;
-    for (const gc of this.open.values()) {
-      if (gc.summary || gc.hasWaited || (isFinal && gc.pauses.length > 0)) finished.push(gc);
-      gc.hasWaited = gc.pauses.length > 0;
-    }
-    for (const { gcId } of finished) this.open.delete(gcId);
-    for (const gcId of [...this.open.keys()].slice(0, -MAX_OPEN)) this.open.delete(gcId);
-    return finished;
-  }
-
-  private pausesOf(gc: GcEvents): Part[] {
-    if (gc.pauses.length > 0 || !gc.summary) return gc.pauses;
-    if (isOnePause(gc)) return [gc.summary];
-    if (gc.hadPauses)
+  private unrecordedPausesOf({ summary, isOnePause, hadPauses }: GcEvents): Part[] {
+    if (summary && isOnePause) return [summary];
+    if (hadPauses)
       this.context.source.problems.add('lacks the pauses of concurrent collections: record jdk.GCPhasePause too');
     return [];
   }
 
+  private headOf(lanes: Lanes, { end, duration, line, gc }: Part, kind: string): EventHead {
+    return lanes.headOf(end, duration, line, this.context.strings.idOf(kind), gc.gcId);
+  }
+
   private publishPause(lanes: Lanes, pause: Part, majorVersion: number): void {
     const { gc } = pause;
+    const { details } = this;
     const { strings } = this.context;
     const { kind, cause } = pauseNameOf(pause, majorVersion);
-    const head = lanes.headOf(pause, kind, gc.gcId);
+    const head = this.headOf(lanes, pause, kind);
     const recorder = lanes.recorderFor(Track.collections, head);
     const { collection } = recorder;
-    readPhases(pause, strings, collection.phases);
-    collection.references = referencesOf(gc, pause);
-    if (isOnePause(gc) || isShenandoahFallback(gc)) readHeap(gc, collection.heap);
-    if (isOnePause(gc)) collection.workerTimes = gc.workers.times();
+    const phaseRows = phaseRowsOf(details, gc);
+    readPhases(details, phaseRows, pause, collection.phases);
+    collection.references = referencesOf(details, gc, pause);
+    timeReferences(details, phaseRows, collection.references, strings);
+    if (gc.isOnePause || isShenandoahFallback(gc)) readHeap(details, gc, collection.heap);
+    if (gc.isOnePause) collection.workerTimes = this.workers.timesOf(details, gc);
     collection.workers = collection.workerTimes?.work?.workers ?? NaN;
     recorder.pause(head, strings.idOf(cause));
-    const cpuTimes = cpuTimesOf(pause);
-    if (cpuTimes) recorder.cpuTimes(cpuTimes.userMs, cpuTimes.sysMs, cpuTimes.realMs);
+    const row = cpuRowOf(details, pause);
+    if (row !== NO_DETAIL)
+      recorder.cpuTimes(details.first[row] / 1e6, details.second[row] / 1e6, details.third[row] / 1e6);
+  }
+
+  /** The heap and the references of a collection that ran beside the application. */
+  private publishCycle(lanes: Lanes, cycle: Part): void {
+    const { gc, line } = cycle;
+    const head = this.headOf(lanes, cycle, cycleKindOf(gc));
+    const recorder = lanes.recorderFor(Track.collections, head);
+    for (const references of referencesOf(this.details, gc, null)) recorder.references(head, { ...references, line });
+    if (isShenandoahFallback(gc)) return;
+    const heap = heapOf(this.details, gc);
+    // Minor cycles ran since a major one began, and have told what was freed.
+    if (gc.collector === 'ZGC Major') heap.before = NaN;
+    recorder.heap(head, heap, NaN);
   }
 }
 
@@ -105,41 +106,33 @@ function isShenandoahFallback({ pauses }: GcEvents): boolean {
   return pauses.length === 1 && /^Pause (?:Degenerated|Full)/.test(pauses[0].name);
 }
 
-/** The heap and the references of a collection that ran beside the application. */
-function publishCycle(lanes: Lanes, cycle: Part): void {
-  const { gc, line } = cycle;
-  const head = lanes.headOf(cycle, cycleKindOf(gc), gc.gcId);
-  const recorder = lanes.recorderFor(Track.collections, head);
-  for (const references of referencesOf(gc, null)) recorder.references(head, { ...references, line });
-  if (isShenandoahFallback(gc)) return;
+function heapOf(details: DetailColumns, gc: GcEvents): HeapChange {
   const heap = new HeapChange();
-  readHeap(gc, heap);
-  // Minor cycles ran since a major one began, and have told what was freed.
-  if (gc.collector === 'ZGC Major') heap.before = NaN;
-  recorder.heap(head, heap, NaN);
+  readHeap(details, gc, heap);
+  return heap;
 }
 
 /** Serial and CMS go on to a full collection in the same stop when a young one fails. */
-function joinFailedYoung(pauses: readonly Part[]): Part[] {
+function joinFailedYoung(details: DetailColumns, pauses: readonly Part[]): Part[] {
   const joined: Part[] = [];
   for (const pause of pauses) {
     const young = joined.at(-1);
-    if (young && isSameStop(young, pause)) {
+    if (young && isSameStop(details, young, pause)) {
       const { gc, name, end, line } = pause;
       if (young.gc.troubles.includes('PromotionFailed')) gc.troubles.push('PromotionFailed');
-      joined[joined.length - 1] = new Part(gc, name, { start: young.start, end, duration: end - young.start, line });
+      joined[joined.length - 1] = { start: young.start, end, duration: end - young.start, line, gc, name };
     } else joined.push(pause);
   }
   return joined;
 }
 
-function isSameStop(young: Part, full: Part): boolean {
-  const wasAllocating = full.gc.heap.before > young.gc.heap.after;
+function isSameStop(details: DetailColumns, young: Part, full: Part): boolean {
+  const wasAllocating = (): boolean => heapOf(details, full.gc).before > heapOf(details, young.gc).after;
   return (
     /^(?:Def|Par)New$/.test(young.gc.collector) &&
     full.gc.collector === 'SerialOld' &&
     full.gc.cause === young.gc.cause &&
     full.start - young.end < SAME_STOP_MS &&
-    !wasAllocating
+    !wasAllocating()
   );
 }

@@ -18,6 +18,14 @@ export function stepOf(kind: (typeof Step)[keyof typeof Step], operand = NO_CELL
   return (operand << STEP_BITS) | kind;
 }
 
+export function kindOf(step: number): number {
+  return step & ((1 << STEP_BITS) - 1);
+}
+
+export function operandOf(step: number): number {
+  return step >> STEP_BITS;
+}
+
 const MAX_VARINT_BYTES = 9;
 const WORD_BYTES = 4;
 const TWO_TO_28 = 0x10000000;
@@ -41,6 +49,11 @@ export class Cursor {
     if (byte < 0x80) {
       this.at++;
       return byte;
+    }
+    const second = this.bytes[this.at + 1];
+    if (second < 0x80) {
+      this.at += 2;
+      return (byte & 0x7f) | (second << 7);
     }
     this.follow(ONE_VARINT, scratch, 0);
     // As a small integer where it is one, which keeps offsets and sizes out of V8's heap.
@@ -146,12 +159,6 @@ export class Cursor {
     for (let unit = 0; unit < length; unit++)
       text += String.fromCharCode(tag === StringTag.latin1 ? this.byte() : this.varint());
     return text;
-  }
-
-  /** Of a record that ends in a string: true only if that is no key, whose last byte follows a tag or a marked byte. */
-  endsInLetters(): boolean {
-    const byte = this.bytes[this.end - 2];
-    return byte > StringTag.latin1 && byte < 0x80;
   }
 
   private passArray(item: Int32Array, cells: Float64Array): void {

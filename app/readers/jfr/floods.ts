@@ -1,26 +1,20 @@
 import type { Dataset } from '../../model/dataset';
-import type { StringPool } from '../../model/strings';
-import { BLOCK_ROWS, inBlocks } from '../../model/table';
-import { waitMechanisms, type Tables } from '../../model/tables';
+import { NO_STRING, type StringPool } from '../../model/strings';
+import { inBlocks } from '../../model/table';
+import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
 import type { Batch } from './batch';
-import { Cell, CELLS } from './event-list';
-import type { KeyCache } from './key-cache';
+import { MAX_FIELDS } from './block';
 import type { Lanes } from './lanes';
 import type { Layout } from './layout';
 import { classNameOf, siteOfPinning, siteOfStack, stackTextOf, threadNameOf } from './names';
 import { asText, type Value } from './value';
 
-// What is known of one block. V8 compiles a constant array's address and length into the loops.
-/** The event of each new row. */
-const blockEvents = new Int32Array(BLOCK_ROWS);
-/** Of the picked events, which have one layout: their rows, and their first cells. */
-const pickedRows = new Int32Array(BLOCK_ROWS);
-const pickedCells = new Int32Array(BLOCK_ROWS);
+/** As in `USES`. */
+const WaitField = { lock: 0, thread: 1, stack: 2, owner: 3 } as const;
+const RegionField = { index: 0, state: 1, previous: 2 } as const;
 
-/** Fills the picked rows, but for times and lines. Returns a column that tells an event from others of the same moment. */
-type ColumnWriter = (tables: Tables, picks: number) => Uint32Array;
-type NameWriter = (column: Uint32Array, picks: number) => void;
-type NameWriters = (field: number, nameOf: (value: Value) => string) => NameWriter;
+/** Fills the rows from `row` on, but for times and lines. */
+type RowWriter = (tables: Tables, row: number, ranks: Int32Array) => void;
 
 const FLOODS = [
   { subject: 'wait', table: 'waits', writerOf: waitWriterOf },
@@ -33,157 +27,126 @@ const MAX_REGION_INDEX = 2 ** 20;
 /**
  * Adds the events that come by the million, straight from their cells. They are sorted and free of
  * replays already, so they skip `Timeline`, whose checks would cost more than all the rest.
- * The work goes a column at a time, in loops so small that V8 compiles them within milliseconds.
+ * The tables make room for `expectedBatches` like this one, which is 0 if unknown.
  */
 export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expectedBatches: number): void {
-  const { order, chunk } = batch;
-  const { cells } = chunk.events;
-  for (const { subject, table, writerOf } of FLOODS) {
-    const writers = new Map<number, ColumnWriter>();
-    chunk.layouts.forEach((layout, index) => {
-      if (layout.use.subject === subject && layout.count > 0)
-        writers.set(index, writerOf(layout, nameWritersOf(layout, cells, strings), cells));
-    });
-    const rows = new Rows(batch, writers, table, expectedBatches);
+  for (const { subject, table: name, writerOf } of FLOODS) {
+    let left = batch.ranksOf(subject);
+    if (left.length === 0) continue;
+    const write = writerOf(batch, strings);
+    const addRows = (dataset: Dataset, ranks: Int32Array): void => {
+      const table = dataset.tables[name];
+      const first = table.addMany(ranks.length, ['end'], table.length + Math.ceil(ranks.length * expectedBatches));
+      inBlocks({ from: 0, to: ranks.length }, (from, to) => {
+        const part = ranks.subarray(from, to);
+        dataset.from = Math.min(dataset.from, writeTimesAndLines(table.columns, first + from, part, batch));
+        write(dataset.tables, first + from, part);
+      });
+      dataset.to = Math.max(dataset.to, table.columns.end[table.length - 1]);
+    };
     // Late rows come first, and each may need another lane. All after them go to the main one.
-    for (let ranks = batch.ranksOf(subject); ranks.length > 0;) {
-      const dataset = lanes.datasetFor(table, cells[order[ranks[0]] * CELLS + Cell.end]);
-      const count = dataset === lanes.main ? ranks.length : 1;
-      rows.add(dataset, ranks.subarray(0, count));
-      ranks = ranks.subarray(count);
+    while (left.length > 0) {
+      const dataset = lanes.datasetFor(name, batch.chunk.events.ends[batch.order[left[0]]]);
+      const count = dataset === lanes.main ? left.length : 1;
+      addRows(dataset, left.subarray(0, count));
+      left = left.subarray(count);
     }
   }
 }
 
-/** Writes a batch's events into one of the tables. */
-class Rows {
-  /** The table makes room for `expectedBatches` like this one, which is 0 if unknown. */
-  constructor(
-    private readonly batch: Batch,
-    private readonly writers: ReadonlyMap<number, ColumnWriter>,
-    private readonly name: (typeof FLOODS)[number]['table'],
-    private readonly expectedBatches: number,
-  ) {}
-
-  add(dataset: Dataset, ranks: Int32Array): void {
-    const { order, firstLine, chunk } = this.batch;
-    const { cells, layouts } = chunk.events;
-    const table = dataset.tables[this.name];
-    const first = table.addMany(ranks.length, ['end'], table.length + Math.ceil(ranks.length * this.expectedBatches));
-    const { columns } = table;
-    inBlocks({ from: 0, to: ranks.length }, (from, to) => {
-      const row = first + from;
-      writeLines(columns.line, row, ranks.subarray(from, to), order, firstLine);
-      dataset.from = Math.min(dataset.from, writeTimes(columns.end, columns.duration, cells, row, to - from));
-      this.writers.forEach((write, layout) => {
-        const picks = pick(layouts, layout, row, to - from);
-        if (picks > 0) writeFingerprints(columns.fingerprint, write(dataset.tables, picks), cells, picks);
-      });
-    });
-    dataset.to = Math.max(dataset.to, columns.end[table.length - 1]);
-  }
-}
-
-/** Also notes each row's event. */
-function writeLines(
-  lines: Uint32Array,
-  firstRow: number,
-  ranks: Int32Array,
-  order: Int32Array,
-  firstLine: number,
-): void {
-  for (let at = 0; at < ranks.length; at++) {
-    lines[firstRow + at] = firstLine + ranks[at];
-    blockEvents[at] = order[ranks[at]];
-  }
-}
-
 /** Returns the earliest start. */
-function writeTimes(
-  ends: Float64Array,
-  durations: Float64Array,
-  cells: Float64Array,
-  firstRow: number,
-  count: number,
-): number {
+function writeTimesAndLines(columns: EventTable['columns'], row: number, ranks: Int32Array, batch: Batch): number {
+  const { end: rowEnds, duration: rowDurations, line: lines } = columns;
+  const { order, firstLine } = batch;
+  const { ends, durations } = batch.chunk.events;
   let earliest = Infinity;
-  let latest = firstRow > 0 ? ends[firstRow - 1] : -Infinity;
-  for (let at = 0; at < count; at++) {
-    const end = cells[blockEvents[at] * CELLS + Cell.end];
-    const duration = cells[blockEvents[at] * CELLS + Cell.duration];
-    if (end - duration < earliest) earliest = end - duration;
+  let latest = row > 0 ? rowEnds[row - 1] : -Infinity;
+  for (let at = 0; at < ranks.length; at++, row++) {
+    const index = order[ranks[at]];
+    const end = ends[index];
+    const duration = durations[index];
+    const start = end - duration;
+    if (start < earliest) earliest = start;
     if (end > latest) latest = end;
-    ends[firstRow + at] = latest;
-    if (duration > 0) durations[firstRow + at] = duration;
+    lines[row] = firstLine + ranks[at];
+    rowEnds[row] = latest;
+    if (duration > 0) rowDurations[row] = duration;
   }
   return earliest;
 }
 
-/** Returns how many of the block's rows have this layout. */
-function pick(layouts: Uint16Array, layout: number, firstRow: number, count: number): number {
-  let length = 0;
-  for (let at = 0; at < count; at++) {
-    pickedRows[length] = firstRow + at;
-    pickedCells[length] = blockEvents[at] * CELLS;
-    if (layouts[blockEvents[at]] === layout) length++;
+function waitWriterOf(batch: Batch, strings: StringPool): RowWriter {
+  const mechanisms = batch.byLayout((layout) => waitMechanisms.indexOf(mechanismOf(layout)));
+  const names = batch.byCode('wait', (value, layout, field) => strings.idOf(nameInWait(value, layout, field)));
+  const sites = batch.byCode('wait', (value, layout, field) => {
+    if (field !== WaitField.stack) return NO_STRING;
+    return strings.idOf(mechanismOf(layout) === 'pinned' ? siteOfPinning(value) : siteOfStack(value));
+  });
+  return ({ waits }, row, ranks) => writeWaits(waits.columns, row, ranks, batch, mechanisms, names, sites);
+}
+
+function mechanismOf({ name }: Layout): (typeof waitMechanisms)[number] {
+  return name === 'VirtualThreadPinned' ? 'pinned' : name === 'ThreadPark' ? 'park' : 'monitor';
+}
+
+function nameInWait(value: Value, layout: Layout, field: number): string {
+  if (field === WaitField.stack) return stackTextOf(value);
+  if (field !== WaitField.lock) return threadNameOf(value);
+  return mechanismOf(layout) === 'pinned' ? asText(value) || 'Pinned virtual thread' : classNameOf(value);
+}
+
+function writeWaits(
+  { kind, thread, stack, site, owner, mechanism, fingerprint }: Tables['waits']['columns'],
+  row: number,
+  ranks: Int32Array,
+  { order, chunk }: Batch,
+  mechanisms: Uint8Array,
+  names: Int32Array,
+  sites: Int32Array,
+): void {
+  const { ends, cells, layouts } = chunk.events;
+  for (let at = 0; at < ranks.length; at++, row++) {
+    const index = order[ranks[at]];
+    const base = index * MAX_FIELDS;
+    const threadName = names[cells[base + WaitField.thread] | 0];
+    const stackCode = cells[base + WaitField.stack] | 0;
+    const ownerName = names[cells[base + WaitField.owner] | 0];
+    kind[row] = names[cells[base + WaitField.lock] | 0];
+    thread[row] = threadName;
+    stack[row] = names[stackCode];
+    site[row] = sites[stackCode];
+    if (ownerName !== NO_STRING) owner[row] = ownerName;
+    mechanism[row] = mechanisms[layouts[index]];
+    fingerprint[row] = fingerprintOf(ends[index], threadName);
   }
-  return length;
 }
 
-function writeFingerprints(column: Uint32Array, telling: Uint32Array, cells: Float64Array, picks: number): void {
-  for (let at = 0; at < picks; at++)
-    column[pickedRows[at]] = (cells[pickedCells[at] + Cell.end] * 1000) ^ (telling[pickedRows[at]] << 16);
+function regionWriterOf(batch: Batch, strings: StringPool): RowWriter {
+  const names = batch.byCode('region', (state) => strings.idOf(asText(state)));
+  return ({ regions }, row, ranks) => writeRegions(regions.columns, row, ranks, batch, names);
 }
 
-/** A field that the layout lacks leaves its column unset. */
-function nameWritersOf(layout: Layout, cells: Float64Array, strings: StringPool): NameWriters {
-  return (field, nameOf) => {
-    if (!layout.fields[field] && nameOf(null) === '') return () => {};
-    const names = layout.cacheOf(field, (value) => strings.idOf(nameOf(value)));
-    return (column, picks) => writeNames(column, names, cells, field, picks);
-  };
+function writeRegions(
+  { kind, previous, index: regions, fingerprint }: Tables['regions']['columns'],
+  row: number,
+  ranks: Int32Array,
+  { order, chunk }: Batch,
+  names: Int32Array,
+): void {
+  const { ends, cells } = chunk.events;
+  for (let at = 0; at < ranks.length; at++, row++) {
+    const index = order[ranks[at]];
+    const base = index * MAX_FIELDS;
+    const region = Math.min(cells[base + RegionField.index] >>> 0, MAX_REGION_INDEX);
+    const previousName = names[cells[base + RegionField.previous] | 0];
+    regions[row] = region;
+    kind[row] = names[cells[base + RegionField.state] | 0];
+    if (previousName !== NO_STRING) previous[row] = previousName;
+    fingerprint[row] = fingerprintOf(ends[index], region);
+  }
 }
 
-function writeNames(column: Uint32Array, names: KeyCache, cells: Float64Array, field: number, picks: number): void {
-  for (let at = 0; at < picks; at++)
-    column[pickedRows[at]] = names.at(cells, pickedCells[at] + Cell.firstField + field);
-}
-
-function waitWriterOf({ name }: Layout, names: NameWriters): ColumnWriter {
-  const isPinned = name === 'VirtualThreadPinned';
-  const mechanism = waitMechanisms.indexOf(isPinned ? 'pinned' : name === 'ThreadPark' ? 'park' : 'monitor');
-  const writeLocks = names(0, isPinned ? (reason) => asText(reason) || 'Pinned virtual thread' : classNameOf);
-  const writeThreads = names(1, threadNameOf);
-  const writeSites = names(2, isPinned ? siteOfPinning : siteOfStack);
-  const writeStacks = names(2, stackTextOf);
-  const writeOwners = names(3, threadNameOf);
-  return ({ waits: { columns } }, picks) => {
-    writeMechanism(columns.mechanism, mechanism, picks);
-    writeLocks(columns.kind, picks);
-    writeSites(columns.site, picks);
-    writeStacks(columns.stack, picks);
-    writeOwners(columns.owner, picks);
-    writeThreads(columns.thread, picks);
-    return columns.thread;
-  };
-}
-
-function writeMechanism(column: Uint8Array, mechanism: number, picks: number): void {
-  for (let at = 0; at < picks; at++) column[pickedRows[at]] = mechanism;
-}
-
-function regionWriterOf(_: Layout, names: NameWriters, cells: Float64Array): ColumnWriter {
-  const writeStates = names(1, asText);
-  const writePreviousStates = names(2, asText);
-  return ({ regions: { columns } }, picks) => {
-    writeStates(columns.kind, picks);
-    writePreviousStates(columns.previous, picks);
-    writeRegionIndexes(columns.index, cells, picks);
-    return columns.index;
-  };
-}
-
-function writeRegionIndexes(column: Uint32Array, cells: Float64Array, picks: number): void {
-  for (let at = 0; at < picks; at++)
-    column[pickedRows[at]] = Math.min(cells[pickedCells[at] + Cell.firstField] >>> 0, MAX_REGION_INDEX);
+/** `telling` tells an event from others of the same moment. */
+function fingerprintOf(end: number, telling: number): number {
+  return (end * 1000) ^ (telling << 16);
 }

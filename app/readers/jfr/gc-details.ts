@@ -1,57 +1,137 @@
 import type { StringPool } from '../../model/strings';
-import type { HeapChange, ReferenceCount } from '../gc/collection';
-import type { PhaseList } from '../gc/phase-list';
-import type { CpuTimes, GcEvents, Part } from './gc-events';
+import { inBlocks, Table } from '../../model/table';
+import { referenceTypes } from '../../model/tables';
+import type { Batch } from './batch';
+import { MAX_FIELDS } from './block';
+import { NO_DETAIL, type GcEvents } from './gc-events';
+import type { Layout } from './layout';
+import { WORKER_PHASES } from './used-events';
+import { asText, type Value } from './value';
 
-/** Times on the wall clock are rounded to a quarter of a microsecond. */
-const ROUNDING_MS = 0.001;
+/** Later batches may be longer, and growing costs more than room does. */
+const ROOM = 2;
 
-/** Only JDK 8 times each type of reference, as a phase. */
-const REFERENCE_PHASES = new Map([
-  ['soft', 'SoftReference'],
-  ['weak', 'WeakReference'],
-  ['final', 'FinalReference'],
-  ['phantom', 'PhantomReference'],
+/** What a row of `GcDetails` is. The comments give its `label`, and then its numbers. */
+export const Detail = {
+  /** The event is a `Part`, or names one. */
+  none: 0,
+  /** The index in `WORKER_PHASES`. The worker. */
+  worker: 1,
+  /** The index in `referenceTypes`, or -1. The count. */
+  references: 2,
+  /** No label. User, system and real nanoseconds. */
+  cpuTimes: 3,
+  /** A `When`. Used and committed bytes. */
+  heap: 4,
+  /** A `When`. The bytes in eden and among the survivors. */
+  young: 5,
+  /** A `When`. Used bytes. */
+  metaspace: 6,
+  /** The name, as a string id. Each level deeper is one more than this. */
+  phase: 7,
+} as const;
+
+/** As in `WHENS`. */
+export const When = { before: 0, after: 1 } as const;
+
+const DETAILS = new Map<string, number>([
+  ['GCPhaseParallel', Detail.worker],
+  ['GCReferenceStatistics', Detail.references],
+  ['GCCPUTime', Detail.cpuTimes],
+  ['GCHeapSummary', Detail.heap],
+  ['G1HeapSummary', Detail.young],
+  ['PSHeapSummary', Detail.young],
+  ['MetaspaceSummary', Detail.metaspace],
+  ...[0, 1, 2, 3].map((depth) => [`GCPhasePauseLevel${depth + 1}`, Detail.phase + depth] as const),
 ]);
 
-function contains(pause: Part, start: number, end: number): boolean {
-  return start >= pause.start - ROUNDING_MS && end <= pause.end + ROUNDING_MS;
-}
+const WHENS = ['Before GC', 'After GC'];
+const REFERENCE_TEXTS = referenceTypes.map((type) => `${type[0].toUpperCase()}${type.slice(1)} reference`);
 
-export function readHeap({ heap: recorded }: GcEvents, heap: HeapChange): void {
-  heap.before = recorded.before;
-  heap.after = recorded.after;
-  heap.capacity = recorded.capacity;
-  heap.youngBefore = recorded.youngBefore;
-  heap.youngAfter = recorded.youngAfter;
-  // G1 counts its young regions as full, which can be more than the heap holds.
-  heap.oldBefore = Math.max(0, heap.before - heap.youngBefore);
-  heap.oldAfter = Math.max(0, heap.after - heap.youngAfter);
-  heap.metaspace = recorded.metaspace;
-}
+const schema = {
+  kind: 'u8',
+  label: 'i32',
+  first: 'f64OrZero',
+  second: 'f64OrZero',
+  third: 'f64OrZero',
+  end: 'f64OrZero',
+  duration: 'f64OrZero',
+  line: 'u32',
+  /** The collection's next row, or `NO_DETAIL`. */
+  next: 'i32',
+} as const;
 
-export function readPhases(pause: Part, strings: StringPool, phases: PhaseList): void {
-  for (const { name, start, end, depth, duration, line } of pause.gc.phases)
-    if (contains(pause, start, end)) phases.add(strings.idOf(name.trim()), depth, duration, line);
-}
+export type DetailColumns = Table<typeof schema>['columns'];
 
-/** Those counted in `pause`, or with null, those counted outside every pause. */
-export function referencesOf(gc: GcEvents, pause: Part | null): ReferenceCount[] {
-  const references: ReferenceCount[] = [];
-  for (const { end, line, type, count } of gc.references) {
-    if (pause ? !contains(pause, end, end) : gc.pauses.some((other) => contains(other, end, end))) continue;
-    references.push({ type, count, ms: pause ? durationOf(gc.phases, REFERENCE_PHASES.get(type)) : NaN, line });
+/** The small events of the open collections, chained by collection. A service has millions, so they are no objects. */
+export class GcDetails {
+  private readonly table = new Table(schema);
+  readonly columns = this.table.columns;
+
+  constructor(private readonly strings: StringPool) {}
+
+  /** Adds a row for each of the ranks, and returns the first. They are in no chain yet. */
+  addRows(batch: Batch, ranks: Int32Array): number {
+    const first = this.table.addMany(ranks.length, ['label'], ROOM * (this.table.length + ranks.length));
+    const kinds = batch.byLayout(({ name }) => DETAILS.get(name) ?? Detail.none);
+    const labels = batch.byCode('collection', (value, layout) => this.labelOf(value, layout));
+    inBlocks({ from: 0, to: ranks.length }, (from, to) =>
+      writeRows(this.columns, first + from, ranks.subarray(from, to), batch, kinds, labels),
+    );
+    return first;
   }
-  return references;
+
+  /** Forgets the rows of all other collections. */
+  keepOnly(open: Iterable<GcEvents>): void {
+    const { next } = this.columns;
+    const kept: number[] = [];
+    const chains: number[] = [];
+    for (const gc of open) {
+      if (gc.firstDetail === NO_DETAIL) continue;
+      const first = kept.length;
+      for (let row = gc.firstDetail; row !== NO_DETAIL; row = next[row]) chains.push(kept.push(row));
+      gc.firstDetail = first;
+      gc.lastDetail = kept.length - 1;
+      chains[gc.lastDetail] = NO_DETAIL;
+    }
+    for (const cells of Object.values(this.columns)) cells.set(kept.map((row) => cells[row]));
+    next.set(chains);
+    this.table.truncate(kept.length);
+  }
+
+  private labelOf(value: Value, { name }: Layout): number {
+    const [text, kind] = [asText(value), DETAILS.get(name) ?? Detail.none];
+    if (kind >= Detail.phase) return this.strings.idOf(text.trim());
+    return (kind === Detail.worker ? WORKER_PHASES : kind === Detail.references ? REFERENCE_TEXTS : WHENS).indexOf(
+      text,
+    );
+  }
 }
 
-function durationOf(phases: readonly Part[], name: string | undefined): number {
-  for (const phase of phases) if (phase.name === name) return phase.duration;
-  return NaN;
-}
-
-/** The JVM writes them just after their pause. */
-export function cpuTimesOf({ gc, start, line }: Part): CpuTimes | undefined {
-  const nextStart = gc.pauses.find((pause) => pause.line > line)?.start ?? Infinity;
-  return gc.cpuTimes.find(({ end }) => end >= start && end < nextStart);
+function writeRows(
+  columns: DetailColumns,
+  row: number,
+  ranks: Int32Array,
+  { order, firstLine, chunk }: Batch,
+  kinds: Uint8Array,
+  labels: Int32Array,
+): void {
+  const { kind: rowKinds, label, first, second, third, end, duration, line } = columns;
+  const { ends, durations, cells, layouts } = chunk.events;
+  for (let at = 0; at < ranks.length; at++, row++) {
+    const index = order[ranks[at]];
+    const kind = kinds[layouts[index]];
+    // After the GC id most events have their label, and then their numbers.
+    const base = index * MAX_FIELDS;
+    const numbers = base + (kind === Detail.worker || kind === Detail.cpuTimes ? 1 : 2);
+    const code = cells[base + (kind === Detail.worker ? 2 : 1)] | 0;
+    rowKinds[row] = kind;
+    label[row] = labels[kind === Detail.cpuTimes ? 0 : code];
+    first[row] = cells[numbers];
+    second[row] = cells[numbers + 1];
+    third[row] = cells[base + 3];
+    end[row] = ends[index];
+    duration[row] = durations[index];
+    line[row] = firstLine + ranks[at];
+  }
 }

@@ -22,8 +22,7 @@ const TROUBLES = new Map([
   ['PromotionFailed', 'Promotion failed'],
 ]);
 
-/** Whether the collection is one pause from its start to its end. */
-export function isOnePause({ collector }: GcEvents): boolean {
+export function collectsInOnePause(collector: string): boolean {
   return YOUNG_COLLECTORS.includes(collector) || FULL_COLLECTORS.includes(collector);
 }
 
@@ -31,7 +30,7 @@ export function isOnePause({ collector }: GcEvents): boolean {
 export function pauseNameOf(pause: Part, majorVersion: number): PauseName {
   const { gc } = pause;
   const { collector, cause, troubles } = gc;
-  if (isOnePause(gc)) {
+  if (gc.isOnePause) {
     const kind = FULL_COLLECTORS.includes(collector) ? 'Full' : youngKindOf(gc, majorVersion);
     return {
       kind,

@@ -1,10 +1,10 @@
 import type { Dataset, VmFacts } from '../../model/dataset';
+import type { StringId } from '../../model/strings';
 import type { EventTable, EventTableName } from '../../model/tables';
 import type { Range } from '../../model/time';
 import { GcRecorder } from '../gc/recorder';
 import type { ReaderContext } from '../reader';
 import type { EventHead } from '../event-head';
-import type { Span } from './event';
 
 /** Tables whose rows are added together. */
 export const Track = { collections: 0, concurrent: 1, safepoints: 2, stalls: 3 } as const;
@@ -43,14 +43,17 @@ export class Lanes {
   }
 
   /** `detail` tells the event from others of the same kind and duration. */
-  headOf({ end, duration, line }: Omit<Span, 'start'>, kind: string, gcId = NO_GC_ID, detail = 0): EventHead {
+  headOf(end: number, duration: number, line: number, kind: StringId, gcId = NO_GC_ID, detail = 0): EventHead {
     const stamp = { wall: end, uptime: end - this.uptimeZero, zoneMinutes: this.zoneMinutes };
-    return { stamp, duration, kind: this.context.strings.idOf(kind), gcId, line, detail };
+    return { stamp, duration, kind, gcId, line, detail };
   }
 
   /** Where the row with this head is in order. */
   recorderFor(track: TrackId, { stamp, line }: EventHead): GcRecorder {
-    const lane = this.firstLane(({ ends, lines }) => stamp.wall >= ends[track] - LATE_MS && line >= lines[track]);
+    let index = 0;
+    let lane = this.lanes[0];
+    while (!(stamp.wall >= lane.ends[track] - LATE_MS && line >= lane.lines[track]) && ++index < MAX_LANES)
+      lane = this.laneAt(index);
     lane.ends[track] = Math.max(lane.ends[track], stamp.wall);
     lane.lines[track] = line;
     return lane.recorder;
@@ -58,8 +61,11 @@ export class Lanes {
 
   /** Likewise for rows that are written without a `Timeline`, and whose lines always ascend. */
   datasetFor(name: EventTableName, end: number): Dataset {
-    const lane = this.firstLane(({ recorder }) => end >= lastEndOf(recorder.timeline.tables[name]) - LATE_MS);
-    return lane.recorder.timeline.dataset;
+    let index = 0;
+    let { timeline } = this.lanes[0].recorder;
+    while (end < lastEndOf(timeline.tables[name]) - LATE_MS && ++index < MAX_LANES)
+      timeline = this.laneAt(index).recorder.timeline;
+    return timeline.dataset;
   }
 
   get main(): Dataset {
@@ -77,8 +83,8 @@ export class Lanes {
     }
   }
 
-  private firstLane(suits: (lane: Lane) => boolean): Lane {
-    return this.lanes.find(suits) ?? this.lanes.at(MAX_LANES - 1) ?? this.openLane();
+  private laneAt(index: number): Lane {
+    return this.lanes.at(index) ?? this.openLane();
   }
 
   private openLane(): Lane {

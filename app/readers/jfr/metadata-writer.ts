@@ -1,6 +1,7 @@
 import type { ByteWriter } from './byte-writer';
 import type { Chunk } from './chunk';
-import { childrenOf, METADATA_TYPE_ID, numberOf, type Element, type Metadata, type Type } from './metadata';
+import { childrenOf, numberOf, type Element } from './elements';
+import { METADATA_TYPE_ID, type Metadata, type Type } from './metadata';
 
 /** The JDK's tools need these to tell times from numbers. Labels and descriptions are left out. */
 const KEPT_ANNOTATIONS = ['jdk.jfr.Timestamp', 'jdk.jfr.Timespan', 'jdk.jfr.ContentType'];

@@ -1,19 +1,11 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
-import { Damage, openRecord, type Cursor } from './cursor';
+import { Damage, openRecord } from './cursor';
+import { childrenOf, numberOf, readElements, type Element } from './elements';
 
 export const METADATA_TYPE_ID = 0;
 export const CHECKPOINT_TYPE_ID = 1;
 
-/** Real trees are five deep and have some thousand elements. */
-const MAX_ELEMENT_DEPTH = 16;
 const MAX_METADATA_BYTES = 32 * 2 ** 20;
-
-/** A node of the tree in which a chunk describes its types. */
-export interface Element {
-  name: string;
-  attributes: Map<string, string>;
-  children: Element[];
-}
 
 /** How one value is laid out. `key` is a varint that names an entry in the pool of the field's type. */
 export type Encoding = 'varint' | 'key' | 'byte' | 'float' | 'double' | 'string' | 'struct';
@@ -78,9 +70,8 @@ export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: numbe
   cursor.skipVarints(3);
   const encoded = latin1toString(bytes.subarray(cursor.at, cursor.end));
   if (previous?.encoded === encoded) return previous;
-  const strings = Array.from({ length: cursor.count() }, () => String(cursor.string() ?? ''));
-  const root = readElement(cursor, strings, 0);
-  cursor.check();
+  // A copy, because the next chunk overwrites this one.
+  const root = readElements(bytes.slice(cursor.at, cursor.end));
 
   const types = typesOf(childrenOf(root, 'metadata').flatMap((metadata) => childrenOf(metadata, 'class')));
   const region = childrenOf(root, 'region').at(0);
@@ -94,31 +85,8 @@ export function readMetadata(bytes: Uint8Array, offset: number, chunkSize: numbe
   };
 }
 
-export function childrenOf(element: Element, name: string): Element[] {
-  return element.children.filter((child) => child.name === name);
-}
-
-export function numberOf(element: Element | undefined, attribute: string): number {
-  return Number(element?.attributes.get(attribute)) || 0;
-}
-
 export function isVarint({ encoding, isArray }: Shape): boolean {
   return !isArray && (encoding === 'varint' || encoding === 'key');
-}
-
-function readElement(cursor: Cursor, strings: readonly string[], depth: number): Element {
-  if (depth > MAX_ELEMENT_DEPTH) throw new Damage('its metadata is nested too deeply');
-  const element: Element = { name: readName(cursor, strings), attributes: new Map(), children: [] };
-  for (let left = cursor.count(); left > 0; left--)
-    element.attributes.set(readName(cursor, strings), readName(cursor, strings));
-  for (let left = cursor.count(); left > 0; left--) element.children.push(readElement(cursor, strings, depth + 1));
-  return element;
-}
-
-function readName(cursor: Cursor, strings: readonly string[]): string {
-  const text: string | undefined = strings[cursor.varint()];
-  if (text === undefined) throw new Damage('its metadata names a missing string');
-  return text;
 }
 
 function typesOf(classes: readonly Element[]): Map<number, Type> {

@@ -1,11 +1,10 @@
+import { MAX_FIELDS } from './block';
 import type { Chunk } from './chunk';
 import type { ChunkListener } from './chunk-stream';
-import { Cell, CELLS } from './event-list';
-import type { KeyCache } from './key-cache';
 import type { Layout } from './layout';
 import type { Metadata } from './metadata';
 import { classNameOf, siteOfStack, threadNameOf } from './names';
-import { eventNameOfId, simpleNameOf } from './used-events';
+import { eventNameOfId, isCoded, simpleNameOf } from './used-events';
 import type { Value } from './value';
 
 const NAMERS = new Map([
@@ -19,21 +18,18 @@ export class JfrPrinter implements ChunkListener {
   constructor(private readonly print: (text: string) => void) {}
 
   batch(chunk: Chunk): void {
-    const { cells, layouts } = chunk.events;
-    const texts: string[] = [];
-    const fieldTexts = chunk.layouts.map((layout) =>
-      layout.use.fields.map((_, field): KeyCache => {
-        return layout.cacheOf(field, (value) => texts.push(describe(layout, field, value, chunk.decoder.metadata)) - 1);
-      }),
-    );
+    const { ends, durations, cells } = chunk.events;
+    const { metadata } = chunk.decoder;
+    const texts = new Array<string>(chunk.codeCount).fill('');
+    chunk.visitCodes(null, (code, value, layout, field) => (texts[code] = describe(layout, field, value, metadata)));
     let [printedMs, time] = [NaN, ''];
     for (const index of chunk.events.orderByEnd()) {
-      const base = index * CELLS;
-      const [ms, duration] = [Math.floor(cells[base + Cell.end]), cells[base + Cell.duration]];
+      const [layout, ms, duration] = [chunk.layoutOf(index), Math.floor(ends[index]), durations[index]];
       if (ms !== printedMs) [printedMs, time] = [ms, new Date(ms).toISOString()];
-      let line = `${time} ${chunk.layoutOf(index).name}${duration > 0 ? ` ${duration.toFixed(3)} ms` : ''}`;
-      fieldTexts[layouts[index]].forEach((cache, field) => {
-        line += texts[cache.at(cells, base + Cell.firstField + field)];
+      let line = `${time} ${layout.name}${duration > 0 ? ` ${duration.toFixed(3)} ms` : ''}`;
+      layout.use.fields.forEach((path, field) => {
+        const cell = cells[index * MAX_FIELDS + field];
+        line += isCoded(path) ? texts[cell] : describe(layout, field, cell, metadata);
       });
       this.print(line);
     }

@@ -49,7 +49,7 @@ export class JfrReader implements ChunkListener {
     const { header, events, eventsBefore } = chunk;
     const firstLine = this.context.source.lines + 1;
     this.context.source.lines += events.length;
-    if (chunk.impossibleEvents > 0) this.problem('has events with impossible times, which were left out');
+    if (events.impossible > 0) this.problem('has events with impossible times, which were left out');
 
     const batchesLeft = (this.context.source.storedBytes - this.bytesRead) / header.size;
     this.bytesRead += header.size;
@@ -60,14 +60,13 @@ export class JfrReader implements ChunkListener {
     this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
 
     const batch = new Batch(chunk, firstLine, firstNew);
-    const facts: Event[] = [];
-    batch.visit('fact', (fact) => facts.push(fact));
+    const facts = batch.eventsOf('fact');
     const { lanes, collections, safepoints } = this.enter(chunk, facts);
     // Among many stretches, each would take room for all that follow it.
     const expected = lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
     addFloods(batch, lanes, this.context.strings, expected);
-    batch.visit('stall', (event) => this.addStall(event, lanes));
-    batch.visit('safepoint', (event) => safepoints.add(event));
+    for (const stall of batch.eventsOf('stall')) this.addStall(stall, lanes);
+    safepoints.add(batch);
     collections.add(batch);
     if (facts.some(({ name }) => name === 'DataLoss'))
       this.problem('lacks events that the JVM dropped when its buffers were full');
@@ -88,7 +87,7 @@ export class JfrReader implements ChunkListener {
         vm: stretch && !isOtherVm ? stretch.vm : new Vm(),
         lanes: new Lanes(this.context, covered, decoder.metadata.zoneMinutes, followsRestart),
         collections: new Collections(this.context),
-        safepoints: new Safepoints(),
+        safepoints: new Safepoints(this.context.strings),
       };
     }
 
@@ -104,8 +103,16 @@ export class JfrReader implements ChunkListener {
   }
 
   private addStall(event: Event, lanes: Lanes): void {
-    const thread = this.context.strings.idOf(threadNameOf(event.value('eventThread')));
-    const head = lanes.headOf(event, 'Allocation Stall', NO_GC_ID, thread);
+    const { strings } = this.context;
+    const thread = strings.idOf(threadNameOf(event.value('eventThread')));
+    const head = lanes.headOf(
+      event.end,
+      event.duration,
+      event.line,
+      strings.idOf('Allocation Stall'),
+      NO_GC_ID,
+      thread,
+    );
     lanes.recorderFor(Track.stalls, head).threadPause(head, thread);
   }
 

@@ -9,11 +9,10 @@ export class RunMerger {
   private readonly limits: Int32Array;
   private size: number;
 
-  /** The key of an index is `cells[index * stride]`. `bounds` has each run's first index, and then the count of all. */
+  /** `bounds` has each run's first index, and then the count of all. */
   constructor(
     private readonly cells: Float64Array,
-    private readonly stride: number,
-    bounds: readonly number[],
+    bounds: Int32Array,
   ) {
     this.size = bounds.length - 1;
     this.nexts = new Int32Array(bounds);
@@ -25,16 +24,16 @@ export class RunMerger {
 
   /** Writes the next indexes into `order`, from rank `from` up to `to`. */
   take(order: Int32Array, from: number, to: number): void {
-    const { cells, stride, keys, nexts, limits } = this;
+    const { cells, keys, nexts, limits } = this;
     for (let rank = from; rank < to;) {
       const rival = keys[1] < keys[2] ? keys[1] : keys[2];
       let next = nexts[0];
       let limit = limits[0];
       const reach = Math.min(limit, next + to - rank);
       // Mostly a run has its time to itself, and then its keys need no look.
-      const isAlone = cells[(reach - 1) * stride] < rival;
+      const isAlone = cells[reach - 1] < rival;
       do order[rank++] = next++;
-      while (next < reach && (isAlone || cells[next * stride] < rival));
+      while (next < reach && (isAlone || cells[next] < rival));
       if (next === limit) {
         const last = --this.size;
         next = nexts[last];
@@ -48,9 +47,9 @@ export class RunMerger {
   /** Puts a run at this place of the heap, or below it. */
   private sink(place: number, next: number, limit: number): void {
     const { keys, nexts, limits, size } = this;
-    const key = this.cells[next * this.stride];
+    const key = this.cells[next];
     for (let child = 2 * place + 1; child < size; child = 2 * place + 1) {
-      if (isBefore(keys[child + 1], nexts[child + 1], keys[child], nexts[child])) child++;
+      child += isBefore(keys[child + 1], nexts[child + 1], keys[child], nexts[child]) ? 1 : 0;
       if (isBefore(key, next, keys[child], nexts[child])) break;
       keys[place] = keys[child];
       nexts[place] = nexts[child];

@@ -1,47 +1,29 @@
-import type { Event } from './event';
+import { NO_STRING, type StringPool } from '../../model/strings';
+import { inBlocks } from '../../model/table';
+import type { Batch } from './batch';
+import { MAX_FIELDS } from './block';
 import { Track, type Lanes } from './lanes';
+import { asText } from './value';
+
+const STAGES = ['SafepointBegin', 'SafepointStateSynchronization', 'ExecuteVMOperation', 'SafepointEnd'];
+/** As in `STAGES`. */
+const Stage = { beginning: 0, synchronization: 1, operation: 2, end: 3 } as const;
+
+const NO_OPERATION = -1;
 
 /** The events of one safepoint, which come in the order of their ends. Settings decide which a recording has. */
-class Safepoint {
-  hasEnded = false;
-  private start = Infinity;
+interface Safepoint {
+  start: number;
   /** Of the event that starts first. */
-  private firstMs = NaN;
-  private end = NaN;
-  private line = 0;
-  private beginningMs = NaN;
-  private isSynchronized = false;
-  private reachedAt = NaN;
-  private operation: string | null = null;
-
-  add(event: Event): void {
-    const { name, start, end, duration } = event;
-    if (start < this.start) {
-      this.start = start;
-      this.firstMs = duration;
-    }
-    this.end = end;
-    this.line = event.line;
-    // An operation can run others inside it, which end first.
-    if (name === 'ExecuteVMOperation') this.operation = event.text('operation');
-    else if (name === 'SafepointEnd') this.hasEnded = true;
-    else if (name === 'SafepointBegin') {
-      if (Number.isNaN(this.beginningMs)) this.beginningMs = duration;
-    } else if (!this.isSynchronized) {
-      this.isSynchronized = true;
-      // Up to JDK 12, threads that still run after the synchronization are awaited in the rest of the beginning.
-      if (!(event.number('runningThreadCount') > 0)) this.reachedAt = end;
-    }
-  }
-
-  publish(lanes: Lanes): void {
-    const { start, end, line, beginningMs, reachedAt, operation } = this;
-    if (Number.isNaN(beginningMs) && operation === null) return;
-    const head = lanes.headOf({ end, duration: Math.max(this.firstMs, end - start), line }, operation ?? '');
-    lanes
-      .recorderFor(Track.safepoints, head)
-      .safepoint(head, Number.isNaN(reachedAt) ? beginningMs : reachedAt - start);
-  }
+  firstMs: number;
+  end: number;
+  line: number;
+  beginningMs: number;
+  isSynchronized: boolean;
+  reachedAt: number;
+  /** A string id. */
+  operation: number;
+  hasEnded: boolean;
 }
 
 /** Joins the events of each safepoint. */
@@ -50,21 +32,76 @@ export class Safepoints {
   /** The id of the last event of this batch. */
   private latestId = NaN;
 
-  add(event: Event): void {
-    const id = (this.latestId = event.id);
-    if (Number.isNaN(id)) return;
-    let safepoint = this.open.get(id);
-    if (!safepoint) this.open.set(id, (safepoint = new Safepoint()));
-    safepoint.add(event);
+  constructor(private readonly strings: StringPool) {}
+
+  add(batch: Batch): void {
+    const ranks = batch.ranksOf('safepoint');
+    const stages = batch.byLayout(({ name }) => STAGES.indexOf(name));
+    const names = batch.byCode('safepoint', (operation) => this.strings.idOf(asText(operation)));
+    inBlocks({ from: 0, to: ranks.length }, (from, to) => this.join(batch, ranks.subarray(from, to), stages, names));
   }
 
   /** Unless `isFinal`, the batch's last safepoint waits for parts that the next may bring. */
   publish(lanes: Lanes, isFinal: boolean): void {
     const latest = this.open.get(this.latestId);
     const waiting = isFinal || latest?.hasEnded ? undefined : latest;
-    for (const safepoint of this.open.values()) if (safepoint !== waiting) safepoint.publish(lanes);
+    if (waiting) this.open.delete(this.latestId);
+    this.open.forEach((safepoint) => publish(safepoint, lanes));
     this.open.clear();
     if (waiting) this.open.set(this.latestId, waiting);
     this.latestId = NaN;
   }
+
+  private join({ order, firstLine, chunk }: Batch, ranks: Int32Array, stages: Uint8Array, names: Int32Array): void {
+    const { ends, durations, cells, layouts } = chunk.events;
+    for (let at = 0; at < ranks.length; at++) {
+      const index = order[ranks[at]];
+      const id = (this.latestId = cells[index * MAX_FIELDS]);
+      if (Number.isNaN(id)) continue;
+      const safepoint = this.open.get(id) ?? this.begin(id);
+      const end = ends[index];
+      const duration = durations[index];
+      const start = end - duration;
+      if (start < safepoint.start) {
+        safepoint.start = start;
+        safepoint.firstMs = duration;
+      }
+      safepoint.end = end;
+      safepoint.line = firstLine + ranks[at];
+      const stage = stages[layouts[index]];
+      const secondField = cells[index * MAX_FIELDS + 1] | 0;
+      // An operation can run others inside it, which end first.
+      if (stage === Stage.operation) safepoint.operation = names[secondField];
+      else if (stage === Stage.end) safepoint.hasEnded = true;
+      else if (stage === Stage.beginning) {
+        if (Number.isNaN(safepoint.beginningMs)) safepoint.beginningMs = duration;
+      } else if (!safepoint.isSynchronized) {
+        safepoint.isSynchronized = true;
+        // Up to JDK 12, threads that still run after the synchronization are awaited in the rest of the beginning.
+        if (secondField <= 0) safepoint.reachedAt = end;
+      }
+    }
+  }
+
+  private begin(id: number): Safepoint {
+    const safepoint = {
+      start: Infinity,
+      firstMs: NaN,
+      end: NaN,
+      line: 0,
+      beginningMs: NaN,
+      isSynchronized: false,
+      reachedAt: NaN,
+      operation: NO_OPERATION,
+      hasEnded: false,
+    };
+    this.open.set(id, safepoint);
+    return safepoint;
+  }
+}
+
+function publish({ start, firstMs, end, line, beginningMs, reachedAt, operation }: Safepoint, lanes: Lanes): void {
+  if (Number.isNaN(beginningMs) && operation === NO_OPERATION) return;
+  const head = lanes.headOf(end, Math.max(firstMs, end - start), line, Math.max(operation, NO_STRING));
+  lanes.recorderFor(Track.safepoints, head).safepoint(head, Number.isNaN(reachedAt) ? beginningMs : reachedAt - start);
 }

@@ -5,14 +5,14 @@ import { classNameOf } from './names';
 import { asNumber, asText, type Value } from './value';
 
 /** Which part of the reader an event goes to. */
-export const SUBJECTS = ['wait', 'region', 'worker', 'collection', 'safepoint', 'stall', 'fact'] as const;
+export const SUBJECTS = ['wait', 'region', 'collection', 'safepoint', 'stall', 'fact'] as const;
 export type Subject = (typeof SUBJECTS)[number];
 
 export interface Use {
   subject: Subject;
   /**
    * What we read and show. Any other text, constant or array is never shared. With `unshown`, four at most.
-   * Collections and safepoints have their id first, and floods are read by position.
+   * Collections and safepoints have their id first. All but stalls and facts are read by position.
    */
   fields: readonly string[];
   /** The numbers that we read besides, and that no line shows. */
@@ -55,7 +55,7 @@ export const USES: Readonly<Record<string, Use>> = {
   GCPhasePauseLevel4: gcPhase,
   GCPhaseConcurrent: gcPhase,
   GCPhaseParallel: {
-    subject: 'worker',
+    subject: 'collection',
     fields: ['gcId', 'gcWorkerId', 'name'],
     only: { field: 'name', test: (name) => WORKER_PHASES.includes(asText(name)), texts: WORKER_PHASES },
   },
@@ -86,6 +86,13 @@ export const USES: Readonly<Record<string, Use>> = {
     only: { field: 'id', test: (id, metadata) => EVENTS_WITH_SETTINGS.includes(eventNameOfId(metadata, id)) },
   },
 };
+
+/** The fields that name something, or are tested. Their cells hold codes, and those of all others numbers. */
+const CODED_FIELDS = new Set([
+  ...['monitorClass', 'parkedClass', 'pinnedReason', 'eventThread', 'previousOwner', 'stackTrace'],
+  ...['to', 'from', 'state', 'type', 'name', 'cause', 'when', 'operation', 'safepoint'],
+  ...['jvmVersion', 'jvmArguments', 'youngCollector', 'oldCollector', 'id', 'value'],
+]);
 
 /** As `Use.fields`, for the constants that events name. */
 const CONSTANT_FIELDS = new Map([
@@ -125,9 +132,13 @@ export function useOf(type: Type): Use | undefined {
   return USES[eventNameOf(type)];
 }
 
+export function isCoded(path: string): boolean {
+  return CODED_FIELDS.has(path);
+}
+
 /** Whether there can be millions of such events. */
-export function comesInFloods({ subject }: Use): boolean {
-  return subject === 'wait' || subject === 'region' || subject === 'worker';
+export function comesInFloods(use: Use): boolean {
+  return use.subject === 'wait' || use.subject === 'region' || use === USES.GCPhaseParallel;
 }
 
 export function simpleNameOf({ name }: Type): string {
