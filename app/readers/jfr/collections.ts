@@ -17,12 +17,10 @@ const SAME_STOP_MS = 10;
 /** Turns each finished collection into the rows that a GC log would give. */
 export class Collections {
   private readonly open: OpenCollections;
-  private readonly details: DetailColumns;
   private readonly workers = new Workers();
 
   constructor(private readonly context: ReaderContext) {
     this.open = new OpenCollections(context.strings);
-    this.details = this.open.details.columns;
   }
 
   add(batch: Batch): void {
@@ -54,6 +52,10 @@ export class Collections {
       const head = this.headOf(lanes, phase, concurrentKindOf(phase));
       lanes.recorderFor(Track.concurrent, head).concurrent(head);
     }
+  }
+
+  private get details(): DetailColumns {
+    return this.open.details.columns;
   }
 
   private unrecordedPausesOf({ summary, isOnePause, hadPauses }: GcEvents): Part[] {

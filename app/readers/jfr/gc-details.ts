@@ -66,9 +66,13 @@ export type DetailColumns = Table<typeof schema>['columns'];
 /** The small events of the open collections, chained by collection. A service has millions, so they are no objects. */
 export class GcDetails {
   private readonly table = new Table(schema);
-  readonly columns = this.table.columns;
 
   constructor(private readonly strings: StringPool) {}
+
+  /** Valid until rows are added. */
+  get columns(): DetailColumns {
+    return this.table.columns;
+  }
 
   /** Adds a row for each of the ranks, and returns the first. They are in no chain yet. */
   addRows(batch: Batch, ranks: Int32Array): number {
