@@ -11,11 +11,11 @@ import { connect } from './engine/connection';
 import { notifyOfSevereFindings } from './findings/notifications';
 import { keepFleetFresh } from './fleet/actions';
 import { App } from './shell/App';
-import { keepAnswersFresh } from './state/answers';
+import { keepAnswersFresh } from './state/questions';
 import { openFindingsWhenFound } from './state/findings';
 import { alertWhenRecordingStops } from './state/recording-alerts';
 import { keepViewStored } from './state/view-storage';
-import { receiveState } from './state/workbench';
+import { receiveState } from './state/receive';
 
 keepAnswersFresh();
 keepComparisonFresh();

@@ -1,7 +1,7 @@
 import { formatWallClock, formatZone, uptimeAt } from '../format';
 import type { Axis } from '../api';
 import { rowCount, type Slice } from '../model/run';
-import type { Source } from '../model/source';
+import { placeInFile, type Source } from '../model/source';
 import type { EventTable } from '../model/tables';
 import { cacheLines } from '../queries/cache-lines';
 import { axisOf } from '../queries/describe';
@@ -82,8 +82,8 @@ function isoTime(time: number, zoneMinutes: number | null): string {
 }
 
 function placeOf(source: Source, line: number): Cell[] {
-  const file = source.files.at(source.fileOf(line));
-  return file ? [file.name, line - file.firstLine + 1] : [source.name, line];
+  const place = placeInFile(source, line);
+  return [place.file, place.line];
 }
 
 /** Totals, with a row for each item. */

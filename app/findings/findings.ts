@@ -1,4 +1,5 @@
 import type { Run } from '../model/run';
+import { placeInFile } from '../model/source';
 import type { Range } from '../model/time';
 import type { Found } from '../queries/find-events';
 import { foldIntoIncidents, type Judgement } from './incidents';
@@ -30,10 +31,9 @@ function findingOf({ rule, ruling }: Judgement, incident: number | null): Linked
 
 function linksTo({ placement: { source, dataset }, table, row }: Found): Pick<LinkedFinding, 'place' | 'event'> {
   const line = dataset.tables[table].columns.line[row];
-  const file = source.files[source.fileOf(line)];
   return {
     // A recording has events, and no lines to look up.
-    place: source.isRecording ? null : { file: file.name, line: line - file.firstLine + 1 },
+    place: source.isRecording ? null : placeInFile(source, line),
     event: { table, source: source.id, line },
   };
 }

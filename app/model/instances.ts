@@ -1,7 +1,7 @@
 import { groupBy } from '../maps';
 import { spanOf, type Alignment, type Placement } from './alignment';
 import { Run, type Slice } from './run';
-import type { Source } from './source';
+import { placeInFile, type Source } from './source';
 import type { StringPool } from './strings';
 import type { EventTableName } from './tables';
 import { overlap, type Range } from './time';
@@ -59,7 +59,7 @@ function isOneSuccession(placements: readonly Placement[]): boolean {
 function nameOf(group: Placement[], groups: Placement[][]): string {
   const { source, dataset } = group.find(logsStops) ?? group[0];
   const isShared = groups.some((other) => other !== group && other.some((placement) => placement.source === source));
-  return isShared ? source.files[source.fileOf(dataset.tables.pauses.columns.line[0])].name : source.name;
+  return isShared ? placeInFile(source, dataset.tables.pauses.columns.line[0]).file : source.name;
 }
 
 function sideBySide(placements: readonly Placement[]): Placement[][] {

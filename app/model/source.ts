@@ -39,3 +39,12 @@ export class Source {
     );
   }
 }
+
+/** The file that holds a line of a source, and the line's number there. */
+export function placeInFile(
+  { name, files }: { name: string; files: readonly SourceFile[] },
+  line: number,
+): { file: string; line: number } {
+  const file = files.findLast(({ firstLine }) => firstLine <= line);
+  return file ? { file: file.name, line: line - file.firstLine + 1 } : { file: name, line };
+}

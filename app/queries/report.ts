@@ -26,6 +26,7 @@ import { functionRows } from './functions';
 import { knowsPauses } from './missing';
 import { regionFigures, type RegionFigures } from './regions';
 import { threadDumpFigures } from './thread-dumps';
+import { viewNames } from '../view-names';
 
 export const REPORT_SCHEMA = 1;
 
@@ -80,8 +81,6 @@ export interface RunReport extends Pick<
   blindSpots: { view: string; text: string }[];
   warnings: string[];
 }
-
-const VIEWS = ['locks', 'pauses', 'queues'] as const;
 
 export function reportOf(run: Run, name: string, range: Range | null, warnings: string[]): RunReport {
   const figures = figuresOf(run, range);
@@ -142,8 +141,8 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
         'place',
       ),
     ),
-    missing: VIEWS.flatMap((view) => (figures[view].missing ? { view, ...figures[view].missing } : [])),
-    blindSpots: VIEWS.flatMap((view) => figures[view].blindSpots.map((text) => ({ view, text }))),
+    missing: viewNames.flatMap((view) => (figures[view].missing ? { view, ...figures[view].missing } : [])),
+    blindSpots: viewNames.flatMap((view) => figures[view].blindSpots.map((text) => ({ view, text }))),
     warnings,
   };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../errors';
 import { defaultView } from './default-view';
 import { SESSION_VERSION } from './layout';
+import { viewNames } from '../view-names';
 
 /** Ids name folders and zip entries, so they can hold no path. */
 export const idSchema = z.string().regex(/^[a-z0-9-]{1,64}$/);
@@ -10,7 +11,6 @@ export const nameSchema = z.string().min(1).max(500);
 export const timeSchema = z.number().min(-1e15).max(1e15);
 export const rangeSchema = z.object({ from: timeSchema, to: timeSchema });
 
-const viewNames = ['locks', 'pauses', 'queues'] as const;
 export const pauseCharts = ['pauses', 'heap', 'rates', 'histogram', 'percentiles', 'references', 'safepoints'] as const;
 export const panelNames = ['flameGraph', 'threadDumps', 'cacheLines', 'counters', 'regions', 'functions'] as const;
 export const selectableTables = [

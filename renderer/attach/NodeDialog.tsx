@@ -6,6 +6,7 @@ import { attempt } from '../state/messages';
 import { Dialog } from '../ui/Dialog';
 import { Sentences } from '../ui/Sentences';
 import { useSubmission } from '../ui/submission';
+import { Failure } from '../ui/Failure';
 
 type CookieFile = Exclude<Requests['attachNode']['cookie'], { text: string }>;
 
@@ -97,11 +98,7 @@ export function NodeDialog({ offer }: { offer: NodeOffer }): ReactElement {
           <h3 className="eyebrow">What will change</h3>
           <Sentences sentences={offer.changes} />
         </div>
-        {failure && (
-          <p className="danger" role="alert">
-            {failure}
-          </p>
-        )}
+        <Failure text={failure} />
         <footer className="row">
           {attaching && <span className="muted">Connecting…</span>}
           <button className="button primary pushed" disabled={attaching}>

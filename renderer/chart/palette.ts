@@ -25,3 +25,8 @@ export function readPalette(): Palette {
     series: (index) => series[index % SERIES_COLOURS],
   };
 }
+
+/** A series' colour for the page's own elements, which follow the theme by themselves. */
+export function seriesColour(index: number): string {
+  return `var(--series-${index})`;
+}

@@ -3,39 +3,16 @@ import { GridComponent } from 'echarts/components';
 import { init, use as register, type EChartsType } from 'echarts/core';
 import { CanvasRenderer } from 'echarts/renderers';
 import type { Axis } from '../../app/api';
-import {
-  SYMBOL_PATHS,
-  type Canvas,
-  type Drawing,
-  type Frame,
-  type Series,
-  type SymbolName,
-} from '../../app/chart/drawing';
+import type { Canvas, Drawing, Frame } from '../../app/chart/drawing';
 import { paintInterruptions } from './interruptions';
 import { CHART_FONT_FAMILY, CHART_FONT_PX, darkMode, readPalette } from './palette';
 import { fractionOn, type Scale } from '../../app/chart/scales';
+import { crowdMarkers, LINE_TYPES, seriesOption } from './series-options';
 
 register([LineChart, ScatterChart, GridComponent, CanvasRenderer]);
 
 /** The same for every plot, so that stacked ones line up. */
 export const PLOT_MARGIN = { left: 54, right: 12, top: 8, bottom: 20 };
-
-const LINE_TYPES: Partial<Record<SymbolName, 'solid' | 'dashed' | 'dotted'>> = {
-  line: 'solid',
-  dashes: 'dashed',
-  dots: 'dotted',
-};
-
-/** ECharts' fast `large` mode draws only its own symbols. */
-const BUILT_IN_SYMBOLS: Partial<Record<SymbolName, string>> = {
-  circle: 'circle',
-  triangle: 'triangle',
-  square: 'rect',
-  diamond: 'diamond',
-};
-
-const CROWD = 300;
-const MARKERS_IN_A_CROWD = 24;
 
 /** ECharts for axes, dots and lines, under a plain canvas for dense marks. */
 export class Plot {
@@ -162,52 +139,4 @@ export class Plot {
     this.palette = readPalette();
     this.redraw();
   };
-}
-
-function seriesOption(series: Series, index: number, { x, y }: Drawing): object {
-  const lineType = LINE_TYPES[series.symbol];
-  const count = series.points.length / 2;
-  const common = {
-    id: `${lineType ?? series.symbol}-${index}`,
-    data: series.points.map((value, at) => fractionOn(at % 2 === 0 ? x : y, value)),
-    dimensions: ['x', 'y'],
-    silent: true,
-    progressive: 0,
-    itemStyle: { color: series.colour, opacity: !lineType && count > CROWD ? 0.55 : 0.9 },
-  };
-  if (lineType) {
-    const few = count <= 40;
-    const lineStyle = { type: lineType, width: few ? 1.5 : 1 };
-    return { ...common, type: 'line', showSymbol: few, symbol: 'circle', symbolSize: 4, lineStyle };
-  }
-  const builtIn = BUILT_IN_SYMBOLS[series.symbol];
-  const crowded = count > CROWD;
-  return {
-    ...common,
-    type: 'scatter',
-    id: `${common.id}-${crowded}`,
-    large: crowded || builtIn !== undefined,
-    largeThreshold: 0,
-    symbol: builtIn ?? (crowded ? 'rect' : `path://${SYMBOL_PATHS[series.symbol]}`),
-    // Under 4 px ECharts draws plain squares, which is what makes crowds fast.
-    symbolSize: crowded ? 3 : count > 150 ? 5 : count > 40 ? 6.5 : 8,
-    // Rare kinds lie over the common ones.
-    z: count <= 150 ? 3 : 2,
-  };
-}
-
-/** A crowd's dots are too small for shapes, so the highest of each stretch is drawn again in full. */
-function crowdMarkers({ points, symbol, colour }: Series, index: number, { x, y }: Drawing, outline: string): object[] {
-  if (LINE_TYPES[symbol] || points.length / 2 <= CROWD) return [];
-  const data = Array.from({ length: MARKERS_IN_A_CROWD }, (_, marker) => {
-    const [from, to] = [marker, marker + 1].map(
-      (edge) => 2 * Math.floor((edge * points.length) / 2 / MARKERS_IN_A_CROWD),
-    );
-    let at = from;
-    for (let other = from; other < to; other += 2) if (points[other + 1] > points[at + 1]) at = other;
-    return [fractionOn(x, points[at]), fractionOn(y, points[at + 1])];
-  });
-  const itemStyle = { color: colour, opacity: 1, borderColor: outline, borderWidth: 1 };
-  const shape = { symbol: `path://${SYMBOL_PATHS[symbol]}`, symbolSize: 8 };
-  return [{ id: `markers-${index}`, type: 'scatter', data, silent: true, itemStyle, z: 3, ...shape }];
 }

@@ -46,10 +46,7 @@ export function Compare(): ReactElement {
           <div className="page-aside">
             <SideFindings comparison={comparison} view={view} />
             <Distributions distributions={comparison.distributions} chosen={distribution} />
-            <section className="card aside-card" aria-label="What differs">
-              <h2>What differs</h2>
-              <WhatDiffers differences={comparison.differences} headings={HEADINGS} />
-            </section>
+            <WhatDiffers differences={comparison.differences} headings={HEADINGS} />
             <Caveats caveats={comparison.caveats.slice(1)} />
           </div>
         </div>

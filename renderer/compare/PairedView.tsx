@@ -16,7 +16,7 @@ import { hasFigures } from '../state/panels';
 import { changeView, useWorkbench } from '../state/workbench';
 import { Picker } from '../ui/choices';
 import { MissingNotice } from '../ui/MissingNotice';
-import type { TableData } from '../ui/Table';
+import type { TableData } from '../ui/table-data';
 import { HeadlineText, type Headline } from '../views/headline';
 import { lockHeadline } from '../views/locks/LocksView';
 import { lockTable } from '../views/locks/tables';

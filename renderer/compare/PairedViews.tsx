@@ -12,8 +12,8 @@ import { Picker, Segmented } from '../ui/choices';
 import { shownMember } from './answers';
 import { memberName } from './members';
 import { PairedView } from './PairedView';
+import { viewNames } from '../../app/view-names';
 
-const VIEWS: ViewName[] = ['locks', 'pauses', 'queues'];
 const ALIGNMENTS = { start: 'By start', clock: 'By clock' };
 
 interface Shown {
@@ -30,9 +30,11 @@ export function PairedViews({ comparison, view }: Shown): ReactElement {
   return (
     <div className="views paired-views">
       {figures &&
-        VIEWS.filter((name) => !enlarged || enlarged === name).map((name) => (
-          <PairedView key={name} name={name} figures={figures} members={members} filled={isFilled(name)} />
-        ))}
+        viewNames
+          .filter((name) => !enlarged || enlarged === name)
+          .map((name) => (
+            <PairedView key={name} name={name} figures={figures} members={members} filled={isFilled(name)} />
+          ))}
     </div>
   );
 }

@@ -4,14 +4,22 @@ import { SIDES } from '../../app/compare/sides';
 import { NO_DIFFERENCES } from '../../app/compare/wording';
 import { Sentences } from '../ui/Sentences';
 
-/** The JDK, flags and load in which two sets of runs differ. */
-export function WhatDiffers({
-  differences,
-  headings,
-}: {
+interface DifferencesProps {
   differences: Difference[];
   headings: Sides<string>;
-}): ReactElement {
+}
+
+/** The JDK, flags and load in which two sets of runs differ. */
+export function WhatDiffers(props: DifferencesProps): ReactElement {
+  return (
+    <section className="card aside-card" aria-label="What differs">
+      <h2>What differs</h2>
+      <Differences {...props} />
+    </section>
+  );
+}
+
+function Differences({ differences, headings }: DifferencesProps): ReactElement {
   if (differences.length === 0) return <p className="muted">{NO_DIFFERENCES}</p>;
   return (
     <table className="differences" aria-label="What differs">

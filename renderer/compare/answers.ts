@@ -5,7 +5,8 @@ import { hull, type Range } from '../../app/model/time';
 import type { ComparisonView, PauseChartName, SideName } from '../../app/session/manifest';
 import { clamp, intersects, shifted } from '../../app/time/ranges';
 import { engine } from '../engine/connection';
-import { chartBuckets, figuresScope, keepFresh, useAnswers } from '../state/answers';
+import { chartBuckets, figuresScope, useAnswers } from '../state/answers';
+import { keepFresh } from '../state/keep-fresh';
 import { changeComparisonView, runOf, shownAxis, useWorkbench, visibleRange } from '../state/workbench';
 
 /** The pause charts that run over time. Distributions are overlaid instead. */

@@ -5,6 +5,7 @@ import type { Verdict } from '../../app/api';
 import { SIDE_STYLES } from '../../app/chart/side-styles';
 import type { SideName } from '../../app/session/manifest';
 import { SeriesMark } from '../chart/Legend';
+import { seriesColour } from '../chart/palette';
 
 const VERDICTS: Record<Verdict, { label: string; icon: LucideIcon }> = {
   worse: { label: 'Worse', icon: TriangleAlert },
@@ -27,7 +28,7 @@ export function SideMark({ side }: { side: SideName }): ReactElement {
   const { label, dot, series } = SIDE_STYLES[side];
   return (
     <span className="side-mark">
-      <SeriesMark symbol={dot} colour={`var(--series-${series})`} /> {label}
+      <SeriesMark symbol={dot} colour={seriesColour(series)} /> {label}
     </span>
   );
 }

@@ -18,6 +18,7 @@ import { PictureButton } from '../ui/PictureButton';
 import { chooseFleet, retestFleet, viewAsFleet } from './actions';
 import { dotGroups, metricNamed, nodeGroups, standsOut } from './groups';
 import { MetricGroups } from './MetricGroups';
+import { seriesColour } from '../chart/palette';
 
 /** Each strip is a chart of its own, and a fleet can have a metric for every lock. */
 const STRIPS_AT_ONCE = 10;
@@ -34,7 +35,7 @@ export function Fleet(): ReactElement {
   const { metrics, nodes, headline, caveats, outdated } = fleet;
   const chosen = metricNamed(fleet, chosenName);
   const leading = metrics.slice(0, 1).filter(standsOut).flatMap(nodeGroups);
-  const legend = leading.map(({ name, symbol, series }) => ({ name, symbol, colour: `var(--series-${series})` }));
+  const legend = leading.map(({ name, symbol, series }) => ({ name, symbol, colour: seriesColour(series) }));
   const shown = metrics.filter((metric, index) => index < strips || metric === chosen);
   return (
     <section className="page" aria-label="Fleet">

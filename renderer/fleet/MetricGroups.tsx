@@ -9,6 +9,7 @@ import { WhatDiffers } from '../compare/WhatDiffers';
 import { MissingNotice } from '../ui/MissingNotice';
 import { compareGroups } from './actions';
 import { groupNames, nodeGroups, standsOut, type NodeGroup } from './groups';
+import { seriesColour } from '../chart/palette';
 
 const FIRST_NODES = 6;
 
@@ -45,12 +46,7 @@ export function MetricGroups({ metric, nodes }: Shown): ReactElement {
           </button>
         )}
       </section>
-      {standsOut(metric) && (
-        <section className="card aside-card" aria-label="What differs">
-          <h2>What differs</h2>
-          <WhatDiffers differences={metric.differences} headings={{ baseline, candidate }} />
-        </section>
-      )}
+      {standsOut(metric) && <WhatDiffers differences={metric.differences} headings={{ baseline, candidate }} />}
       {standsOut(metric) && metric.name.startsWith('cycles-per-instruction') && (
         <section className="card aside-card" aria-label="Next step">
           <h2>Next step</h2>
@@ -67,7 +63,7 @@ function Group({ group, metric, nodes }: Shown & { group: NodeGroup }): ReactEle
   return (
     <div className="node-group" role="group" aria-label={group.name}>
       <p className="row">
-        <SeriesMark symbol={group.symbol} colour={`var(--series-${group.series})`} />
+        <SeriesMark symbol={group.symbol} colour={seriesColour(group.series)} />
         <b>{group.name}</b>
         <span className="muted">{formatCountOf(group.nodes.length, 'node')}</span>
         {group.centre !== null && <b className="pushed">{formatMetric(group.centre, metric.unit)}</b>}

@@ -1,6 +1,7 @@
 import { showMode } from '../compare/actions';
 import { engine } from '../engine/connection';
-import { keepFresh, useAnswers } from '../state/answers';
+import { useAnswers } from '../state/answers';
+import { keepFresh } from '../state/keep-fresh';
 import { attempt, dismissError } from '../state/messages';
 import { flushView } from '../state/view-storage';
 import { changeComparisonView, useWorkbench } from '../state/workbench';

@@ -11,6 +11,7 @@ import { Segmented } from '../ui/choices';
 import { Dialog } from '../ui/Dialog';
 import { useSubmission } from '../ui/submission';
 import { FORMS, readForm, type Field, type FormKind, type FormValues } from './forms';
+import { Failure } from '../ui/Failure';
 
 const KINDS = Object.fromEntries(Object.entries(FORMS).map(([kind, { label }]) => [kind, label]));
 
@@ -90,11 +91,7 @@ export function FollowDialog(): ReactElement {
             )}
           </div>
         )}
-        {failure && submittedKind === kind && (
-          <p className="danger" role="alert">
-            {failure}
-          </p>
-        )}
+        {submittedKind === kind && <Failure text={failure} />}
         <footer className="row">
           {runName && (
             <label className="switch truncated">

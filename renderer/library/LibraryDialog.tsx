@@ -15,6 +15,7 @@ import { useNow } from '../ui/now';
 import { useSubmission } from '../ui/submission';
 import { totalSize } from './describe';
 import { LibraryRow } from './LibraryRow';
+import { Failure } from '../ui/Failure';
 
 /** Recordings grow, and another Stallsight may share the library. */
 const REFRESH_MS = 5000;
@@ -102,11 +103,7 @@ export function LibraryDialog(): ReactElement {
         )}
         {shelves && entries.length === 0 && <li className="library-empty muted">{emptyText(shelf, search)}</li>}
       </ul>
-      {failure && (
-        <p className="danger" role="alert">
-          {failure}
-        </p>
-      )}
+      <Failure text={failure} />
       <footer className="row">
         <span className="muted" data-testid="library-total">
           {formatCountOf(entries.length, 'session')}

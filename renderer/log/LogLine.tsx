@@ -2,7 +2,7 @@ import escapeRegExp from 'escape-string-regexp';
 import type { ReactElement, ReactNode } from 'react';
 import type { RawLine, SourceState } from '../../app/api';
 import { LINE_PX } from './line-scroller';
-import { placeInFile } from './places';
+import { placeInFile } from '../../app/model/source';
 
 interface LogLineProps {
   line: RawLine;

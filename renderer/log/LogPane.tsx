@@ -7,7 +7,7 @@ import { shownRun, useWorkbench } from '../state/workbench';
 import { Picker } from '../ui/choices';
 import { LogLines } from './LogLines';
 import { LogSearch } from './LogSearch';
-import { placeInFile } from './places';
+import { placeInFile } from '../../app/model/source';
 import { UnreadLines } from './UnreadLines';
 
 /** The raw log: at the event's lines, unless the user has sent it elsewhere. */

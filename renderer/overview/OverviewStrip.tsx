@@ -14,6 +14,7 @@ import { clamp, contains, fractionAt } from '../../app/time/ranges';
 import { Segmented } from '../ui/choices';
 import { mountOverview } from './overview-plot';
 import { ZoomControls } from './ZoomControls';
+import { seriesColour } from '../chart/palette';
 
 const CLOCKS = { wall: 'Clock', uptime: 'Uptime' };
 
@@ -95,7 +96,7 @@ function ComparedRanges(): ReactElement {
         const [from, to] = [range.from, range.to].map((time) => 100 * clamp(fractionAt(span, time), 0, 1));
         const { label, series } = SIDE_STYLES[side];
         return (
-          <div key={side} style={{ left: `${from}%`, width: `${to - from}%`, borderColor: `var(--series-${series})` }}>
+          <div key={side} style={{ left: `${from}%`, width: `${to - from}%`, borderColor: seriesColour(series) }}>
             <span>{label}</span>
           </div>
         );

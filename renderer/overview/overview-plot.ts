@@ -13,8 +13,8 @@ import { pointer } from '../state/pointer';
 import { labelledAxis, runView, useWorkbench } from '../state/workbench';
 import { between, centredOn, contains, fractionAt, lengthOf, shifted, timeAt } from '../../app/time/ranges';
 import { timeScale } from '../../app/time/ticks';
+import { viewNames } from '../../app/view-names';
 
-const SIGNALS = ['locks', 'pauses', 'queues'] as const;
 const BUCKET_PX = 3;
 const EDGE_PX = 5;
 
@@ -90,10 +90,10 @@ function describeOverview(overview: Overview, { axis, width, height, palette }: 
     x: timeScale(axis, overview.range, width),
     y: laneScale(['Locks', 'Pauses', 'Queues'], height),
     paint(context, frame): void {
-      SIGNALS.forEach((signal, lane) => {
+      viewNames.forEach((signal, lane) => {
         const values = overview[signal];
         const bottom = Math.round(frame.y(lane + 1));
-        const room = height / SIGNALS.length - 2;
+        const room = height / viewNames.length - 2;
         // Unused capacity is a share, and the others have no natural top.
         const top = signal === 'queues' ? 1 : values.reduce((most, value) => (value > most ? value : most), 0);
         const isSparse = values.filter((value) => value >= 0).length < values.length / 12;

@@ -1,5 +1,6 @@
 import type { Figures, RunState } from '../../app/api';
 import type { PanelName, ViewName } from '../../app/session/manifest';
+import { viewNames } from '../../app/view-names';
 
 /** In the order in which they are offered. */
 const VIEW_PANELS: Record<ViewName, PanelName[]> = {
@@ -26,8 +27,7 @@ export function hasFigures(view: ViewName, figures: Figures): boolean {
 }
 
 export function viewsWithEvidence(figures: Figures, ofRun: PanelName[]): ViewName[] {
-  const views = Object.keys(VIEW_PANELS) as ViewName[];
-  return views.filter((view) => hasFigures(view, figures) || panelsOf(view, ofRun).length > 0);
+  return viewNames.filter((view) => hasFigures(view, figures) || panelsOf(view, ofRun).length > 0);
 }
 
 const WIDE_PANELS: PanelName[] = ['threadDumps', 'cacheLines', 'counters', 'functions'];

@@ -1,6 +1,7 @@
 import { useState, type ReactElement, type ReactNode } from 'react';
 import { Picker } from '../ui/choices';
-import { Table, type TableData } from '../ui/Table';
+import { Table } from '../ui/Table';
+import type { TableData } from '../ui/table-data';
 
 interface RankingsProps {
   label: string;

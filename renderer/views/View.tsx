@@ -8,7 +8,7 @@ import { changeView, shownRun, useWorkbench } from '../state/workbench';
 import { Picker } from '../ui/choices';
 import { MissingNotice } from '../ui/MissingNotice';
 import { Sentences } from '../ui/Sentences';
-import type { TableData } from '../ui/Table';
+import type { TableData } from '../ui/table-data';
 import { MEASURED, PARTLY_UNTIMED, UNTIMED, type Badge, type Headline } from './headline';
 import { PANELS, PanelView } from './panels/PanelView';
 import { Rankings } from './Rankings';

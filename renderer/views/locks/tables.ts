@@ -1,7 +1,7 @@
 import type { LockRow } from '../../../app/api';
 import { formatCompact, formatCount, formatDuration, formatShare } from '../../../app/format';
 import { pickLongest } from '../../actions/events';
-import { tabulate, type TableData, type TableRow } from '../../ui/Table';
+import { tabulate, type TableData, type TableRow } from '../../ui/table-data';
 import { shareOf } from '../shares';
 import { withoutPackage } from '../../../app/chart/lock-names';
 

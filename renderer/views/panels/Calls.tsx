@@ -5,7 +5,8 @@ import { engine } from '../../engine/connection';
 import { useAnswer } from '../../engine/latest';
 import { showLine } from '../../state/log';
 import { shownRun, useWorkbench } from '../../state/workbench';
-import { Table, tabulate, type Column } from '../../ui/Table';
+import { Table } from '../../ui/Table';
+import { tabulate, type Column } from '../../ui/table-data';
 
 /** What fprof names a caller from before the profile began. */
 const EARLIER_CALLER = 'undefined';

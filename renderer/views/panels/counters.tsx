@@ -2,7 +2,7 @@ import type { CounterFigures, CounterRow, CyclesPerInstruction, Panels } from '.
 import { formatCompact, formatCount, formatDuration, UNKNOWN } from '../../../app/format';
 import { describeCounters } from '../../../app/chart/counters';
 import { Chart } from '../../chart/Chart';
-import { tabulate, type TableData } from '../../ui/Table';
+import { tabulate, type TableData } from '../../ui/table-data';
 import { counted, detail, PARTLY_UNTIMED, plural, UNTIMED, type Badge, type Headline } from '../headline';
 import { Rankings } from '../Rankings';
 import type { PanelKind } from './panel';

@@ -2,7 +2,7 @@ import type { RegionMap } from '../../../app/api';
 import { formatCompact, formatCount } from '../../../app/format';
 import { describeRegions } from '../../../app/chart/regions';
 import { Chart } from '../../chart/Chart';
-import { tabulate, type TableData } from '../../ui/Table';
+import { tabulate, type TableData } from '../../ui/table-data';
 import { counted, detail, MEASURED, plural } from '../headline';
 import { shortKind } from '../../../app/chart/pause-names';
 import { Rankings } from '../Rankings';

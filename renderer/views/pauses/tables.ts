@@ -1,7 +1,7 @@
 import type { NamedDurations, PauseFigures, ReferenceRow } from '../../../app/api';
 import { formatByteRate, formatBytes, formatCompact, formatCount, formatDuration } from '../../../app/format';
 import { pickLongest } from '../../actions/events';
-import { factTable, tabulate, type Column, type TableData, type TableRow } from '../../ui/Table';
+import { factTable, tabulate, type Column, type TableData, type TableRow } from '../../ui/table-data';
 import { REFERENCE_NAMES, shortKind } from '../../../app/chart/pause-names';
 
 const DURATION_COLUMNS: Column<NamedDurations>[] = [

@@ -1,6 +1,6 @@
 import type { MicrostateRow, SchedulerFigures } from '../../../app/api';
 import { formatCount, formatCountOf, formatShare } from '../../../app/format';
-import { tabulate, type TableData } from '../../ui/Table';
+import { tabulate, type TableData } from '../../ui/table-data';
 import { formatThreads } from '../../../app/chart/lock-names';
 
 const THREAD_NAMES: Partial<Record<string, string>> = {

@@ -1,6 +1,6 @@
 import type { EventDetail, QueueTableRow, WorkerRow } from '../../../app/api';
 import { formatCompact, formatCountOf, formatDuration, formatShare } from '../../../app/format';
-import { factTable, tabulate, type TableData } from '../../ui/Table';
+import { factTable, tabulate, type TableData } from '../../ui/table-data';
 import { shareOf } from '../shares';
 
 type Queues = NonNullable<EventDetail['queues']>;

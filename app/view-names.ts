@@ -1,0 +1,2 @@
+/** The three views, in the order in which they are shown. */
+export const viewNames = ['locks', 'pauses', 'queues'] as const;
