@@ -1,5 +1,5 @@
 import type { Dataset } from '../model/dataset';
-import type { StringId } from '../model/strings';
+import { NO_STRING, type StringId } from '../model/strings';
 import type { EventTable } from '../model/tables';
 import type { Clock, Stamp } from '../model/time';
 
@@ -13,6 +13,16 @@ export interface EventHead {
   line: number;
   /** A figure of the event that tells it from another of equal kind, id and duration. */
   detail?: number;
+}
+
+/** A head to fill and reuse. V8 reads heads fastest if all are made here, and never by spreading. */
+export function blankHead(stamp: Stamp): EventHead {
+  return { stamp, duration: NaN, kind: NO_STRING, gcId: -1, line: 0, detail: 0 };
+}
+
+export function copyOfHead({ stamp, duration, kind, gcId, line }: EventHead, detail = 0): EventHead {
+  const { wall, zoneMinutes, uptime } = stamp;
+  return { stamp: { wall, zoneMinutes, uptime }, duration, kind, gcId, line, detail };
 }
 
 /** Up to the year 9892, 300 years of uptime and a three-year event. What is unknown is possible. */

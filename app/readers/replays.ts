@@ -28,7 +28,9 @@ export class Replays {
     if (!(time < last || (time === last && (head.gcId >= 0 || this.expected)))) return false;
     const fingerprint = fingerprintOf(head);
     let reach = REPLAY_REACH;
-    for (let row = firstAtLeast(end, table.length, time); row < table.length && reach > 0; row++) {
+    let first = time < last ? firstAtLeast(end, table.length, time) : table.length;
+    while (first > 0 && end[first - 1] === time) first--;
+    for (let row = first; row < table.length && reach > 0; row++) {
       if (fingerprints[row] === fingerprint && end[row] - duration[row] <= time + 1) return true;
       if (end[row] > time) reach--;
     }

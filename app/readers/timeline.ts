@@ -154,8 +154,8 @@ export class Timeline {
     // Without a wall clock, a VM that starts again within a file is another VM.
     if (clock === 'uptime' && this.vmStart && !replays.expected) return false;
     // Uptimes of earlier lives can recur by chance, so they count only where files can overlap.
-    const candidates = head.stamp.wall <= this.earlierUntil || replays.expected ? this.datasets : [this.dataset];
-    return candidates.some((dataset) => replays.isIn(dataset, name, head));
+    if (!(head.stamp.wall <= this.earlierUntil || replays.expected)) return replays.isIn(this.dataset, name, head);
+    return this.datasets.some((dataset) => replays.isIn(dataset, name, head));
   }
 
   /** The dataset for a new event that would end at `end` in `table` of the current one. */

@@ -1,5 +1,4 @@
 import type { ReferenceRow } from '../../api/figures';
-import { entryOf } from '../../maps';
 import type { Run, Slice } from '../../model/run';
 import { referenceTypes } from '../../model/tables';
 import { known, plus } from '../numbers';
@@ -15,7 +14,8 @@ export function referenceRows(run: Run, slices: readonly Slice[]): ReferenceRow[
     const { kind, type, count, ms } = tables.references.columns;
     for (let row = from; row < to; row++) {
       const key = kind[row] * referenceTypes.length + type[row];
-      const sum = entryOf(sums, key, () => ({ kind: kind[row], type: type[row], count: 0, timedCount: 0, ms: NaN }));
+      let sum = sums.get(key);
+      if (!sum) sums.set(key, (sum = { kind: kind[row], type: type[row], count: 0, timedCount: 0, ms: NaN }));
       sum.count += count[row];
       sum.ms = plus(sum.ms, ms[row]);
       if (ms[row] >= 0) sum.timedCount += count[row];

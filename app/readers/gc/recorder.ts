@@ -2,7 +2,7 @@ import type { VmFacts } from '../../model/dataset';
 import type { StringId } from '../../model/strings';
 import { queueLayouts, referenceTypes, type EventTableName, type QueueLayout } from '../../model/tables';
 import type { ReaderContext } from '../reader';
-import type { EventHead } from '../event-head';
+import { copyOfHead, type EventHead } from '../event-head';
 import { REPLAYED, Timeline } from '../timeline';
 import { Collection, workerFigureOf, type HeapChange, type ReferenceCount, type WorkerTimes } from './collection';
 import type { PhaseList } from './phase-list';
@@ -132,7 +132,7 @@ export class GcRecorder {
   /** `head.kind` is the table's label. The table joins the next pause of its GC id. */
   queueTable(head: EventHead, layout: QueueLayout, rows: readonly QueueRow[]): void {
     const detail = rows.reduce((sum, queue) => sum + queue.push + queue.stealAttempts, 0);
-    const row = this.timeline.add('queueTables', { ...head, detail });
+    const row = this.timeline.add('queueTables', copyOfHead(head, detail));
     if (row === REPLAYED) return;
     const { queueTables, queues } = this.timeline.tables;
     queueTables.columns.layout[row] = queueLayouts.indexOf(layout);

@@ -134,8 +134,9 @@ export class SampleReader implements TextReader {
   }
 
   private add(table: EventTableName, at: number, duration: number, kind = ''): number {
-    const head = { stamp: this.stampAt(at), duration, gcId: -1, line: this.line, detail: at };
-    return this.timeline.add(table, { ...head, kind: this.context.strings.idOf(kind) });
+    const stamp = this.stampAt(at);
+    const kindId = this.context.strings.idOf(kind);
+    return this.timeline.add(table, { stamp, duration, kind: kindId, gcId: -1, line: this.line, detail: at });
   }
 
   /** Without the node's uptime, which a JVM's log in the same run could take for its own. */

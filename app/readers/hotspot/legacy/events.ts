@@ -3,7 +3,7 @@ import { NO_STRING, type StringPool } from '../../../model/strings';
 import { emptyStamp, type Stamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
 import type { LineNumber } from '../../reader';
-import type { EventHead } from '../../event-head';
+import { blankHead, copyOfHead, type EventHead } from '../../event-head';
 import { copyStamp, msBetween, type LogClock } from './clock';
 
 const STAMP_ERROR_MS = 2;
@@ -31,7 +31,7 @@ export class Events {
     private readonly clock: LogClock,
     private readonly line: LineNumber,
   ) {
-    this.head = { stamp: clock.now, duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
+    this.head = blankHead(clock.now);
   }
 
   beginFile(): void {
@@ -65,7 +65,7 @@ export class Events {
 
   safepoint(ms: number, reachMs: number): void {
     if (this.early && !this.clock.fresh && this.early.length < MAX_EARLY_SAFEPOINTS) {
-      this.early.push({ head: { ...this.endingNow(NO_STRING, ms), stamp: { ...this.clock.now } }, reachMs });
+      this.early.push({ head: copyOfHead(this.endingNow(NO_STRING, ms)), reachMs });
       return;
     }
     this.begin();

@@ -1,8 +1,8 @@
-import { NO_STRING, type StringPool } from '../../../model/strings';
+import type { StringPool } from '../../../model/strings';
 import type { Tables } from '../../../model/tables';
 import { emptyStamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
-import type { EventHead } from '../../event-head';
+import { blankHead, copyOfHead } from '../../event-head';
 import { REPLAYED } from '../../timeline';
 import { copyStamp } from './clock';
 import type { Pause } from './pause';
@@ -12,7 +12,7 @@ import type { Pause } from './pause';
  * for the next record; what G1 and `[Times` add afterwards joins that row.
  */
 export class Publisher {
-  private readonly head: EventHead = { stamp: emptyStamp(), duration: 0, kind: NO_STRING, gcId: -1, line: 0 };
+  private readonly head = blankHead(emptyStamp());
   private row = REPLAYED;
   private tables: Tables | null = null;
   private hasHeapRow = false;
@@ -84,8 +84,9 @@ export class Publisher {
     this.hasHeapRow = recorder.timeline.tables.heap.length > heapRows;
     if (!pause.references) return;
     for (const references of pause.references) {
-      const { partKind } = references;
-      recorder.references(partKind ? { ...head, kind: this.strings.idOf(partKind) } : head, references, row);
+      const own = copyOfHead(head);
+      if (references.partKind) own.kind = this.strings.idOf(references.partKind);
+      recorder.references(own, references, row);
     }
   }
 }

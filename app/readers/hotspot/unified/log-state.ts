@@ -5,7 +5,7 @@ import { GcRecorder } from '../../gc/recorder';
 import type { Line, ReaderContext } from '../../reader';
 import type { Match } from '../../text/sample';
 import { utf8 } from '../../text/utf8-view';
-import type { EventHead } from '../../event-head';
+import { blankHead, type EventHead } from '../../event-head';
 import type { Decorators } from './decorators';
 
 export const FORMAT_NAME = 'hotspot-unified';
@@ -54,13 +54,7 @@ export class LogState {
   private collectionId = NO_GC_ID;
   private announced = false;
   private collector = '';
-  private readonly eventHead: EventHead = {
-    stamp: emptyStamp(),
-    duration: 0,
-    kind: NO_STRING,
-    gcId: NO_GC_ID,
-    line: 0,
-  };
+  private readonly eventHead = blankHead(emptyStamp());
 
   constructor(context: ReaderContext) {
     this.recorder = new GcRecorder(FORMAT_NAME, context);

@@ -4,7 +4,7 @@ import { PhaseList } from '../../gc/phase-list';
 import { NO_PAUSE } from '../../gc/recorder';
 import { numberAt, numbers } from '../../text/numbers';
 import type { Match } from '../../text/sample';
-import type { EventHead } from '../../event-head';
+import { copyOfHead, type EventHead } from '../../event-head';
 import { looseRule, type Action, type LogState, type Rule } from './log-state';
 import { slotsOfRow } from './number-rows';
 
@@ -85,9 +85,8 @@ export class ShenandoahStats {
         this.phases.add(row.nameId, row.depth - 1, ms, log.line.number);
       }
       if (!startsJob) return;
-      const head = log.head(0, row.nameId);
       this.job = {
-        head: { ...head, stamp: { ...head.stamp }, detail: numbers[slot] },
+        head: copyOfHead(log.head(0, row.nameId), numbers[slot]),
         workerMs: [],
         pause: this.pause,
       };

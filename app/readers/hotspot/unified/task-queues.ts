@@ -2,7 +2,7 @@ import { NO_STRING } from '../../../model/strings';
 import type { QueueLayout } from '../../../model/tables';
 import { isWorker } from '../../gc/collection';
 import { QueueRow } from '../../gc/queue-row';
-import type { EventHead } from '../../event-head';
+import { copyOfHead, type EventHead } from '../../event-head';
 import { numbers } from '../../text/numbers';
 import { looseRule, skip, type LogState, type Rule } from './log-state';
 import { QUEUE_LABEL } from './own-part';
@@ -115,7 +115,7 @@ export class TaskQueueTables {
   private begin(layout: QueueLayout, columns: OpenTable['columns']): void {
     this.interrupt();
     const head = this.log.head(0, this.label);
-    this.open = { layout, columns, head: { ...head, stamp: { ...head.stamp } }, rows: [] };
+    this.open = { layout, columns, head: copyOfHead(head), rows: [] };
     this.label = NO_STRING;
   }
 }
