@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { continuationOf, parseChunkHeader, type ChunkHeader } from '../../app/readers/jfr/chunk-header';
 import { contentOf, eventsByJdk, isInOrder, print, read, redact, rowsOf, totalsByJdk, totalsOf } from '../support/jfr';
+import { fixturePath } from '../support/report';
 import { scratchFolder } from '../support/scratch';
 import { exited, lacksJdk, startJvm } from '../support/vms';
 
@@ -175,4 +176,16 @@ describe.skipIf(lacksJdk)(`the repository of a running JVM ${lacksJdk}`, () => {
     expect(totalsOf(reading)).toEqual(totalsOf(read(first.bytes)));
     expect([...reading.source.problems][0]).toContain('beginning is missing');
   });
+});
+
+test.skipIf(lacksJdk)(`a cycle keeps what the chunks before its end said of it ${lacksJdk}`, () => {
+  const path = fixturePath('jfr/jdk17-shenandoah.jfr');
+  const summaries = eventsByJdk(path, 'GCHeapSummary');
+  const heap = rowsOf(read(readFileSync(path)), 'heap');
+  const usedAt = (id: number, time: string): number =>
+    Math.fround(summaries.find(({ gcId, when }) => gcId === id && when === time)?.heapUsed ?? NaN);
+  expect(heap).not.toHaveLength(0);
+  expect(heap.map(({ before, after }) => [before, after])).toEqual(
+    heap.map(({ gcId }) => [usedAt(gcId, 'Before GC'), usedAt(gcId, 'After GC')]),
+  );
 });

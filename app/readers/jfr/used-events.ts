@@ -13,6 +13,7 @@ export interface Use {
   /**
    * What we read and show. Any other text, constant or array is never shared. With `unshown`, four at most.
    * Collections and safepoints have their id first. All but stalls and facts are read by position.
+   * A field that is no number must be in `CODED_FIELDS` too.
    */
   fields: readonly string[];
   /** The numbers that we read besides, and that no line shows. */
