@@ -41,6 +41,8 @@ async function costTo(subject: string, faults: Fault[]): Promise<AttachCost> {
       return (operations - operationsBefore) / (micros - microsBefore);
     });
     console.log(`  It makes ${collectionsPerSecond.toFixed(0)} collections a second.`);
+    const [accounting, monitor]: number[] = JSON.parse(await node.evaluate('faults:flag_costs()'));
+    console.log(`  Alone, microstates cost ${accounting.toFixed(1)}%, and the system monitor ${monitor.toFixed(1)}%.`);
     return cost;
   } finally {
     await cluster.stop();

@@ -1,6 +1,6 @@
 %% Faults with known causes, for a node that Stallsight attaches to. Each runs until the node ends.
 -module(faults).
--export([start/1, serve/0, operations/0, flags/0, own_processes/0]).
+-export([start/1, serve/0, operations/0, flag_costs/0, flags/0, own_processes/0]).
 -export([select_forever/1, insert_forever/2, collect_forever/1, burn/1, work_forever/2]).
 
 -define(ROWS, 5000).
@@ -55,6 +55,26 @@ hoard(Table, Value) ->
 
 operations() ->
     [counters:get(persistent_term:get(?MODULE), 1), erlang:monotonic_time(microsecond), element(1, erlang:statistics(garbage_collection))].
+
+%% The percentages of throughput that microstate accounting and the system monitor cost.
+flag_costs() ->
+    [
+        flag_cost(fun(On) -> erlang:system_flag(microstate_accounting, On) end),
+        flag_cost(fun(On) -> erlang:system_monitor(self(), [{Event, 20} || On, Event <- [long_gc, long_schedule]]) end)
+    ].
+
+%% The median of many short turns, which cancel the machine's drift.
+flag_cost(Switch) ->
+    Rate = fun(On) ->
+        Switch(On),
+        timer:sleep(2),
+        [Before, From, _] = operations(),
+        timer:sleep(15),
+        [After, To, _] = operations(),
+        (After - Before) / (To - From)
+    end,
+    Turns = [lists:map(Rate, [false, true, true, false]) || _ <- lists:seq(1, 101)],
+    100 * (1 - lists:nth(51, lists:sort([(B + C) / (A + D) || [A, B, C, D] <- Turns]))).
 
 %% Everything that a guest might leave changed.
 flags() ->
