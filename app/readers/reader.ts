@@ -65,6 +65,11 @@ export interface TextFormat {
   name: string;
   /** For people: "HotSpot GC logs of JDK 9 and later". */
   description: string;
+  /**
+   * For a format that is read behind a service's words too: a pattern that finds something in every such line.
+   * It runs on each line of the service, and is fastest if every alternative begins with a plain character.
+   */
+  clue?: string;
   createReader(context: ReaderContext): TextReader;
   /** Null for a line that is not of this format or tells nothing about its place. */
   positionOf(text: string): Position | null;

@@ -17,6 +17,8 @@ const mishaps: ((line: string) => string)[] = [
   (line) => `${line}7`,
   (line) => `${line}\n${line}`,
   (line) => `${line}\n12:00:01 INFO order 17 was paid`,
+  (line) => `${line}\n{"level":"info"}\nWARN [main] für 5 €\r\n12:00:01 \x1b[32mINFO\x1b[0m paid`,
+  (line) => `2027-01-02T12:00:01.123Z ERROR order 17 ${line}`,
   (line) => line.slice(0, line.length / 2),
   (line) => line.replace('] ', ']'),
   (line) => line.replace(/\d+(?=\D*$)/, '12345'),

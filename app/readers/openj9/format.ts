@@ -21,6 +21,7 @@ function positionOf(text: string): Position | null {
 export const openj9: TextFormat = {
   name: FORMAT_NAME,
   description: 'OpenJ9 and IBM J9 verbose GC logs',
+  clue: '<[a-z/?]',
   createReader: (context) => new OpenJ9Reader(context),
   positionOf,
 };

@@ -1,5 +1,6 @@
 import { textOf, type Line, type TextReader, type Verdict } from '../reader';
 import { MAX_LINE_LENGTH } from './lines';
+import { isServiceLine } from './service-lines';
 import { stampOf } from './stamp-line';
 import { utf8 } from './utf8-view';
 import { isStandardError, mayBeWrapped, wrappers, type Wrapper } from './wrappers';
@@ -9,12 +10,13 @@ export type Outcome = Verdict | 'blank';
 
 const MAX_WRAPPER_DEPTH = 4;
 const SPACE = 32;
+const NO_WRAPPERS: readonly Wrapper[] = [];
 
 /** Takes the wrappers off each line and finds the reader that knows it. */
 export class Dispatcher {
   private active: TextReader;
   /** The wrappers of the last wrapped line that a reader knew, outermost first. */
-  private usual: readonly Wrapper[] = [];
+  private usual = NO_WRAPPERS;
   /** The parts so far of a line on standard output, and of one on standard error. */
   private readonly unfinished = ['', ''];
 
@@ -27,10 +29,13 @@ export class Dispatcher {
     const { text, start, end } = line;
     if (this.usual.length > 0) {
       const outcome = this.offerUnwrapped(line, this.usual);
-      if (outcome !== 'unread') return outcome;
+      if (outcome !== 'unread') return outcome === 'service' ? 'unread' : outcome;
       Object.assign(line, { text, start, end });
     }
     const outcome = this.offer(line);
+    if (outcome === 'service') return 'unread';
+    // One wrapped line, as where a service left its own unfinished, must not close the shortcut for good.
+    if (outcome === 'known') this.usual = NO_WRAPPERS;
     return outcome === 'unread' ? this.searchWrappers(line) : outcome;
   }
 
@@ -48,7 +53,7 @@ export class Dispatcher {
     return this.active.shareable?.(line) ?? textOf(line);
   }
 
-  private offerUnwrapped(line: Line, layers: readonly Wrapper[]): Outcome {
+  private offerUnwrapped(line: Line, layers: readonly Wrapper[]): Outcome | 'service' {
     for (const wrapper of layers) {
       const outcome = this.peel(line, wrapper);
       if (outcome) return outcome;
@@ -65,6 +70,7 @@ export class Dispatcher {
       if (outcome) return outcome;
       layers.push(wrapper);
       const verdict = this.offer(line);
+      if (verdict === 'service') break;
       if (verdict === 'known') this.usual = layers;
       if (verdict !== 'unread') return verdict;
     }
@@ -87,8 +93,9 @@ export class Dispatcher {
   }
 
   /** A wrapper's own blank may be the line's last character, so an unread line gets its blanks back. */
-  private offer(line: Line): Outcome {
+  private offer(line: Line): Outcome | 'service' {
     const { end } = line;
+    if (isServiceLine(line.text, line.start, end)) return 'service';
     while (line.end > line.start && line.text.charCodeAt(line.end - 1) <= SPACE) line.end--;
     if (line.end === line.start) return 'blank';
 

@@ -1,3 +1,4 @@
+import { latin1toString } from '@exodus/bytes/single-byte.js';
 import { textFormats } from '../formats';
 import type { BinaryReader, Line, ReaderContext, TextReader } from '../reader';
 import { Dispatcher, type Outcome } from './dispatcher';
@@ -5,6 +6,7 @@ import { FileEnd } from './file-end';
 import type { LineIndex } from './line-index';
 import { LineSplitter } from './lines';
 import { Overlap } from './overlap';
+import { isServiceLine } from './service-lines';
 import { PIECE_BYTES } from './utf8-view';
 
 /** Sees every line: its outcome, and what of it may be shared. */
@@ -30,6 +32,8 @@ export class TextSource {
   private isAtLineStart = false;
   /** How much is read as text before the shortcut is tried again. It grows while that gets nowhere. */
   private detourBytes = 0;
+  /** The piece at hand with a character for each byte, once a service's line has been looked for in it. */
+  private pieceText: string | null = null;
 
   constructor(
     private readonly context: ReaderContext,
@@ -91,14 +95,36 @@ export class TextSource {
     }
     const length = piece.lastIndexOf(NEWLINE) + 1 || piece.length;
     for (let start = 0; start < length;) {
-      const stop = this.isAtLineStart && !this.overlap ? this.dispatcher.readOn(piece, start) : start;
+      const stop = this.isAtLineStart && !this.overlap ? this.readOn(piece, start) : start;
       this.detourBytes = stop - start >= GOOD_RUN_BYTES ? 0 : Math.min(PIECE_BYTES, 2 * this.detourBytes + 1);
       if (stop === length) break;
       start = piece.indexOf(NEWLINE, stop + this.detourBytes) + 1 || length;
       splitter.push(piece.subarray(stop, start));
       this.isAtLineStart = piece[start - 1] === NEWLINE;
     }
+    this.pieceText = null;
     return length;
+  }
+
+  /** Takes expected lines and the service's own in turn, and returns where another begins. */
+  private readOn(piece: Uint8Array, start: number): number {
+    for (;;) {
+      const stop = this.dispatcher.readOn(piece, start);
+      start = this.context.source.unreadLines > 0 ? this.skipServiceLines(piece, stop) : stop;
+      if (start === stop) return stop;
+    }
+  }
+
+  private skipServiceLines(piece: Uint8Array, start: number): number {
+    const text = (this.pieceText ??= latin1toString(piece));
+    for (let end; (end = text.indexOf('\n', start)) >= 0 && isServiceLine(text, start, end); start = end + 1)
+      this.markUnread(++this.context.source.lines);
+    return start;
+  }
+
+  private markUnread(line: number): void {
+    this.context.source.unreadLines++;
+    this.index.markUnread(line);
   }
 
   private settleOverlap(verdict: ReturnType<Overlap['add']>): void {
@@ -117,10 +143,7 @@ export class TextSource {
     line.end = end;
     line.number = ++context.source.lines;
     const outcome = this.dispatcher.dispatch(line);
-    if (outcome === 'unread') {
-      context.source.unreadLines++;
-      this.index.markUnread(line.number);
-    }
+    if (outcome === 'unread') this.markUnread(line.number);
     this.observer?.(outcome, outcome === 'known' ? this.dispatcher.shareable(line) : '');
   }
 }

@@ -28,6 +28,8 @@ const encoder = new TextEncoder();
 class Utf8View {
   start = 0;
   end = 0;
+  /** Counts the pieces that were loaded. A place in one is valid while this stays the same. */
+  loads = 0;
   private piece: Uint8Array | null = null;
   private chunk = '';
   private isAscii = false;
@@ -41,6 +43,7 @@ class Utf8View {
     if (piece === this.piece) return;
     bytes.set((this.piece = piece));
     bytes[piece.length] = 0;
+    this.loads++;
   }
 
   select(text: string, start: number, end: number): void {

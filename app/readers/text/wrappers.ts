@@ -87,7 +87,7 @@ export const wrappers: readonly Wrapper[] = [
   // syslog as RFC 5424
   prefix(String.raw`<\d+>1 \S+ \S+ \S+ \S+ \S+ (?:-|(?:\[[^\]\n]*\])+) `),
   // journalctl and traditional syslog
-  prefix(String.raw`(?:<\d+>)?(?:${SYSLOG_DATE}|${RFC_3339}|${JOURNAL_DATE}) [\w.-]+ [\w./@()-]+(?:\[\d+\])?: ?`),
+  prefix(String.raw`(?:<\d+>)?(?:${SYSLOG_DATE}|${RFC_3339}|${JOURNAL_DATE}) [\w.-]+ [\w./@()-]+(?:\[\d+\])?:(?!\d) ?`),
   // kubectl logs --prefix
   prefix(String.raw`\[(?:pod/)[^\]\s]+\] ?`),
   // kubectl logs and docker logs with --timestamps
@@ -101,6 +101,9 @@ export const wrappers: readonly Wrapper[] = [
   // Anything else before a JVM's decorators, such as the service's own unfinished line. The first test only saves time.
   prefix(String.raw`(?=[^\n]*\[\d)(?!${JVM_STAMP})[^\n]{1,2000}?(?<!\])(?=${JVM_STAMP}(?:\[| GC\())`),
 ];
+
+/** Finds something in each line that begins like a service's own, and yet has another inside it. */
+export const WRAPPER_CLUE = String.raw`${JVM_STAMP}|"log"|\|`;
 
 const ANY_WRAPPER = new RegExp(wrappers.map(({ pattern }) => pattern).join('|'), 'uy');
 

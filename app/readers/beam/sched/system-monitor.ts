@@ -124,6 +124,7 @@ function hasWrapper(text: string): boolean {
 export const systemMonitor: TextFormat = {
   name: FORMAT_NAME,
   description: 'logged long_gc and long_schedule messages',
+  clue: 'monitor,|long_',
   createReader: (context) => new SystemMonitorReader(context),
   positionOf(text) {
     const date = reportHeaderDate(text) ?? (START.test(text) ? leadingDate(text) : null);

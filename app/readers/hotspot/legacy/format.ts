@@ -1,7 +1,7 @@
 import { emptyStamp } from '../../../model/time';
 import type { Position, TextFormat } from '../../reader';
 import { Shapes } from '../../text/shapes';
-import { tokenize } from './plan';
+import { PIECE_OF_RECORD, tokenize } from './plan';
 import { FORMAT_NAME, LegacyReader } from './reader';
 import { StampPlace, stampRule } from './stamps';
 
@@ -15,6 +15,7 @@ const stampPlaces = new Shapes<StampPlace | null>(({ text }) => {
 export const hotspotLegacy: TextFormat = {
   name: FORMAT_NAME,
   description: 'HotSpot GC logs of JDK 8 and earlier',
+  clue: PIECE_OF_RECORD.source,
   createReader: (context) => new LegacyReader(context),
 
   /** Rotation repeats the banner, so no line says by itself that a VM starts. */

@@ -70,8 +70,8 @@ const RULES = [
 /** How logging frameworks begin a line, and what any piece of a record glued into one would have. */
 const SERVICE_START =
   /^(?:\{"|\[?(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d\S*[^:\s] |\s+at [\w$./]+\(|\[?(?:TRACE|DEBUG|INFO|WARN|ERROR)\b)/;
-const PIECE_OF_RECORD =
-  /\d: |\d[BKMG]\b|secs|\d ?ms\]|\[(?:GC|Full|CMS|Par|PS|Def|Ten|Pause|Concurrent|Times)|time[: ]/;
+export const PIECE_OF_RECORD =
+  /: (?<=\d: )|[BKMG](?<=\d.)\b|secs|ms\](?<=\d ?ms\])|\[(?:GC|Full|CMS|Par|PS|Def|Ten|Pause|Concurrent|Times)|time[: ]|\(ms\)|Min: /;
 
 /** Spares the tokenizer the lines that are plainly a service's own. */
 export function serviceLinePlan(text: string): Plan | undefined {

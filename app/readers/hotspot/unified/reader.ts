@@ -3,7 +3,6 @@ import { differOnlyInDigits } from '../../text/byte-search';
 import { numbers } from '../../text/numbers';
 import type { Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
-import { utf8 } from '../../text/utf8-view';
 import { bannerRules } from './banner';
 import { CHATTER_PATTERN } from './chatter';
 import { concurrentRules } from './concurrent';
@@ -17,6 +16,7 @@ import { PhaseTree } from './phases';
 import { referenceRules } from './references';
 import { safepointRules } from './safepoints';
 import { ShenandoahStats } from './shenandoah-stats';
+import { StampModel } from './stamp-model';
 import { TaskQueueTables } from './task-queues';
 import { WorkerLines } from './workers';
 import { ZgcCycles } from './zgc';
@@ -46,7 +46,6 @@ const CONTINUATION = /^\[ {4,}\]/;
 /** The banner or a stamp of JDK 8, whose logs need not wait for our patterns to compile. */
 const OLDER_LOG = /^(?:OpenJDK |Java HotSpot|\d[\d.,:T+-]*: )/;
 const LABEL = /^(?:\[[^\]]*\])+ ?/;
-const LONGEST_DECORATORS = 400;
 const SPACE = 32;
 const OPENING_BRACKET = 91;
 /** Longer messages are no GC logging, even with a row of values for a thousand workers. */
@@ -74,6 +73,7 @@ export class UnifiedReader implements TextReader {
   private readonly shenandoahStats: ShenandoahStats;
   /** Those of the last line that was surely GC logging. */
   private usualDecorators: Decorators | null = null;
+  private readonly model = new StampModel();
   private highestGcId = NO_GC_ID;
   private atFileStart = false;
   /** Where the last line's message begins, if no rule matched it; else -1. */
@@ -137,8 +137,8 @@ export class UnifiedReader implements TextReader {
   readOn(start: number, limit: number): number {
     const { labelled, usualDecorators: decorators, log } = this;
     const { source } = this.context;
-    const stampWidth = decorators?.hasTags ? stampWidthAt(start, limit, decorators) : -1;
-    if (stampWidth < 0) return start;
+    if (!decorators?.hasTags || !this.model.fits(start, limit, decorators)) return start;
+    const { stampWidth } = this.model;
     for (let previous = start; start + stampWidth < limit; source.lines++) {
       const plan = differOnlyInDigits(previous, start, stampWidth) && labelled.likelyPlanAt(start + stampWidth, limit);
       if (!plan) break;
@@ -217,11 +217,4 @@ export class UnifiedReader implements TextReader {
     let isChatter: boolean | undefined;
     return { hasGcId, action: null, isChatter: () => (isChatter ??= CHATTER.pattern.test(sample.text)) };
   }
-}
-
-/** For the line at `start` in `bytes`; -1 if it has other decorators. */
-function stampWidthAt(start: number, limit: number, decorators: Decorators): number {
-  utf8.start = start;
-  utf8.end = Math.min(limit, start + LONGEST_DECORATORS);
-  return decorators.match(utf8.text, 0) ? decorators.labelStart : -1;
 }
