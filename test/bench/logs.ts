@@ -34,7 +34,7 @@ export function measureLogs(folder: string, peers: readonly string[]): void {
   const wrapped = (name: string, wrap: (line: string) => string) =>
     stretchedLog(folder, name, 'jdk21-g1-detailed', 1e8, wrap);
   const detailed = logs.detailed(folder);
-  // Neither the scan nor the peers read the last four, so they are held against the plain file of their size.
+  // The scan cannot read the last four, so it gets the plain file of their size.
   const inputs: [name: string, path: string, plain?: string][] = [
     ['JDK 21 G1 gc*, 100 kB', logs.small(folder)],
     ['the same, 100 MB', detailed],
@@ -63,7 +63,7 @@ export function measureLogs(folder: string, peers: readonly string[]): void {
     const rounds = Array.from({ length: ROUNDS }, () => ({
       ours: timed(process.execPath, report),
       scan: timed(process.execPath, [BARE_SCAN, plain ?? path]).seconds,
-      peers: plain ? [] : peers.map((peer) => timePeer(peer, path)),
+      peers: peers.map((peer) => timePeer(peer, path)),
     }));
     const ours = median(rounds.map((round) => round.ours.seconds));
     const scan = median(rounds.map((round) => round.scan));
