@@ -57,15 +57,19 @@ export class Dataset {
 
   /** For a log that was cut inside its first date: the first whole stamp dates what came before. */
   adoptWallClock({ wall, uptime, zoneMinutes }: Stamp): void {
-    const shift = wall - uptime;
+    this.uptimeZero = wall - uptime;
+    this.shift(this.uptimeZero);
+    this.clock = 'wall';
+    this.zoneMinutes = zoneMinutes;
+  }
+
+  /** Moves all events later. */
+  shift(ms: number): void {
     for (const name of eventTableNames) {
       const { columns, length } = this.tables[name];
-      for (let row = 0; row < length; row++) columns.end[row] += shift;
+      for (let row = 0; row < length; row++) columns.end[row] += ms;
     }
-    this.from += shift;
-    this.to += shift;
-    this.clock = 'wall';
-    this.uptimeZero = shift;
-    this.zoneMinutes = zoneMinutes;
+    this.from += ms;
+    this.to += ms;
   }
 }

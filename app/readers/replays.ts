@@ -28,6 +28,7 @@ export class Replays {
     if (!(time < last || (time === last && (head.gcId >= 0 || this.expected)))) return false;
     const fingerprint = fingerprintOf(head);
     let reach = REPLAY_REACH;
+    // An event at the table's end, as most are that come here, needs no search.
     let first = time < last ? firstAtLeast(end, table.length, time) : table.length;
     while (first > 0 && end[first - 1] === time) first--;
     for (let row = first; row < table.length && reach > 0; row++) {

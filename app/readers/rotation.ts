@@ -1,4 +1,5 @@
 import { textFormats } from './formats';
+import { beginsWithBanner, createdAt, savedAt } from './hotspot/legacy/rotation-notes';
 import { textOf, type Line, type Position, type Verdict } from './reader';
 import { Dispatcher } from './text/dispatcher';
 import { LineSplitter, type Encoding } from './text/lines';
@@ -107,14 +108,35 @@ function overlaps({ closing = '' }: FileExtent, { opening = '' }: FileExtent): b
   return false;
 }
 
-/** How badly a file fits after another: by GC id first, and then by time, where going back is the worse. */
-function misfit(earlier: FileExtent, file: FileExtent): number {
-  const ids = (file.first?.gcId ?? NaN) - (earlier.last?.gcId ?? NaN);
-  const gap = progressOf(file.first) - progressOf(earlier.last);
-  return (ids === 0 || ids === 1 ? 0 : 1e15) + (gap < 0 ? 1e12 : 0) + Math.abs(gap);
+/** From the end of one file to the creation of another, by JDK 8's notes; or NaN. */
+function msBetween({ closing = '' }: FileExtent, { opening = '' }: FileExtent): number {
+  return createdAt(opening) - savedAt(closing);
 }
 
-/** Whether the files' dates order them so that each begins a VM or takes up the last one's GC ids. */
+/** Whether a file takes up another's GC ids, or was created as that was saved. */
+function takesUp(earlier: FileExtent, file: FileExtent): boolean {
+  const ids = (file.first?.gcId ?? NaN) - (earlier.last?.gcId ?? NaN);
+  return ids === 0 || ids === 1 || [0, 1000].includes(msBetween(earlier, file));
+}
+
+/** A restart overwrites an earlier life's first files, and by their uptimes the rest seem to continue the new one. */
+function mayFollow(earlier: FileExtent, file: FileExtent): boolean {
+  const { first, opening = '' } = file;
+  if (first?.startsVm || beginsWithBanner(opening)) return false;
+  if (takesUp(earlier, file)) return true;
+  if (!isLiveName(earlier.name)) return !(msBetween(earlier, file) < 0);
+  // Nothing follows the file being written, unless it was renamed: then it has no note, and little is missing after it.
+  const [from, to, next] = [earlier.first, earlier.last, first].map(progressOf);
+  return Number.isNaN(createdAt(opening)) && next >= to && next - to <= to - from;
+}
+
+/** How badly a file fits after another: by whether it takes that up, and then by time, where going back is the worse. */
+function misfit(earlier: FileExtent, file: FileExtent): number {
+  const gap = progressOf(file.first) - progressOf(earlier.last);
+  return (takesUp(earlier, file) ? 0 : 1e15) + (gap < 0 ? 1e12 : 0) + Math.abs(gap);
+}
+
+/** Whether the files' dates order them so that each begins a VM or takes up the last one. */
 function isChain(byAge: readonly FileExtent[]): boolean {
   return byAge.slice(1).every((file, index) => {
     const earlier = byAge[index];
@@ -132,9 +154,9 @@ function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
     progressOf(a.first) - progressOf(b.first) || (a.first?.gcId ?? 0) - (b.first?.gcId ?? 0);
   for (const file of [...files].sort(byStart)) {
     const overlapped = lives.find((life) => life.some((earlier) => overlaps(earlier, file)));
-    const [best] = file.first?.startsVm
-      ? []
-      : [...lives].sort((a, b) => misfit(a[a.length - 1], file) - misfit(b[b.length - 1], file));
+    const [best] = lives
+      .filter((life) => mayFollow(life[life.length - 1], file))
+      .sort((a, b) => misfit(a[a.length - 1], file) - misfit(b[b.length - 1], file));
     const life = overlapped ?? best;
     if (life) life.push(file);
     else lives.push([file]);
@@ -142,5 +164,8 @@ function chainLives<File extends FileExtent>(files: readonly File[]): File[] {
   const endOf = (life: File[]): number => Math.max(...life.map((file) => file.modifiedAt));
   // Copying a folder loses its files' dates, but not which of them was being written.
   const isLatest = (life: File[]): number => Number(life.some((file) => isLiveName(file.name)));
-  return lives.sort((a, b) => isLatest(a) - isLatest(b) || endOf(a) - endOf(b)).flat();
+  // A life without JDK 8's notes has only the first file, which each start overwrites.
+  const notedAt = ([{ opening = '', closing = '' }]: File[]): number =>
+    savedAt(closing) || createdAt(opening) || Infinity;
+  return lives.sort((a, b) => notedAt(a) - notedAt(b) || isLatest(a) - isLatest(b) || endOf(a) - endOf(b)).flat();
 }

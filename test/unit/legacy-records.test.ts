@@ -83,6 +83,18 @@ describe('records that others write into', () => {
     expect(log.sharedLines.join()).not.toContain('secret');
   });
 
+  it('knows what G1’s diagnostic flags print', () => {
+    const log = read(
+      young('1.000'),
+      '         115K ( 85.1%) by 41 Free regions',
+      'Dead humongous region 10 size 2500016 start 0x00000000fda00000 length 3 with remset 0 code roots 0 is marked 0 reclaim candidate 1 type array 1',
+      '### PHASE Post-Marking @ 0.833',
+      '###',
+      '###   OLD  0x00000000fd000000-0x00000000fd100000    1047752    1047752     462864             0.0      14728       5312',
+    );
+    expect(log.source.unreadLines).toBe(0);
+  });
+
   it('leaves prose alone, also inside a record', () => {
     const prose = [
       'We see [Full GC lines, 3 secs] each',
@@ -111,6 +123,27 @@ describe('time', () => {
   it('puts an unstamped safepoint at the moment before it', () => {
     const stopped = 'Total time for which application threads were stopped: 0.0110000 seconds';
     expect(read(stopped, young('1.000'), stopped).column('safepoints', 'end')).toEqual([1000, 1010]);
+  });
+
+  it('keeps its times in a log that starts anywhere in its first stamp', () => {
+    const stopped = 'Total time for which application threads were stopped: 0.0001000 seconds';
+    const first = '2026-03-01T10:00:00.000+0000: 50008.500: ';
+    for (const record of [stopped, '[GC pause (young), 0.0001000 secs]']) {
+      const text = `${first}${record}\n2026-03-01T10:00:03.000+0000: ${young('50011.500')}`;
+      for (let cut = 0; cut < first.length; cut++) {
+        const timed = read(text.slice(cut)).source.datasets.filter(({ clock }) => clock !== 'order');
+        expect(timed, text.slice(cut)).toMatchObject([{ clock: 'wall', to: Date.parse('2026-03-01T10:00:03.010Z') }]);
+        const seconds = Math.round((timed[0].from - Date.parse('2026-03-01T10:00:00Z')) / 1000);
+        expect(Math.abs(seconds), text.slice(cut)).toBeOneOf(cut <= first.indexOf('8.5') ? [0] : [0, 3]);
+      }
+    }
+  });
+
+  it('takes no fraction of a cut stamp for an uptime', () => {
+    const log = read('500: [GC pause (young), 0.0001000 secs]', young('9.000'));
+    expect(log.source.datasets.filter(({ clock }) => clock === 'uptime')).toMatchObject([
+      { from: 9000, followsRestart: false },
+    ]);
   });
 
   it('sees a restart in a banner, even where uptime does not fall', () => {

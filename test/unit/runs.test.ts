@@ -90,6 +90,13 @@ describe.each(['wall', 'uptime', 'none'] as const)('with the clock "%s"', (clock
     expect([pauses.count, safepoints?.count, time?.restarts.length]).toEqual([24, 26, 1]);
   });
 
+  test('a life whose first files are gone comes before the one being written, whatever the files’ dates', async () => {
+    const { sources, time } = await reportOf(
+      folderWith({ 'gc.log': jvmLines(clock, 5, 1).join(''), 'gc.log.0': part(25), 'gc.log.1': part(20, 25) }),
+    );
+    expect([sources[0].files, time?.restarts.length, time?.gaps]).toEqual([['gc.log.1', 'gc.log.0', 'gc.log'], 1, []]);
+  });
+
   test('two lives in one set stay apart', async () => {
     const second = jvmLines(clock, 20, 1);
     const files = {
@@ -102,6 +109,62 @@ describe.each(['wall', 'uptime', 'none'] as const)('with the clock "%s"', (clock
     expect(sources[0].files).toEqual(Object.keys(files));
     expect([pauses.count, time?.restarts.length]).toEqual([50, 1]);
   });
+});
+
+test('the parts of a JDK 8 log are ordered by their uptimes, whatever they are named', async () => {
+  const part = (from: number) =>
+    [0, 1, 2].map((index) => `${from + index}.000: [GC 90K->10K(200K), 0.0100000 secs]\n`).join('');
+  const { sources } = await reportOf(folderWith({ 'gc.log.1': part(7), 'gc.log': part(4), 'gc.log.2': part(1) }));
+  expect(sources[0].files).toEqual(['gc.log.2', 'gc.log', 'gc.log.1']);
+});
+
+describe('a set that JDK 8 rotated, without dates, and whose files’ own dates are lost', () => {
+  const BANNER = 'OpenJDK 64-Bit Server VM (25.1-b01) for linux-amd64 JRE (1.8.0_1-b01), built on Jan  1 2020\n';
+
+  /** The files of a VM that starts at `hour`, with four pauses in each. Earlier files of their names are overwritten. */
+  function lifeOf(hour: number, fileCount: number, secondsApart: number): [string, string][] {
+    const uptime = (pause: number) => (pause + 1) * secondsApart;
+    const note = (pause: number, words: string) =>
+      `${new Date(START + hour * 3_600_000 + uptime(pause) * 1000).toISOString().slice(0, 19).replace('T', ' ')} GC log file ${words}\n`;
+    return Array.from({ length: fileCount }, (_, file) => {
+      const [first, isLast] = [4 * file, file === fileCount - 1];
+      const pauses = [0, 1, 2, 3].map(
+        (index) => `${uptime(first + index)}.${hour}00: [GC (Allocation Failure)  90K->10K(200K), 0.0100000 secs]\n`,
+      );
+      const head = file === 0 ? '' : note(first - 1, `created gc.log.${file}`);
+      const tail = isLast ? '' : note(first + 3, `has reached the maximum size. Saved as gc.log.${file}`);
+      return [`gc.log.${file}${isLast ? '.current' : ''}`, head + BANNER + pauses.join('') + tail];
+    });
+  }
+
+  test.each([1, 2, 4].flatMap((fileCount) => [7, 10, 13, 30].map((secondsApart) => [fileCount, secondsApart])))(
+    'shows a restart after which %i files were written, with pauses %i s apart',
+    async (fileCount, secondsApart) => {
+      const newer = lifeOf(1, fileCount, secondsApart);
+      const older = lifeOf(0, 7, 10).slice(fileCount - 1);
+      const names = [...older, ...newer].map(([name]) => name);
+      const byName = [...older, ...newer].toSorted(([a], [b]) => a.localeCompare(b));
+      const { sources, time, pauses } = await reportOf(folderWith(Object.fromEntries(byName)));
+      expect([sources[0].files, time?.restarts.length, pauses.count]).toEqual([names, 1, 32]);
+    },
+  );
+});
+
+test('a restart shows after a VM was killed among Shenandoah’s statistics', async () => {
+  const lines = fixtureText('jvm/jdk21-shenandoah-stats.log').split(/^/m);
+  const killed = lines.slice(0, lines.findIndex((line) => line.includes('workers (us)')) + 1).join('');
+  const next = lines.join('');
+  const jobsOf = (text: string) => readLog(text).source.datasets.map(({ tables }) => tables.jobs.length);
+  expect(jobsOf(killed + next)).toEqual([1, ...jobsOf(next)]);
+  expect((await reportOfText(killed + next)).time?.restarts).toHaveLength(1);
+});
+
+test.each([
+  [[40, 42, 41, 43], 0],
+  [[40, 41, 5, 6], 1],
+])('ZGC’s ids %j show %i restarts', async (ids, restarts) => {
+  const { time } = await reportOfText(ids.map((id) => `GC(${id}) Y: Pause Mark Start 0.0${id}ms\n`).join(''));
+  expect(time?.restarts).toHaveLength(restarts);
 });
 
 test('the same lines with the same wall clock are a replay', async () => {

@@ -4,6 +4,7 @@ import { emptyStamp, type Stamp } from '../../../model/time';
 import type { GcRecorder } from '../../gc/recorder';
 import type { LineNumber } from '../../reader';
 import { blankHead, copyOfHead, type EventHead } from '../../event-head';
+import { utf8 } from '../../text/utf8-view';
 import { copyStamp, msBetween, type LogClock } from './clock';
 
 const STAMP_ERROR_MS = 2;
@@ -22,6 +23,8 @@ export class Events {
   private early: { head: EventHead; reachMs: number }[] | null = [];
   /** The last stamp before a banner, until the stamp after it tells whether a VM started. */
   private beforeBanner: Stamp | null = null;
+  /** How many digits of whole seconds the log begins with, until its next event. They may be an uptime's last ones. */
+  private openingDigits = 0;
   /** Set by rotation, whose banner is a repeat. */
   expectsBanner = false;
 
@@ -53,6 +56,8 @@ export class Events {
   /** Call before an event is recorded, while the clock shows its stamp. */
   begin(): void {
     this.expectsBanner = false;
+    if (this.line.number === 1) this.openingDigits = /^\d+(?=[.,]\d+: )/.exec(utf8.text)?.[0].length ?? 0;
+    else if (this.openingDigits > 0) this.restoreCutDigits();
     if (this.beforeBanner) this.startVm(this.beforeBanner);
     if (this.early) this.flush();
   }
@@ -90,6 +95,17 @@ export class Events {
     head.line = this.line.number;
     clock.fresh = false;
     return head;
+  }
+
+  /** A date on the second event shows that the first was cut. Its uptime is then the latest that ends in its digits. */
+  private restoreCutDigits(): void {
+    const { now } = this.clock;
+    const { dataset } = this.recorder.timeline;
+    const unitMs = 1000 * 10 ** this.openingDigits;
+    this.openingDigits = 0;
+    if (dataset.clock !== 'uptime' || Number.isNaN(now.wall)) return;
+    const lostMs = Math.floor((now.uptime + STAMP_ERROR_MS - dataset.to) / unitMs) * unitMs;
+    if (lostMs > 0) dataset.shift(lostMs);
   }
 
   private startVm(before: Stamp): void {

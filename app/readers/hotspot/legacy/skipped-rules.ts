@@ -119,7 +119,7 @@ export const skippedRules: readonly Rule[] = [
   { ...sure(/Concurrent (?:RS|sampling) threads times \(s\)$/), then: NUMBERS },
   sure(
     /(?:Before GC|After GC|Cumulative) RS summary$|Recent concurrent refinement statistics$|Current rem set statistics$/,
-    /#B? \( *#%\) (?:entries |elements )?by (?:# \w+ regions|concurrent RS threads\.|mutator threads\.)$/,
+    /#[BKMG]? \( *#%\) (?:entries |elements )?by (?:# \w+ regions|concurrent RS threads\.|mutator threads\.)$/,
     /Total (?:per region rem sets|heap region code root sets) sizes = #\w*\. +Max = #\w*\.$/,
     /Static structures = #\w*, free_lists = #\w*\.$|# (?:occupied cards|code roots) represented\.$/,
     /Region with largest (?:rem set|amount of code roots) = [\w #:()[\],=]*\.$/,
@@ -127,6 +127,14 @@ export const skippedRules: readonly Rule[] = [
     /\[std\. dev = +# ms, max = +# ms\]$|Total (?:stop_world|concurrent) time = +# s(?: \( +# s marking\))?\.$/,
   ),
   generic(/Of # completed buffers:$|Did # coarsenings\.$|Concurrent marking:$/),
+  // G1PrintRegionLivenessInfo, G1TraceEagerReclaimHumongousObjects
+  sure(
+    /§§§ +(?:FREE|EDEN|SURV|HUMS|HUMC|OLD) +#-#(?: +#){6}$|§§§ +type +address-range(?: +[a-z]+(?:-[a-z]+)?){6}$/,
+    /§§§ PHASE Post-(?:Marking|Sorting) @ #$|§§§ HEAP +reserved: #-# +region-size: #$/,
+    /§§§(?: +\(bytes(?:\/ms)?\)){6}$|§§§ SUMMARY(?: +[a-z-]+: # MB(?: \/ # %)?){6}$/,
+    /(?:Live|Dead) humongous region #(?: [a-z ]+ #){8}$/,
+  ),
+  generic(/^§§§$/),
   // PrintSafepointStatistics
   unshared(
     sure(/vmop +\[threads: total initially_running wait_to_block\] +\[time: spin block sync cleanup vmop\][a-z_ ]*$/),

@@ -1,6 +1,7 @@
 import { emptyStamp, type Stamp } from '../../../model/time';
 import { readIsoDateAt } from '../../text/iso-date';
 import { isDigit, NO_SLOT, numbers } from '../../text/numbers';
+import { NUMBER } from '../../text/sample';
 import { bytes, utf8 } from '../../text/utf8-view';
 import { anyOf, countOf } from './outline';
 import type { Machine, Rule, Token } from './rule';
@@ -55,12 +56,16 @@ export class StampPlace {
     if (this.uptimeSlot === NO_SLOT) return;
     const seconds = numbers[this.uptimeSlot];
     // A fused stamp adds digits to the fraction; a number without one is no stamp, or a cut one.
-    if (Number.isInteger(seconds) && !/[.,]000/.test(utf8.text)) return;
+    if (Number.isInteger(seconds) && !/[.,]/.test(this.uptimeText())) return;
     stamp.uptime = Math.floor(seconds * 1000 + 1e-4);
   }
 
   gcId(): number {
     return this.gcIdSlot === NO_SLOT ? -1 : numbers[this.gcIdSlot];
+  }
+
+  private uptimeText(): string {
+    return utf8.text.match(NUMBER)?.[this.uptimeSlot] ?? '';
   }
 
   private readDate(stamp: Stamp): void {

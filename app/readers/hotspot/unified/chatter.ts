@@ -46,7 +46,7 @@ const CHATTER = [
   // Safepoints in JDK 11
   'Application time: # seconds|Leaving safepoint region',
   // Shenandoah between cycles
-  String.raw`Trigger(?: \(\w+\))?: [\w ().,%/=+-]+|(?:Free|Free headroom|Pacer for [A-Za-z ]+|Failed to allocate|Cancelling GC|Uncommitted|Soft Max Heap Size)[:. ][\w ().,%/:;>=-]+`,
+  String.raw`Trigger(?: \(\w+\))?: [\w ().,:%/=+-]+|(?:Free|Free headroom|Pacer for [A-Za-z ]+|Failed to allocate|Cancelling GC|Uncommitted|Soft Max Heap Size)[:. ][\w ().,%/:;>=-]+`,
   String.raw`Workers:|Mutators:|Young regions: Age table:| *# of +# ms \( *#%\): .+`,
   String.raw` *# (?:(?:[Ss]uccessful [Cc]oncurrent|Completed(?: Old)?|Degenerated|Full) GCs|invoked (?:ex|im)plicitly|abbreviated|mixed|interruptions|(?:caused by|happened at|upgraded (?:to|from)) [A-Za-z .()]{1,30}?)(?: \(#%\))?`,
   ` *(?:${SHENANDOAH_PROSE.map(escapeRegExp).join('|')})`,

@@ -51,6 +51,8 @@ export class LogState {
   /** For rules that keep state of their own about the pause under way. */
   readonly beforePause: ((collection: Collection) => void)[] = [];
   readonly onNewCollection: (() => void)[] = [];
+  /** For rules that hold rows back, which must not pass for the next VM's first. */
+  readonly beforeVm: (() => void)[] = [];
   private collectionId = NO_GC_ID;
   private announced = false;
   private collector = '';
@@ -120,6 +122,7 @@ export class LogState {
   }
 
   beginVm(): void {
+    for (const hook of this.beforeVm) hook();
     this.resetCollection();
     this.collector = '';
     this.recorder.timeline.beginVm(this.head(0, NO_STRING).stamp);

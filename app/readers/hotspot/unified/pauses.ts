@@ -9,6 +9,7 @@ import type { ZgcCycles } from './zgc';
 const PAUSE = `${GENERATION}Pause (?<name>[A-Z][A-Za-z]*(?: [A-Za-z]+)*)${REMARKS}`;
 /** Kinds that a GC id has once, first. Under id 0 they are a VM's first pause. */
 const OPENING_KIND = /^(?:Young|Full|Init Mark|Mark Start)/;
+const MOST_ZGC_OVERTAKES = 8;
 
 /** Stop-the-world pauses, and the lines that only qualify one. */
 export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
@@ -52,10 +53,11 @@ export function pauseRules(log: LogState, zgc: ZgcCycles): Rule[] {
   /** Without its banner, a restart shows in ids that begin again. */
   function checkIds(collector: string, { stamp, gcId }: EventHead): void {
     const { columns, length } = recorder.timeline.tables.pauses;
-    if (!(columns.gcId[length - 1] > gcId)) return;
+    const lastPauseId = columns.gcId[length - 1];
+    if (!(lastPauseId > gcId)) return;
     if (gcId === 0) recorder.timeline.beginVm(stamp);
-    // ZGC numbers a major cycle before the minor ones that get ahead of it.
-    else if (collector !== 'ZGC') recorder.timeline.noteFallingIds();
+    // ZGC numbers a major cycle before the few minor ones that get ahead of it.
+    else if (collector !== 'ZGC' || lastPauseId - gcId > MOST_ZGC_OVERTAKES) recorder.timeline.noteFallingIds();
   }
 
   return [

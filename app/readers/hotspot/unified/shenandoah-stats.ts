@@ -33,7 +33,9 @@ export class ShenandoahStats {
   /** At exit, the row in `lifeTotals` of the pause kind whose parts are being listed. */
   private totalsRow = -1;
 
-  constructor(private readonly log: LogState) {}
+  constructor(private readonly log: LogState) {
+    log.beforeVm.push(() => this.finish());
+  }
 
   rules(): Rule[] {
     return [

@@ -45,6 +45,7 @@ export class TaskQueueTables {
 
   constructor(private readonly log: LogState) {
     log.beforePause.push(() => (log.gcId === this.open?.head.gcId ? this.close() : this.interrupt()));
+    log.beforeVm.push(() => (this.open = null));
   }
 
   rules(): Rule[] {
