@@ -55,11 +55,14 @@ function isOneSuccession(placements: readonly Placement[]): boolean {
     .every((placement, at) => shareLog(placements[at], placement) && !areRivals(placements[at], placement));
 }
 
-/** That of its first source or, where others are in that source too, of the file. */
+/** That of its first source or, where others are in that source too, of the file. It counts the logs of later VMs. */
 function nameOf(group: Placement[], groups: Placement[][]): string {
   const { source, dataset } = group.find(logsStops) ?? group[0];
   const isShared = groups.some((other) => other !== group && other.some((placement) => placement.source === source));
-  return isShared ? placeInFile(source, dataset.tables.pauses.columns.line[0]).file : source.name;
+  const name = isShared ? placeInFile(source, dataset.tables.pauses.columns.line[0]).file : source.name;
+  const lives = [...groupBy(group.filter(logsStops), ({ vm }) => vm).values()];
+  const logs = new Set(lives.map(([first]) => first.source));
+  return logs.size > 1 ? `${name} + ${logs.size - 1} more` : name;
 }
 
 function sideBySide(placements: readonly Placement[]): Placement[][] {

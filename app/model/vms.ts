@@ -14,9 +14,11 @@ export function vmsOf(run: Run): Vm[] {
   return run.memo('VMs', () => {
     const instances = instancesOf(run);
     const placed = new Set<Dataset>();
-    const sideBySide = instances.flatMap(({ name, alignment: { placements } }) => {
+    const sideBySide = instances.flatMap(({ name, sources, alignment: { placements } }) => {
       for (const { dataset } of placements) placed.add(dataset);
-      return merged(placements.map(({ dataset: { facts } }) => ({ name, facts })));
+      return merged(
+        placements.map(({ source, dataset: { facts } }) => ({ name: sources.length > 1 ? source.name : name, facts })),
+      );
     });
     const others = run.sources.flatMap(({ name, datasets }) =>
       datasets.filter((dataset) => !placed.has(dataset)).map(({ facts }) => ({ name, facts })),

@@ -289,6 +289,16 @@ describe('several sources', () => {
     expect([pauses.vms, stalled.stopped.gcMs]).toEqual([[], expect.closeTo(110.01, 6)]);
   });
 
+  test('beside another VM, the pauses of JVMs that follow each other are not put down to the first', async () => {
+    const [first, second] = [0, 1].map((life) => jvmLines('wall', 10, life).join(''));
+    const beside = first.replaceAll('.000ms', '.500ms');
+    const { pauses } = await reportOf(folderWith({ 'a.log': first, 'b.log': beside, 'c.log': second }));
+    expect(pauses.vms).toMatchObject([
+      { name: 'a.log + 1 more', count: 20 },
+      { name: 'b.log', count: 10 },
+    ]);
+  });
+
   test('two JVMs that write to one stream are no restarts', async () => {
     const { pauses, time } = await reportOf(fixturePath('side-by-side/stdout.log.gz'));
     expect([pauses.count, time?.restarts]).toEqual([127, []]);
