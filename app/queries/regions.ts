@@ -161,7 +161,10 @@ function survey(run: Run): Survey {
     return { slice, firstStates };
   });
   return {
-    states: [...seen.keys()].filter((state) => seen[state] && state !== NO_STRING),
+    // By name, so that a state has the same colour in like recordings.
+    states: [...seen.keys()]
+      .filter((state) => seen[state] && state !== NO_STRING)
+      .sort((a, b) => run.strings.textOf(a).localeCompare(run.strings.textOf(b), 'en')),
     regions: Math.max(0, ...slices.map(({ firstStates }) => firstStates.length)),
     slices,
   };

@@ -38,7 +38,8 @@ export const RunItem = memo(function RunItem({ run, shown, removable, markable }
           {run.description !== run.name &&
             kindsOfVm(run.vms.map(({ facts }) => facts)).map((kind) => (
               <span key={kind} className="muted">
-                {kind}
+                {/* A line may break only between the facts. */}
+                {kind.replace(/(?<!·) /g, '\u00a0')}
               </span>
             ))}
         </button>

@@ -11,9 +11,9 @@ export function CopyableCommand({ command }: { command: string }): ReactElement 
   return (
     <div className="command">
       <code title={command}>
-        {/* It breaks at spaces and after commas, and within a word only where that is too long. */}
+        {/* It breaks at spaces and after punctuation, and within a word only where that is too long. */}
         {command
-          .split(/(\s+)|(?<=,)/)
+          .split(/(\s+)|(?<=[,:=+])/)
           .map((word = '', index) => (word.trim() ? <span key={index}>{word}</span> : word))}
       </code>
       <IconButton icon={Copy} label="Copy" onClick={() => void attempt(copy)} />
