@@ -69,8 +69,11 @@ export class PositionFinder {
       if (!this.isPlaced) {
         this.first = { ...position, startsVm: position.startsVm || this.first?.startsVm === true };
       } else if (this.first && position.startsVm && !this.sawCollection) this.first.startsVm = true;
-      this.sawCollection ||= position.gcId >= 0;
-      this.last = position;
+      // A stretch often begins or ends with a safepoint, which has no GC id.
+      const hasId = position.gcId >= 0;
+      if (this.first && hasId && !this.sawCollection) this.first.gcId = position.gcId;
+      this.sawCollection ||= hasId;
+      this.last = hasId || position.startsVm ? position : { ...position, gcId: this.last?.gcId ?? NaN };
       return 'known';
     }
     return 'unread';
@@ -125,9 +128,9 @@ function mayFollow(earlier: FileExtent, file: FileExtent): boolean {
   if (first?.startsVm || beginsWithBanner(opening)) return false;
   if (takesUp(earlier, file)) return true;
   if (!isLiveName(earlier.name)) return !(msBetween(earlier, file) < 0);
-  // Nothing follows the file being written, unless it was renamed: then it has no note, and little is missing after it.
+  // Nothing follows the file being written, unless it was renamed: then the next has no note or id to say otherwise.
   const [from, to, next] = [earlier.first, earlier.last, first].map(progressOf);
-  return Number.isNaN(createdAt(opening)) && next >= to && next - to <= to - from;
+  return Number.isNaN(createdAt(opening)) && Number.isNaN(first?.gcId) && next >= to && next - to <= to - from;
 }
 
 /** How badly a file fits after another: by whether it takes that up, and then by time, where going back is the worse. */
@@ -136,13 +139,15 @@ function misfit(earlier: FileExtent, file: FileExtent): number {
   return (takesUp(earlier, file) ? 0 : 1e15) + (gap < 0 ? 1e12 : 0) + Math.abs(gap);
 }
 
-/** Whether the files' dates order them so that each begins a VM or takes up the last one. */
+/** Whether the files' dates order them so that each begins a VM or goes on from the last one. */
 function isChain(byAge: readonly FileExtent[]): boolean {
   return byAge.slice(1).every((file, index) => {
     const earlier = byAge[index];
     // Copying a folder dates its files by name, which shows when the one being written is not the last.
     if (earlier.modifiedAt === file.modifiedAt || rotationStem(earlier.name) === earlier.name) return false;
-    return file.first?.startsVm === true || misfit(earlier, file) < 1e12;
+    if (file.first?.startsVm) return true;
+    // The ids of concurrent cycles lag behind those of pauses, so they may not show that a file goes on.
+    return mayFollow(earlier, file) && progressOf(file.first) >= progressOf(earlier.last);
   });
 }
 

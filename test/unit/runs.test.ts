@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -108,6 +108,38 @@ describe.each(['wall', 'uptime', 'none'] as const)('with the clock "%s"', (clock
     const { pauses, time, sources } = await reportOf(folderWith(files));
     expect(sources[0].files).toEqual(Object.keys(files));
     expect([pauses.count, time?.restarts.length]).toEqual([50, 1]);
+  });
+});
+
+describe('two lives whose uptimes would fit each other’s', () => {
+  const safepoint = (seconds: number) =>
+    `[${seconds.toFixed(3)}s][safepoint] Safepoint "Op", Time since last: 1 ns, Reaching safepoint: 1 ns, Total: 9 ns\n`;
+  const pause = (seconds: number, id: number) =>
+    `[${seconds.toFixed(3)}s][gc] GC(${id}) Pause Young (Normal) (G1 Evacuation Pause) 9M->1M(96M) 1.000ms\n`;
+  const banner = '[0.005s][gc] Using G1\n';
+
+  test('are told apart by their GC ids, where files begin and end in safepoints', async () => {
+    const files = {
+      'gc.log': safepoint(12) + pause(13, 4),
+      'gc.log.0': banner + pause(1, 0) + safepoint(11),
+      'gc.log.1': safepoint(14) + pause(15, 1),
+      'gc.log.2': banner + pause(1.5, 0) + pause(2, 3) + safepoint(10),
+    };
+    const { sources } = await reportOf(folderWith(files));
+    expect(sources[0].files).toEqual(['gc.log.0', 'gc.log.1', 'gc.log.2', 'gc.log']);
+  });
+
+  test('are told apart by their files’ dates, where a concurrent cycle’s id lags', async () => {
+    const cycle = (seconds: number) => `[${seconds}.000s][gc] GC(1) Concurrent Mark Cycle 1.000ms\n`;
+    const files = {
+      'gc.log.0': banner + pause(1, 0) + pause(11, 3),
+      'gc.log.1': cycle(14) + pause(15, 4),
+      'gc.log.2': banner + pause(1.5, 0) + pause(10, 3),
+      'gc.log': cycle(12) + pause(13, 4),
+    };
+    const folder = folderWith(files);
+    Object.keys(files).forEach((name, age) => utimesSync(join(folder, name), age, age));
+    expect((await reportOf(folder)).sources[0].files).toEqual(Object.keys(files));
   });
 });
 

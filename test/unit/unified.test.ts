@@ -219,3 +219,12 @@ describe('what a log does not say', () => {
     expect(sources[0].unreadLines).toBe(0);
   });
 });
+
+test.each(['', 'GC(0) '])('Shenandoah’s metaspace is read from a line that begins "%s"', async (id) => {
+  const lines = [
+    '[0.004s][gc] Using Shenandoah',
+    '[0.100s][gc] GC(0) Concurrent cleanup 40M->9M(64M) 0.020ms',
+    `[0.124s][gc,metaspace] ${id}Metaspace: 135K(320K)->136K(320K) NonClass: 130K(192K)->131K(192K) Class: 4K(128K)->4K(128K)`,
+  ];
+  expect((await reportOfText(lines.join('\n'))).heap?.maxMetaspaceBytes).toBe(136 * 1024);
+});

@@ -66,6 +66,12 @@ export class GcRecorder {
       pauses.columns.workers[this.lastPause] = count;
   }
 
+  /** For a log that gives the metaspace after the heap's sizes. */
+  lateMetaspace(usedBytes: number): void {
+    const { columns, length } = this.timeline.tables.heap;
+    if (length > 0 && Number.isNaN(columns.metaspace[length - 1])) columns.metaspace[length - 1] = usedBytes;
+  }
+
   phases(pause: number, phases: PhaseList): void {
     const { pauses, phases: table } = this.timeline.tables;
     pauses.columns.firstDetail[pause] = phases.writeTo(table);

@@ -38,7 +38,7 @@ const CHATTER = [
   String.raw`(?:Address|Reserved) Space (?:Type|Size): (?:unlimited|[\w/]*ontiguous[\w/]*|#M(?: x # = #M)?)|(?:Young|Old) (?:Generation (?:Soft Size|Max): #[BKMG]|Heuristics: [A-Z][a-z]+)|Heuristics ergonomically sets -XX:\w+=#`,
   'Minimum heap # +Initial heap # +Maximum heap #|(?:Conc|Parallel)GCThreads: #(?: offset #)?',
   // Between collections
-  'Metaspace: #K.*->.*|Card Set container configuration: .*',
+  'Card Set container configuration: .*',
   'Attempting (?:full|maximum|maximal full) compaction[a-z ]*|Clearing All SoftReferences|Stopping ZGC| *active_workers_by_JT: # +active_workers_by_heap_size: #',
   // The heap at exit
   String.raw` *(?:Shenandoah Heap|#K max, #K soft max, #K committed, #K used|# x # ?K regions|Status: (?:[a-z -]+, )*(?:not )?cancelled|Reserved region:|Collection set:|- \[0x\w+, 0x\w+\)|- map \((?:vanilla|biased)\): +0x\w+|(?:Cache|size classes) +#[KMG] \(#\)[\dKMG(), ]*)`,

@@ -46,7 +46,16 @@ export function generationRules(log: LogState): Rule[] {
         };
       },
     ),
-    rule(`(?<space>PSYoungGen|DefNew|ParNew|ParOldGen|PSOldGen|Tenured|CMS|Old|Metaspace): ${CHANGE}`, (match) => {
+    // Shenandoah says it after a cycle's last heap line, and without a GC id before JDK 25.
+    looseRule(`Metaspace: ${CHANGE}`, (match) => {
+      const after = sizeReader(match, 'after');
+      return () => {
+        if (log.collector === 'Shenandoah') return log.recorder.lateMetaspace(after());
+        const heap = log.gcId >= 0 ? log.collection()?.heap : null;
+        if (heap) heap.metaspace = after();
+      };
+    }),
+    rule(`(?<space>PSYoungGen|DefNew|ParNew|ParOldGen|PSOldGen|Tenured|CMS|Old): ${CHANGE}`, (match) => {
       const space = match.text('space');
       const isYoung = /Young|New/.test(space);
       const [before, after] = ['before', 'after'].map((group) => sizeReader(match, group));
@@ -55,8 +64,7 @@ export function generationRules(log: LogState): Rule[] {
         const heap = log.collection()?.heap;
         if (!heap) return;
         if (collector) log.collectorIs(collector);
-        if (space === 'Metaspace') heap.metaspace = after();
-        else if (isYoung) [heap.youngBefore, heap.youngAfter] = [before(), after()];
+        if (isYoung) [heap.youngBefore, heap.youngAfter] = [before(), after()];
         else [heap.oldBefore, heap.oldAfter] = [before(), after()];
       };
     }),

@@ -48,6 +48,8 @@ export class LogState {
   lineAt = -1;
   decorators: Decorators | null = null;
   gcId = NO_GC_ID;
+  /** Empty until the log tells. Set it with `collectorIs`. */
+  collector = '';
   /** For rules that keep state of their own about the pause under way. */
   readonly beforePause: ((collection: Collection) => void)[] = [];
   readonly onNewCollection: (() => void)[] = [];
@@ -55,7 +57,6 @@ export class LogState {
   readonly beforeVm: (() => void)[] = [];
   private collectionId = NO_GC_ID;
   private announced = false;
-  private collector = '';
   private readonly eventHead = blankHead(emptyStamp());
 
   constructor(context: ReaderContext) {
