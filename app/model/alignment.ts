@@ -63,10 +63,16 @@ function placementsOf(source: Source): Placement[] {
   for (let index = datasets.length - 1; index >= 0; index--) {
     const [dataset, before] = [datasets[index], datasets[Math.max(0, index - 1)]];
     if (dataset.clock === 'wall' && dataset.uptimeZero < earliestStart) earliestStart = dataset.uptimeZero;
-    const isRestart = dataset.followsRestart && !(earliestStart < before.to - DRIFT_MS);
+    const isRestart = (dataset.followsRestart || isUpgrade(before, dataset)) && !(earliestStart < before.to - DRIFT_MS);
     placements.push({ dataset, source, shift: null, begins: isRestart ? 'restart' : null, vm: 0, twins: [] });
   }
   return placements.reverse();
+}
+
+/** No JVM logs its pauses in two formats, so a change of format in one log is a change of JVM. */
+function isUpgrade(before: Dataset, after: Dataset): boolean {
+  const isLater = before.clock === 'wall' && after.clock === 'wall' && after.from >= before.to;
+  return isLater && before.format !== after.format && hasPauses(before) && hasPauses(after);
 }
 
 function hasPauses({ tables }: Dataset): boolean {

@@ -331,6 +331,15 @@ describe('several sources', () => {
     ]);
   });
 
+  test('a log that goes on in another JDK’s format has a restart there', async () => {
+    const { pauses, time } = await reportOfText(
+      '2027-01-02T10:00:01.000+0000: 1.000: [GC (Allocation Failure)  9248K->1056K(10240K), 0.0030000 secs]\n' +
+        '[2027-01-02T10:05:00.000+0000][0.004s][info][gc] Using G1\n' +
+        '[2027-01-02T10:05:02.000+0000][2.004s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 24M->17M(96M) 2.000ms\n',
+    );
+    expect([pauses.count, time?.restarts]).toEqual([2, [Date.parse('2027-01-02T10:05:00Z')]]);
+  });
+
   test('two JVMs that write to one stream are no restarts', async () => {
     const { pauses, time } = await reportOf(fixturePath('side-by-side/stdout.log.gz'));
     expect([pauses.count, time?.restarts]).toEqual([127, []]);
