@@ -67,7 +67,7 @@ export interface TextFormat {
   description: string;
   /**
    * For a format that is read behind a service's words too: a pattern that finds something in every such line.
-   * It runs on each line of the service, and is fastest if every alternative begins with a plain character.
+   * It runs on each line of the service, and is fastest if every alternative begins with two plain characters.
    */
   clue?: string;
   createReader(context: ReaderContext): TextReader;

@@ -7,8 +7,8 @@ const BOM_LENGTH = 3;
 const CARRIAGE_RETURN = 13;
 const ESCAPE = '\x1b';
 const NO_BREAK_SPACE = '\xa0';
-/** A line with either reads otherwise than its bytes do. */
-export const MARKUP_CLUE = `${ESCAPE}|${NO_BREAK_SPACE}`;
+/** Finds what `stripMarkup` changes, in UTF-8 that is seen as a character for each byte. */
+export const MARKUP_CLUE = String.raw`\x1b\[|\xc2\xa0`;
 const COLOUR = new RegExp(String.raw`${ESCAPE}\[[\d;]*m`, 'g');
 
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';

@@ -6,7 +6,7 @@ import { FileEnd } from './file-end';
 import type { LineIndex } from './line-index';
 import { LineSplitter } from './lines';
 import { Overlap } from './overlap';
-import { isServiceLine } from './service-lines';
+import { afterServiceLine } from './service-lines';
 import { PIECE_BYTES } from './utf8-view';
 
 /** Sees every line: its outcome, and what of it may be shared. */
@@ -117,7 +117,7 @@ export class TextSource {
 
   private skipServiceLines(piece: Uint8Array, start: number): number {
     const text = (this.pieceText ??= latin1toString(piece));
-    for (let end; (end = text.indexOf('\n', start)) >= 0 && isServiceLine(text, start, end); start = end + 1)
+    for (let next; start < text.length && (next = afterServiceLine(text, start)) >= 0; start = next)
       this.markUnread(++this.context.source.lines);
     return start;
   }

@@ -103,7 +103,7 @@ export const wrappers: readonly Wrapper[] = [
 ];
 
 /** Finds something in each line that begins like a service's own, and yet has another inside it. */
-export const WRAPPER_CLUE = String.raw`${JVM_STAMP}|"log"|\|`;
+export const WRAPPER_CLUE = String.raw`${JVM_STAMP}|"log"|\| `;
 
 const ANY_WRAPPER = new RegExp(wrappers.map(({ pattern }) => pattern).join('|'), 'uy');
 

@@ -1,5 +1,4 @@
 import { textOf, type Line, type ReaderContext, type TextReader, type Verdict } from '../../reader';
-import { differOnlyInDigits } from '../../text/byte-search';
 import { numbers } from '../../text/numbers';
 import type { Sample } from '../../text/sample';
 import { Shapes } from '../../text/shapes';
@@ -135,19 +134,18 @@ export class UnifiedReader implements TextReader {
   }
 
   readOn(start: number, limit: number): number {
-    const { labelled, usualDecorators: decorators, log } = this;
+    const { labelled, usualDecorators: decorators, log, model } = this;
     const { source } = this.context;
-    if (!decorators?.hasTags || !this.model.fits(start, limit, decorators)) return start;
-    const { stampWidth } = this.model;
-    for (let previous = start; start + stampWidth < limit; source.lines++) {
-      const plan = differOnlyInDigits(previous, start, stampWidth) && labelled.likelyPlanAt(start + stampWidth, limit);
-      if (!plan) break;
+    if (!decorators?.hasTags || !model.fits(start, limit, decorators)) return start;
+    do {
+      const plan = labelled.likelyPlanAt(start + model.stampWidth, limit);
+      if (plan === null) break;
       log.lineAt = start;
       log.line.number = source.lines + 1;
       if (!this.follow(plan, decorators)) break;
-      previous = start;
+      source.lines++;
       start = labelled.nextLine;
-    }
+    } while (model.takes(start, limit));
     return start;
   }
 
