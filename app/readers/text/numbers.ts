@@ -4,8 +4,9 @@ export const MAX_NUMBERS = 4096;
 const COMMA = 44;
 const DOT = 46;
 const ZERO = 48;
-const LETTER_A = 97;
 const LETTER_X = 120;
+/** A table, since no CPU can guess whether an address goes on with a digit or a letter. */
+const HEX_DIGITS = new Uint8Array(256).fill(1, 48, 58).fill(1, 97, 103);
 
 /** The numbers of the line that was last compared, in order. An address reads as 0. All readers share it. */
 export const numbers = new Float64Array(MAX_NUMBERS);
@@ -38,5 +39,5 @@ export function isDigit(code: number): boolean {
 }
 
 function isHexDigit(code: number): boolean {
-  return isDigit(code) || (code - LETTER_A) >>> 0 < 6;
+  return HEX_DIGITS[code] === 1;
 }

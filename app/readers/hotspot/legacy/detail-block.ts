@@ -10,11 +10,15 @@ const PATIENCE = 8;
 export interface DetailLine {
   details: readonly Detail[];
   numberCount: number;
+  /** As in `Rule`. */
+  then: RegExp | null;
 }
 
-/** The detail lines that follow some line. G1 prints the same ones each time, so they are compared as one text. */
+/** The detail lines that follow some line. A JVM prints the same ones each time, so they are compared as one text. */
 export class DetailBlock {
   lineCount = 0;
+  /** The `then` of its last line. */
+  expected: RegExp | null = null;
   private skeleton: Skeleton | null = null;
   private parts: { detail: Detail; firstSlot: number; lineIndex: number }[] = [];
   private missesInARow = PATIENCE;
@@ -32,6 +36,7 @@ export class DetailBlock {
     if (slots > MAX_NUMBERS) return;
     this.parts = parts;
     this.lineCount = lines.length;
+    this.expected = lines[lines.length - 1].then;
     this.skeleton = skeletonOf(start, end);
   }
 

@@ -110,8 +110,7 @@ export function planOf(text: string, machine: Machine): Plan {
   const finishedSteps = steps.slice(0, finished.length).filter((step) => step !== null);
   const isPlain = ours === 'always' && letterless === null;
   const then = tokens[tokens.length - 1].rule?.then ?? null;
-  const isDetailLine =
-    isPlain && unfinishedAt < 0 && then === null && finishedSteps.every((step) => step instanceof Detail);
+  const isDetailLine = isPlain && unfinishedAt < 0 && finishedSteps.every((step) => step instanceof Detail);
   const isShareable = finished.every(({ rule }) => rule && !rule.private && !rule.shareable);
   return {
     ours,
@@ -124,7 +123,7 @@ export function planOf(text: string, machine: Machine): Plan {
     tokens: isShareable ? null : finished,
     then,
     letterless,
-    detailLine: isDetailLine ? { details: finishedSteps, numberCount: countOf('#', outlineOf(text)) } : null,
+    detailLine: isDetailLine ? { details: finishedSteps, numberCount: countOf('#', outlineOf(text)), then } : null,
     nextBlock: null,
   };
 }

@@ -38,7 +38,7 @@ export class LegacyReader implements TextReader {
   read(line: Line): Verdict {
     if (this.unfinished !== '' && this.readContinuation(line)) return 'known';
     let plan = this.shapes.planFor(line.text, line.start, line.end);
-    if (plan.letterless !== null && this.expected?.test(plan.letterless)) return this.readLetterless(plan.letterless);
+    if (this.takesAsLetterless(plan)) return 'known';
     if (!this.isOursHere(plan)) return 'unread';
     if (plan.isPrivate) return 'private';
     if (this.unfinished !== '') {
@@ -61,8 +61,9 @@ export class LegacyReader implements TextReader {
     while (this.unfinished === '') {
       const plan = shapes.likelyPlanAt(start, limit);
       if (plan === null) break;
-      if (!plan.isPlain && (plan.letterless !== null || plan.isPrivate || !this.isOursHere(plan))) break;
-      this.follow(plan, ++source.lines);
+      if (!plan.isPlain && this.takesAsLetterless(plan)) source.lines++;
+      else if (plan.isPlain || (!plan.isPrivate && this.isOursHere(plan))) this.follow(plan, ++source.lines);
+      else break;
       if (plan.detailLine !== null) {
         details.push(plan.detailLine);
         start = shapes.nextLine;
@@ -113,7 +114,7 @@ export class LegacyReader implements TextReader {
     const end = block.read(start, limit, this.machine.records.closed, source.lines + 1);
     if (end < 0) return start;
     source.lines += block.lineCount;
-    this.expected = null;
+    this.expected = block.expected;
     return end;
   }
 
@@ -123,12 +124,13 @@ export class LegacyReader implements TextReader {
     return ours === 'in record' && (this.machine.records.open !== null || this.unfinished !== '');
   }
 
-  private readLetterless(outline: string): Verdict {
+  private takesAsLetterless({ letterless: outline }: Plan): boolean {
+    if (outline === null || !this.expected?.test(outline)) return false;
     if (this.expected === TERMINATION_ROW)
       this.machine.records.open?.pause.terminationTable?.addRow(numbers, countOf('#', outline));
     else this.expected = null;
     this.lastPlan = null;
-    return 'known';
+    return true;
   }
 
   /** Reads the line as the rest of the last one, if that ended inside a token that this one continues. */

@@ -25,23 +25,26 @@ export class Tokenizer {
 
   tokenize(outline: string): Tokenized {
     const tokens: Token[] = [];
-    let unfinishedAt = -1;
     let slot = 0;
     let at = skipBlanks(outline, 0);
     while (at < outline.length) {
       const { rule, groups } = this.tokenAt(outline, at) ?? this.foreignAt(outline, at);
-      if (unfinishedAt < 0 && this.isUnfinished(outline, at, rule)) unfinishedAt = at;
       tokens.push({ rule, groups, before: outline.slice(0, at), slot });
       slot += countOf('#', groups[0]);
       at = skipBlanks(outline, at + groups[0].length);
     }
-    return { tokens, unfinishedAt };
+    // No token holds a sure one, so none before the last of those can be unfinished.
+    const lastSure = tokens.findLastIndex(({ rule }) => rule?.evidence === 'sure');
+    const unfinished = tokens.slice(Math.max(0, lastSure)).find((token) => this.isUnfinished(outline, token));
+    return { tokens, unfinishedAt: unfinished?.before.length ?? -1 };
   }
 
-  private isUnfinished(outline: string, at: number, rule: Rule | null): boolean {
+  private isUnfinished(outline: string, { rule, before }: Token): boolean {
     if (outline.endsWith(']') || (rule && !this.wrappable.includes(rule))) return false;
-    this.beginning ??= new RegExp(beginningsOf(patternOf(this.wrappable)), 'y');
-    return matchAt(this.beginning, `${outline} `, at) !== null;
+    // A sentence begins like no other token, which spares the large pattern.
+    const isSentence = rule?.evidence === 'sure' && outline[before.length] !== '[';
+    const beginning = isSentence ? beginningOfAny([rule]) : (this.beginning ??= beginningOfAny(this.wrappable));
+    return matchAt(beginning, `${outline} `, before.length) !== null;
   }
 
   private tokenAt(outline: string, at: number): Pick<Token, 'rule' | 'groups'> | null {
@@ -79,6 +82,10 @@ export class Tokenizer {
 
 function patternOf(rules: readonly Rule[]): string {
   return anyOf(...rules.map((rule) => rule.pattern));
+}
+
+function beginningOfAny(rules: readonly Rule[]): RegExp {
+  return new RegExp(beginningsOf(patternOf(rules)), 'y');
 }
 
 function leavesBracketOpen(text: string): boolean {
