@@ -1,6 +1,6 @@
 // Events are decoded a block at a time, and within it one field of one layout at a time. Each loop here is so small
 // that V8 compiles it within milliseconds, and compiles the address and length of these constant arrays into it.
-import { StringTag, type Cursor } from './cursor';
+import { readVarint, StringTag, type Cursor } from './cursor';
 
 export const BLOCK_EVENTS = 4096;
 export const MAX_LAYOUTS = 255;
@@ -88,29 +88,11 @@ function findRecords(cursor: Cursor, chunkSize: number, layouts: Uint8Array, unu
   return count;
 }
 
-/** Reads the next field of the picked records, as `Cursor.varint` would. */
+/** Reads the next field of the picked records. */
 export function readVarints(bytes: Uint8Array, from: number, to: number, column: number): void {
   for (let pick = from; pick < to; pick++) {
     const record = picks[pick];
-    let at = places[record];
-    let byte = bytes[at++];
-    let low = byte & 0x7f;
-    if (byte >= 0x80) {
-      low |= ((byte = bytes[at++]) & 0x7f) << 7;
-      if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 14;
-      if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 21;
-    }
-    let value = low;
-    if (byte >= 0x80) {
-      let high = (byte = bytes[at++]) & 0x7f;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 7;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 14;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 21;
-      const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
-      value = (signedTop * 0x10000000 + high) * 0x10000000 + low;
-    }
-    blockCells[column + record] = value;
-    places[record] = at;
+    places[record] = readVarint(bytes, places[record], blockCells, column + record);
   }
 }
 

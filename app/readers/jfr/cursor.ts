@@ -60,10 +60,7 @@ export class Cursor {
     return scratch[0] < TWO_TO_28 && scratch[0] >= 0 ? scratch[0] | 0 : scratch[0];
   }
 
-  /**
-   * Takes the steps, and fills their cells from `base` on. A string's cell gets the offset of an equal one.
-   * Varints are exact up to 2^53, and for small negative numbers. Written out, they take half the time of a loop.
-   */
+  /** Takes the steps, and fills their cells from `base` on. A string's cell gets the offset of an equal one. */
   follow(steps: Int32Array, cells: Float64Array, base: number): void {
     const bytes = this.bytes;
     let at = this.at;
@@ -81,23 +78,7 @@ export class Cursor {
         at = this.at;
         continue;
       }
-      let byte = bytes[at++];
-      let low = byte & 0x7f;
-      if (byte >= 0x80) {
-        low |= ((byte = bytes[at++]) & 0x7f) << 7;
-        if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 14;
-        if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 21;
-      }
-      if (byte < 0x80) {
-        if (operand !== NO_CELL) cells[base + operand] = low;
-        continue;
-      }
-      let high = (byte = bytes[at++]) & 0x7f;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 7;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 14;
-      if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 21;
-      const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
-      if (operand !== NO_CELL) cells[base + operand] = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
+      at = operand === NO_CELL ? readVarint(bytes, at, scratch, 0) : readVarint(bytes, at, cells, base + operand);
     }
     this.at = at;
   }
@@ -195,6 +176,31 @@ function earlierCopyOf(bytes: Uint8Array, from: number, to: number): number {
   let same = 0;
   if (earlier > 0 && earlier < from) while (same < length && bytes[earlier + same] === bytes[from + same]) same++;
   return same === length ? earlier : (recentStrings[slot] = from);
+}
+
+/**
+ * Fills a cell, and returns where the varint ends. It is exact up to 2^53, and for small negative numbers.
+ * Written out, it takes half the time of a loop.
+ */
+export function readVarint(bytes: Uint8Array, at: number, cells: Float64Array, cell: number): number {
+  let byte = bytes[at++];
+  let low = byte & 0x7f;
+  if (byte >= 0x80) {
+    low |= ((byte = bytes[at++]) & 0x7f) << 7;
+    if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 14;
+    if (byte >= 0x80) low |= ((byte = bytes[at++]) & 0x7f) << 21;
+  }
+  let value = low;
+  if (byte >= 0x80) {
+    let high = (byte = bytes[at++]) & 0x7f;
+    if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 7;
+    if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 14;
+    if (byte >= 0x80) high |= ((byte = bytes[at++]) & 0x7f) << 21;
+    const signedTop = byte >= 0x80 ? (bytes[at++] << 24) >> 24 : 0;
+    value = (signedTop * TWO_TO_28 + high) * TWO_TO_28 + low;
+  }
+  cells[cell] = value;
+  return at;
 }
 
 // V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
