@@ -10,7 +10,7 @@ export interface Tokenized {
 /** Cuts the outline of a line into tokens. The first rule that matches wins. */
 export class Tokenizer {
   private readonly matchers: { rule: Rule; sticky: RegExp }[];
-  // These are slow to build, and a clean log needs none of them.
+  // These are slow to build, and many logs need none of them.
   private anyWrappable?: RegExp;
   private anyEvidence?: RegExp;
   private beginning?: RegExp;
