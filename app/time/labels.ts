@@ -37,10 +37,19 @@ export function formatLength(axis: Axis, range: Range): string {
   return axis.clock === 'order' ? 'in order, without times' : formatDuration(lengthOf(range));
 }
 
+export const JUST_NOW = 'just now';
+const AGE_STEP_MS = 5 * SECOND_MS;
+
 /** In coarse steps, so that a label that shows it seldom repaints. */
 export function formatAge(ms: number): string {
-  if (ms < 5 * SECOND_MS) return 'just now';
-  if (ms < MINUTE_MS) return `${5 * Math.floor(ms / (5 * SECOND_MS))} s ago`;
+  if (ms < AGE_STEP_MS) return JUST_NOW;
+  if (ms < MINUTE_MS) return `${(ms - (ms % AGE_STEP_MS)) / SECOND_MS} s ago`;
   if (ms < HOUR_MS) return `${Math.floor(ms / MINUTE_MS)} min ago`;
   return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h ago` : `${Math.floor(ms / DAY_MS)} days ago`;
+}
+
+/** For how long `formatAge` is sure to say the same. */
+export function ageHoldsFor(ms: number): number {
+  const step = ms < MINUTE_MS ? AGE_STEP_MS : MINUTE_MS;
+  return step - (ms % step);
 }

@@ -8,6 +8,8 @@ import { explain } from '../sources/system-errors';
 import type { OpenSource } from './open-source';
 import type { Work } from './work';
 
+const NEVER_ABORTED = new AbortController().signal;
+
 /** Where a recording notes the files that began within a line. */
 export interface Joins {
   offsets: number[];
@@ -63,7 +65,7 @@ export class Recording implements LogSink {
     if (joins.length > 0) await this.changeJoins((offsets) => offsets.splice(-joins.length));
   }
 
-  async poll(signal = new AbortController().signal, onProgress?: (bytes: number) => void): Promise<void> {
+  async poll(signal = NEVER_ABORTED, onProgress?: (bytes: number) => void): Promise<void> {
     try {
       await this.feed.poll(this, signal, onProgress);
     } catch (error) {

@@ -2,13 +2,15 @@ import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedStatus } from '../../app/api';
 import { messageOf } from '../../app/errors';
+import { entryOf } from '../../app/maps';
 import { FOLLOWING, WAITING, type Feed, type FeedGroup } from '../sources/feed';
 import type { Origin } from './follow-origins';
 import type { Recording } from './follow-recording';
 import type { Work } from './work';
 
 /** A quiet log is polled less often, which keeps following it nearly free. */
-const POLL_MS = { busy: 40, quiet: 120, forNewFiles: 500 };
+const POLL_MS = { busy: 40, quiet: 150 };
+const QUIET_POLLS_PER_DISCOVERY = 3;
 const QUIET_AFTER_MS = 3000;
 /** A folder can hold the logs of hundreds of ended VMs. All but the latest few share the cost of that many. */
 const WATCHED_CLOSELY = 4;
@@ -35,6 +37,7 @@ export class Follower {
   private readonly broken = new Set<Recording>();
   private readonly loops: Promise<void>[] = [];
   private readonly reported = new Set<string>();
+  private readonly rests = new Map<number, Promise<boolean>>();
   private done: Promise<void> | null = null;
 
   constructor(
@@ -118,8 +121,10 @@ export class Follower {
   }
 
   private async keepDiscovering(): Promise<void> {
-    while (this.group.discover && this.mayGoOn && (await this.rest(POLL_MS.forNewFiles)))
+    for (let turn = 1; this.group.discover && this.mayGoOn && (await this.rest(POLL_MS.quiet)); turn++) {
+      if (turn % QUIET_POLLS_PER_DISCOVERY !== 0) continue;
       for (const recording of await this.discover()) this.loops.push(this.follow(recording));
+    }
   }
 
   private get mayGoOn(): boolean {
@@ -156,9 +161,13 @@ export class Follower {
     return POLL_MS.quiet * (isDormant ? this.recordings.length / WATCHED_CLOSELY : 1);
   }
 
-  /** False once it is time to stop. */
+  /** False once it is time to stop. Waking costs more than a poll does, so rests of one length end together. */
   private rest(ms: number): Promise<boolean> {
-    return sleep(ms, true, { signal: this.stopping.signal }).catch(() => false);
+    return entryOf(this.rests, ms, () =>
+      sleep(ms, true, { signal: this.stopping.signal })
+        .catch(() => false)
+        .finally(() => this.rests.delete(ms)),
+    );
   }
 
   private async pollLast(recording: Recording): Promise<void> {

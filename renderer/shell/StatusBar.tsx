@@ -2,6 +2,7 @@ import './status-bar.css';
 import type { ReactElement } from 'react';
 import type { RunState, SourceState, WorkbenchState } from '../../app/api';
 import { formatBytes, formatCount, formatCountOf } from '../../app/format';
+import { JUST_NOW } from '../../app/time/labels';
 import { SECOND_MS } from '../../app/time/units';
 import { menuActions } from '../actions/commands';
 import { cancelTask } from '../actions/session';
@@ -9,8 +10,7 @@ import { engine } from '../engine/connection';
 import { useAnswer } from '../engine/latest';
 import { listUnread } from '../state/log';
 import { shownMode, shownRun, useWorkbench } from '../state/workbench';
-import { formatAge } from '../../app/time/labels';
-import { useNow } from '../ui/now';
+import { useAge } from '../ui/now';
 
 export function StatusBar(): ReactElement | null {
   const run = useWorkbench(shownRun);
@@ -21,7 +21,7 @@ export function StatusBar(): ReactElement | null {
   return (
     <footer className="status-bar row">
       {run && (inRun ? <LineCounts run={run} /> : <SessionLineCounts />)}
-      {run?.live && <LiveAge grewAt={run.grewAt} />}
+      {run?.live && <LiveAge key={run.id} grewAt={run.grewAt} />}
       {run?.feeds.map(
         ({ name, restarts }, index) =>
           restarts > 0 && (
@@ -75,17 +75,20 @@ function linesRead(sources: SourceState[]): string {
 }
 
 function LiveAge({ grewAt }: { grewAt: number | null }): ReactElement {
-  const now = useNow(2.5 * SECOND_MS);
-  return <span>{grewAt === null ? 'Waiting for new lines' : `Last grew ${formatAge(now - grewAt)}`}</span>;
+  const age = useAge(grewAt);
+  return <span>{age === null ? 'Waiting for new lines' : `Last grew ${age}`}</span>;
 }
 
+const SIZE_STEP_MS = 5 * SECOND_MS;
 const askStoredBytes = (): Promise<number | null> => engine().storedBytes();
 
 function StoredSize(): ReactElement | null {
-  const now = useNow(5 * SECOND_MS);
+  const grewAt = useWorkbench(({ session }) => Math.max(0, ...(session?.runs ?? []).map((run) => run.grewAt ?? 0)));
+  // It is asked in steps while a recording grows, and once more when that has stopped.
+  const growth = [Math.floor(grewAt / SIZE_STEP_MS), useAge(grewAt || null) === JUST_NOW];
   const version = useWorkbench(({ session }) => {
     const live = session?.runs.some((run) => run.live);
-    return [session?.id, session?.storage, session?.runs.length, live && now].join();
+    return [session?.id, session?.storage, session?.runs.length, live, growth].join();
   });
   const bytes = useAnswer(askStoredBytes, null, version);
   if (bytes === null) return null;

@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'react';
+import { ageHoldsFor, formatAge } from '../../app/time/labels';
 
 /** The time in epoch milliseconds, renewed in steps. */
 export function useNow(stepMs: number): number {
@@ -8,4 +9,15 @@ export function useNow(stepMs: number): number {
     return (): void => clearInterval(timer);
   }, [stepMs]);
   return now;
+}
+
+/** How long ago a moment was, in words. It wakes the window only when they may change. */
+export function useAge(moment: number | null): string | null {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    if (moment === null) return;
+    const timer = setTimeout(() => setNow(Date.now()), ageHoldsFor(Date.now() - moment));
+    return (): void => clearTimeout(timer);
+  }, [moment, now]);
+  return moment === null ? null : formatAge(now - moment);
 }

@@ -111,9 +111,15 @@ async function following(): Promise<Record<string, string>> {
   }
 
   const share = await quietShare(app);
+  const afterQuiet: number[] = [];
+  for (let turn = 0; turn < 10; turn++) {
+    afterQuiet.push(await untilCountChanges(page, () => appendFileSync(log, pauseLine(BACKLOG + 40 + turn))));
+    await sleep(3200 + turn * 15);
+  }
   await app.close();
   return {
     'Live, after 500,000 pauses: line written to frame drawn, p95': ms(percentile(delays, 0.95)),
+    'The same, longest of ten lines that each end a quiet spell': ms(Math.max(...afterQuiet)),
     'A quiet log: CPU of all processes': `${(share * 100).toFixed(1)}% of a core`,
   };
 }
