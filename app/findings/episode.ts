@@ -114,6 +114,7 @@ export class Episode {
       minuteFirst = rows[first];
       minuteLast = row;
     }
+    if (rows.length === 0) return;
     this.count += rows.length;
     this.parts.push({ slice, rows, losses });
     if (worstRow >= 0) this.worst = { placement, table, row: worstRow };

@@ -49,6 +49,33 @@ export class Run {
     return latest.value as Value;
   }
 
+  /**
+   * Maps the slices of a range, or values made of each. A range that holds all of a dataset has the whole run's very
+   * slice of it, whose value is used again: among thousands of VMs, only those that the range cuts are new work.
+   */
+  memoEach<Item, Value>(
+    key: string,
+    range: Range | null,
+    items: readonly Item[],
+    compute: (item: Item) => Value,
+  ): Value[] {
+    const ofEach = `${key} of each`;
+    const computeAll = (): { items: readonly Item[]; values: Value[] } => ({
+      items,
+      values: items.map((item) => compute(item)),
+    });
+    if (!range) return this.memo(ofEach, computeAll).values;
+    if (!this.memos.has(ofEach)) return computeAll().values;
+    const whole = this.memo(ofEach, computeAll);
+    let next = 0;
+    return items.map((item) => {
+      const at = whole.items.indexOf(item, next);
+      if (at < 0) return compute(item);
+      next = at + 1;
+      return whole.values[at];
+    });
+  }
+
   get alignment(): Alignment {
     return this.memo('alignment', () => align(this.sources));
   }
@@ -68,10 +95,7 @@ export class Run {
    */
   slices(name: EventTableName, range: Range | null): Slice[] {
     return this.memoForRange(`slices of ${name}`, range, () => {
-      if (range)
-        return this.slices(name, null)
-          .map((slice) => clip(slice, name, range))
-          .filter(({ from, to }) => from < to);
+      if (range) return this.clipped(name, range);
       const own = this.alignment.placements.flatMap((placement) => ownRows(placement, name, this.sources));
       return name === 'lockSamples' ? withoutRepeatedWindows(own, this.strings) : own;
     });
@@ -86,6 +110,18 @@ export class Run {
 
   has(name: EventTableName): boolean {
     return this.slices(name, null).length > 0;
+  }
+
+  private clipped(name: EventTableName, range: Range): Slice[] {
+    const whole = this.slices(name, null);
+    const { starts, stops } = this.memo(`extents of ${name}`, () => extentsOf(whole, name));
+    const slices: Slice[] = [];
+    whole.forEach((slice, at) => {
+      const isInside = starts[at] >= range.from && stops[at] <= range.to;
+      const part = isInside ? slice : clip(slice, name, range);
+      if (isInside || part.from < part.to) slices.push(part);
+    });
+    return slices;
   }
 }
 
@@ -129,6 +165,18 @@ function ownRows(placement: Placement, name: EventTableName, sources: readonly S
   return kept
     .filter(({ from, to }) => from < to)
     .map(({ from, to }) => ({ from, to, placement, tables: dataset.tables }));
+}
+
+/** What a range must hold to cut nothing off each slice's dataset, from the start of its VM on. NaN off the axis. */
+function extentsOf(slices: readonly Slice[], name: EventTableName): Record<'starts' | 'stops', Float64Array> {
+  const [starts, stops] = [new Float64Array(slices.length), new Float64Array(slices.length)];
+  slices.forEach(({ placement: { dataset, shift }, tables, from, to }, at) => {
+    const { end } = tables[name].columns;
+    const start = Math.min(dataset.from, end[from]);
+    starts[at] = (dataset.uptimeZero < start ? dataset.uptimeZero : start) + (shift ?? NaN);
+    stops[at] = Math.max(dataset.to, end[to - 1]) + (shift ?? NaN);
+  });
+  return { starts, stops };
 }
 
 function clip(slice: Slice, name: EventTableName, range: Range): Slice {

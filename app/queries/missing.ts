@@ -50,6 +50,10 @@ export function missingLocks(run: Run): Missing | null {
 
 /** What the evidence in a view cannot show. */
 export function blindSpotsOf(run: Run, view: ViewName): string[] {
+  return run.memo(`blind spots of ${view}`, () => findBlindSpots(run, view));
+}
+
+function findBlindSpots(run: Run, view: ViewName): string[] {
   const facts = run.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
   const spots = facts.flatMap(({ blindSpots }) => blindSpots?.[view] ?? []);
   const { lockThresholdMs = 0, unseenWaits } = run.facts;

@@ -1,5 +1,6 @@
 import { instanceOf } from '../model/instances';
 import type { Run, Slice } from '../model/run';
+import { NO_STRING } from '../model/strings';
 import { firstAtLeast } from '../model/table';
 import { overlap, type Range } from '../model/time';
 import { timeIn } from './figures/stopped-share';
@@ -26,28 +27,33 @@ export interface SafepointTime {
 
 export function safepointTime(run: Run, range: Range | null): SafepointTime {
   const time = { reachingMs: 0, gcOperationsMs: 0, otherMs: 0 };
-  const hasPauses = run.has('pauses');
-  let knowsReaching = true;
-  let knowsOperations = true;
   const byOperation = new Float64Array(run.strings.size);
-  for (const slice of run.slices('safepoints', range)) {
-    knowsReaching &&= slice.tables.safepoints.columns.reachMs[slice.from] >= 0;
-    time.reachingMs += sumSlice(slice, range, byOperation.fill(0));
-    let holdingPausesMs = 0;
-    byOperation.forEach((ms, id) => {
-      if (ms === 0) return;
-      const name = run.strings.textOf(id);
-      knowsOperations &&= name !== '';
-      if (isGcOperation(name)) time.gcOperationsMs += ms;
-      if (name === '' || isGcOperation(name) || (hasPauses && COLLECTING_OPERATION.test(name))) holdingPausesMs += ms;
-      else time.otherMs += ms;
-    });
-    if (hasPauses) time.otherMs += Math.max(0, holdingPausesMs - (pausesDuring(run, slice, range) ?? Infinity));
+  const parts = run.memoEach('safepoint time', range, run.slices('safepoints', range), (slice) =>
+    timeOfSlice(run, slice, range, byOperation.fill(0)),
+  );
+  for (const { reachingMs, gcOperationsMs, otherMs } of parts) {
+    time.reachingMs += reachingMs;
+    time.gcOperationsMs += gcOperationsMs;
+    time.otherMs += otherMs;
   }
-  if (!knowsReaching) time.reachingMs = NaN;
-  if (!knowsOperations) time.gcOperationsMs = NaN;
-  if (!knowsOperations && !hasPauses) time.otherMs = NaN;
   return time;
+}
+
+function timeOfSlice(run: Run, slice: Slice, range: Range | null, byOperation: Float64Array): SafepointTime {
+  const hasPauses = run.has('pauses');
+  const time = { reachingMs: sumSlice(slice, range, byOperation), gcOperationsMs: 0, otherMs: 0 };
+  let holdingPausesMs = 0;
+  byOperation.forEach((ms, id) => {
+    if (ms === 0) return;
+    const name = run.strings.textOf(id);
+    if (isGcOperation(name)) time.gcOperationsMs += ms;
+    if (name === '' || isGcOperation(name) || (hasPauses && COLLECTING_OPERATION.test(name))) holdingPausesMs += ms;
+    else time.otherMs += ms;
+  });
+  if (hasPauses) time.otherMs += Math.max(0, holdingPausesMs - (pausesDuring(run, slice, range) ?? Infinity));
+  if (!(slice.tables.safepoints.columns.reachMs[slice.from] >= 0)) time.reachingMs = NaN;
+  if (byOperation[NO_STRING] === 0) return time;
+  return { reachingMs: time.reachingMs, gcOperationsMs: NaN, otherMs: hasPauses ? time.otherMs : NaN };
 }
 
 /** Gives the time spent reaching the safepoints, and adds the rest to `byOperation`. */
@@ -112,7 +118,7 @@ export interface SlowSafepoints {
 /** The safepoints that took long for another reason than a GC pause. */
 export function slowSafepoints(run: Run, range: Range | null): SlowSafepoints[] {
   return run.memoForRange('slow safepoints', range, () =>
-    run.slices('safepoints', range).map((slice) => {
+    run.memoEach('slow safepoints', range, run.slices('safepoints', range), (slice) => {
       const { placement, tables } = slice;
       const { duration, reachMs, kind, line } = tables.safepoints.columns;
       const pauses = tables.pauses.columns;

@@ -41,10 +41,12 @@ export function windowOf({ placement }: Pick<Slice, 'placement'>, range: Range |
 
 /** The stretches of the axis in which a wait over the threshold would have been recorded, by VM. */
 export function recordedSpans(run: Run): Range[] {
-  return run.alignment.placements
-    .filter(
-      ({ dataset, shift }) =>
-        shift !== null && (dataset.facts.lockThresholdMs !== undefined || dataset.tables.waits.length > 0),
+  return run
+    .memo('recorders of waits', () =>
+      run.alignment.placements.filter(
+        ({ dataset, shift }) =>
+          shift !== null && (dataset.facts.lockThresholdMs !== undefined || dataset.tables.waits.length > 0),
+      ),
     )
     .map(({ dataset, shift }) => ({ from: dataset.from + (shift ?? 0), to: dataset.to + (shift ?? 0) }));
 }

@@ -7,6 +7,7 @@ import { chartsOf } from '../../app/queries/charts';
 import { axisOf, sourceStateOf } from '../../app/queries/describe';
 import { figuresOf } from '../../app/queries/figures';
 import { readLog } from '../support/read-log';
+import { readRun } from '../support/read-run';
 import {
   figuresIn,
   fixturePath,
@@ -388,6 +389,45 @@ describe('ranges', () => {
       expect(figuresOf(run, { from: 19_990, to: 19_995 }).pauses).toMatchObject({ count: 1, stoppedShare: 1 });
       expect(figuresOf(run, { from: 1100, to: 1200 }).pauses).toMatchObject({ count: 0, maxMs: null, stoppedShare: 0 });
     });
+  });
+
+  test('over many lives, a range says the same whether or not the whole run was judged first', async () => {
+    const text = ['jvm/jdk17-g1-debug.log', 'jvm/jdk11-serial-nested.log']
+      .map((name) => fixtureText(name).replace(/^\[\d{4}-[^\]]*\]/gm, ''))
+      .join('')
+      .repeat(4);
+    const { run: judged } = readRun(text);
+    const { span, lives } = axisOf(judged)!;
+    expect([lives.length, figuresOf(judged, null).pauses.count]).toEqual([8, 4 * (6 + 21)]);
+    const rounded = (figures: unknown) =>
+      JSON.stringify(figures, (_, value: unknown) => (typeof value === 'number' ? value.toFixed(6) : value));
+    const time = fc.oneof(
+      fc.integer({ min: 0, max: Math.ceil(span.to) }),
+      fc.constantFrom(...lives.map(({ from }) => from)),
+    );
+    fc.assert(
+      fc.property(time, time, (one, other) => {
+        const range = { from: Math.min(one, other), to: Math.max(one, other) };
+        expect(rounded(figuresOf(judged, range))).toBe(rounded(figuresOf(readRun(text).run, range)));
+      }),
+      { numRuns: 25, seed: 1 },
+    );
+  });
+
+  test('the heap’s line breaks at each restart that there is room to show', () => {
+    const { run } = readRun(Array.from({ length: 300 }, (_, life) => jvmLines('uptime', 3, life).join('')).join(''));
+    const drawn = (buckets: number) => {
+      const { pauses } = chartsOf(run, axisOf(run)!.span, buckets, 'heap');
+      return pauses.name === 'heap' ? [...pauses.traces[0].points].filter((_, at) => at % 2 === 1) : [];
+    };
+    const life = [9, 9, 9, NaN].map((mebibytes) => mebibytes * 2 ** 20);
+    expect(drawn(4000)).toEqual(
+      Array.from({ length: 300 }, () => life)
+        .flat()
+        .slice(0, -1),
+    );
+    expect(drawn(10).length).toBeLessThanOrEqual(5 * 10);
+    expect(new Set(drawn(10))).toEqual(new Set(life));
   });
 
   test('no resolution hides the longest pause', async () => {

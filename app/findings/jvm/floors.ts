@@ -1,8 +1,10 @@
 import { groupBy } from '../../maps';
 import type { Slice } from '../../model/run';
+import type { StringId, StringPool } from '../../model/strings';
 import { firstAtLeast, inBlocks } from '../../model/table';
 import type { Range } from '../../model/time';
 import type { Found } from '../../queries/find-events';
+import type { Rows } from '../episode';
 import { Jvm } from './jvm';
 import type { Survey } from './survey';
 
@@ -33,21 +35,18 @@ export interface Floors {
 }
 
 export function heapFloors(gc: Survey): Floors[] {
-  const { run, range, figures } = gc;
+  const { run, range } = gc;
   return run.memoForRange('floors', range, () => {
-    const collected = new Uint8Array(run.strings.size);
-    // A recording gives generational Shenandoah's young cycles the name of whole ones.
-    const isGenerational = figures.kinds.some(({ name }) => name === 'Final Mark (Young)');
-    const collectedBy = (kind: number): number => {
-      const name = run.strings.textOf(kind);
-      const isYoung = name.includes('Young') || (isGenerational && name === 'Garbage Collection');
-      return isYoung ? YOUNG : WHOLE.test(name) ? EVERYTHING : NOTHING;
-    };
-    const remarksByVm = groupBy(gc.rows('remark'), ({ slice }) => slice.tables);
-    return run.slices('heap', range).map((slice) => {
+    const youngMark = run.strings.idOf('Final Mark (Young)');
+    const [usual, generational] = [false, true].map((isGenerational) => new Reach(run.strings, isGenerational));
+    let remarksByVm: Map<Slice['tables'], Rows[]> | undefined;
+    return run.memoEach('floors', range, run.slices('heap', range), (slice) => {
+      remarksByVm ??= groupBy(gc.rows('remark'), ({ slice }) => slice.tables);
       const own = remarksByVm.get(slice.tables) ?? [];
       const remarks = own.length === 1 ? own[0].rows : own.flatMap(({ rows }) => rows);
-      const rows = floorRows(slice, remarks, collected, collectedBy);
+      const { pauses } = slice.tables;
+      const isGenerational = pauses.columns.kind.lastIndexOf(youngMark, pauses.length - 1) >= 0;
+      const rows = floorRows(slice, remarks, isGenerational ? generational : usual);
       const { before, after, capacity, allocatedDuring } = slice.tables.heap.columns;
       const maxBytes = Jvm.of(run, slice).facts.maxHeapBytes;
       return {
@@ -62,13 +61,30 @@ export function heapFloors(gc: Survey): Floors[] {
   });
 }
 
+/** How much of the heap each kind of collection collects. */
+class Reach {
+  private readonly byKind: Uint8Array;
+
+  constructor(
+    private readonly strings: StringPool,
+    private readonly isGenerational: boolean,
+  ) {
+    this.byKind = new Uint8Array(strings.size);
+  }
+
+  of(kind: StringId): number {
+    return this.byKind[kind] || (this.byKind[kind] = this.ofName(this.strings.textOf(kind)));
+  }
+
+  private ofName(name: string): number {
+    // A recording gives generational Shenandoah's young cycles the name of whole ones.
+    const isYoung = name.includes('Young') || (this.isGenerational && name === 'Garbage Collection');
+    return isYoung ? YOUNG : WHOLE.test(name) ? EVERYTHING : NOTHING;
+  }
+}
+
 /** After a marking, old objects go over several young collections, so its floor is the least before the next one. */
-function floorRows(
-  { tables, from, to }: Slice,
-  remarks: readonly number[],
-  collected: Uint8Array,
-  collectedBy: (kind: number) => number,
-): number[] {
+function floorRows({ tables, from, to }: Slice, remarks: readonly number[], reach: Reach): number[] {
   const { end, kind, after, gcId } = tables.heap.columns;
   const rows: number[] = [];
   let isAfterMarking = false;
@@ -77,7 +93,7 @@ function floorRows(
   function scan(first: number, last: number): void {
     let least = lowest < 0 ? Infinity : after[lowest];
     for (let row = first; row < last; row++) {
-      const what = collected[kind[row]] || (collected[kind[row]] = collectedBy(kind[row]));
+      const what = reach.of(kind[row]);
       if (what === EVERYTHING) {
         // Shenandoah cleans up twice in a cycle, and the second frees the rest.
         if (gcId[row] >= 0 && rows.length > 0 && gcId[rows[rows.length - 1]] === gcId[row]) rows.pop();

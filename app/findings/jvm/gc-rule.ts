@@ -27,7 +27,7 @@ export function gcRule({ subject, appliesTo = (): boolean => true, needsNoPauses
       const ruling = sees(run, range, needsNoPauses)
         ? check(Survey.of(run, range), cannotTell)
         : cannotTell(`Nothing logged the JVM’s pauses${range ? ' in this time' : ''}.`, Jvm.of(run).toLog(GC_LOG));
-      return ruling?.status === 'found' || jvms.some(appliesTo) ? ruling : null;
+      return ruling?.status === 'found' || run.memo(`${rule.name} applies`, () => jvms.some(appliesTo)) ? ruling : null;
     },
   };
 }

@@ -38,11 +38,12 @@ export class Jvm {
 
   /** The JVM that an event happened in or, without one, the latest that logs its pauses. */
   static of(run: Run, event?: Pick<Found, 'placement'> | null): Jvm {
-    const all = Jvm.all(run);
-    const own = event && all.get(event.placement.vm);
+    const own = event && Jvm.all(run).get(event.placement.vm);
     if (own) return own;
-    const jvms = [...all.values()];
-    return jvms.findLast(({ facts }) => facts.collector) ?? jvms.at(-1) ?? new Jvm([]);
+    return run.memo('latest JVM', () => {
+      const jvms = [...Jvm.all(run).values()];
+      return jvms.findLast(({ facts }) => facts.collector) ?? jvms.at(-1) ?? new Jvm([]);
+    });
   }
 
   get collector(): string {

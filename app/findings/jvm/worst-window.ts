@@ -61,11 +61,12 @@ function worstOfLength({ run, range }: Survey, maxLengthMs: number): StoppedWind
   const tables = ['safepoints', 'pauses'] as const;
   const windows = tables.flatMap((table) =>
     run
-      .slices(table, range)
-      .filter(({ placement }) =>
-        table === 'pauses' ? showsRunningTime(placement) : placement.dataset.clock !== 'order',
-      )
-      .map((slice) => slide(slice, table, windowOf(slice, range), maxLengthMs)),
+      .memoEach(`densest ${maxLengthMs} ms of ${table}`, range, run.slices(table, range), (slice) => {
+        const { placement } = slice;
+        const isTimed = table === 'pauses' ? showsRunningTime(placement) : placement.dataset.clock !== 'order';
+        return isTimed ? slide(slice, table, windowOf(slice, range), maxLengthMs) : null;
+      })
+      .filter((window) => window !== null),
   );
   const strain = ({ stoppedMs, lengthMs }: StoppedWindow): number => stoppedMs / notableMsIn(lengthMs);
   return windows.length > 0 ? windows.reduce((worst, one) => (strain(one) > strain(worst) ? one : worst)) : null;

@@ -53,8 +53,8 @@ export const metaspacePressure = gcRule({
       );
     }
 
-    const growth = run.slices('heap', range).flatMap((slice) => steadyGrowth(slice) ?? []);
-    if (growth.length > 0) return growth[growth.length - 1];
+    const growth = run.memoEach('metaspace growth', range, run.slices('heap', range), steadyGrowth).findLast(Boolean);
+    if (growth) return growth;
     if (gc.hasFullWithoutCause) return cannotTell(...noCauses(jvm));
     return clear(
       'Class metadata cost little',

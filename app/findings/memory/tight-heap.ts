@@ -19,8 +19,8 @@ export const tightHeap = gcRule({
     const { run, figures } = gc;
     const toLog = Jvm.of(run).toLog('-XX:+PrintGCDetails');
     if (!run.has('heap')) return cannotTell('This log has no heap sizes.', toLog);
-    const all = heapFloors(gc).map((floors) => ({ floors, ...longestStreak(gc, floors) }));
-    const worst = all.sort((a, b) => b.length - a.length).at(0);
+    const all = run.memoEach('tight streaks', gc.range, heapFloors(gc), (floors) => longestStreak(gc, floors));
+    const worst = all.length > 0 ? all.reduce((longest, one) => (one.length > longest.length ? one : longest)) : null;
     if (!worst || worst.length < MIN_STREAK) {
       if (worst?.length)
         return cannotTell(
@@ -57,16 +57,16 @@ export const tightHeap = gcRule({
   },
 });
 
-function longestStreak(
-  gc: Survey,
-  { slice, rows, bytes, maxBytes }: Floors,
-): Record<'length' | 'last' | 'share' | 'judged', number> {
+type Streak = Record<'length' | 'last' | 'share' | 'judged', number> & { floors: Floors };
+
+function longestStreak(gc: Survey, floors: Floors): Streak {
+  const { slice, rows, bytes, maxBytes } = floors;
   const { tables } = slice;
   const { capacity, pause } = tables.heap.columns;
   const isFull = gc.hasAny('full');
   // A full collection lets a heap grow if it may, so only then does its capacity stand for its limit.
   const growsAfterFull = rows.length > 0 && !Jvm.of(gc.run, slice).isLowPause;
-  const longest = { length: 0, last: 0, share: 0, judged: 0 };
+  const longest = { floors, length: 0, last: 0, share: 0, judged: 0 };
   for (let index = 0, length = 0; index < rows.length; index++) {
     const row = rows[index];
     const limit = maxBytes ?? (growsAfterFull && pause[row] >= 0 && isFull(tables, pause[row]) ? capacity[row] : NaN);

@@ -21,6 +21,12 @@ export class Buckets {
     return this.range.from + index / this.perUnit;
   }
 
+  /** Those of the buckets that a stretch of time falls in. */
+  covering({ from, to }: Range): Buckets {
+    const [first, next] = [this.indexOf(from), this.indexOf(to) + 1];
+    return new Buckets({ from: this.startOf(first), to: this.startOf(next) }, next - first);
+  }
+
   unknownValues(): Float32Array {
     return new Float32Array(this.count).fill(NaN);
   }

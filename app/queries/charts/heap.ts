@@ -13,7 +13,29 @@ const HEAP_TRACES = [
   ['Metaspace', 'metaspace'],
 ] as const;
 
-/** Each slice is at most one VM's life, so the line breaks between slices. */
+/** What one unbroken line is drawn through. */
+interface Piece {
+  slices: TimedSlice[];
+  buckets: Buckets;
+}
+
+/** A line breaks between the lives of VMs, except for those that follow each other within one bucket. */
+function piecesOf(run: Run, buckets: Buckets): Piece[] {
+  const pieces: Piece[] = [];
+  let lastBucket = NaN;
+  for (const slice of run.timedSlices('heap', buckets.range)) {
+    const { end } = slice.tables.heap.columns;
+    const span = { from: end[slice.from] + slice.shift, to: end[slice.to - 1] + slice.shift };
+    const [first, last] = [buckets.indexOf(span.from), buckets.indexOf(span.to)];
+    const onlyBucket = first === last ? first : NaN;
+    if (onlyBucket === lastBucket) pieces[pieces.length - 1].slices.push(slice);
+    else pieces.push({ slices: [slice], buckets: buckets.covering(span) });
+    lastBucket = onlyBucket;
+  }
+  return pieces;
+}
+
+/** The line breaks between pieces. */
 export function traceOf(name: string, pieces: number[][]): Trace[] {
   const points = pieces
     .filter((piece) => piece.length > 0)
@@ -22,20 +44,26 @@ export function traceOf(name: string, pieces: number[][]): Trace[] {
 }
 
 export function heapTraces(run: Run, buckets: Buckets): Trace[] {
-  const slices = run.timedSlices('heap', buckets.range);
-  return HEAP_TRACES.flatMap(([name, column]) => {
-    const pieces = slices.map(({ tables, from, to, shift }) => {
-      const peaks = new Peaks(buckets);
-      const { end, [column]: bytes } = tables.heap.columns;
-      for (let row = from; row < to; row++) peaks.add(end[row] + shift, bytes[row]);
-      return peaks.points();
-    });
-    return traceOf(name, pieces);
-  });
+  const pieces = piecesOf(run, buckets);
+  return HEAP_TRACES.flatMap(([name, column]) =>
+    traceOf(
+      name,
+      pieces.map((piece) => peaksOf(piece, column)),
+    ),
+  );
+}
+
+function peaksOf({ slices, buckets }: Piece, column: (typeof HEAP_TRACES)[number][1]): number[] {
+  const peaks = new Peaks(buckets);
+  for (const { tables, from, to, shift } of slices) {
+    const { end, [column]: bytes } = tables.heap.columns;
+    for (let row = from; row < to; row++) peaks.add(end[row] + shift, bytes[row]);
+  }
+  return peaks.points();
 }
 
 export function rateTraces(run: Run, buckets: Buckets): Trace[] {
-  const rates = run.timedSlices('heap', buckets.range).map((slice) => ratesOf(run, slice, buckets));
+  const rates = piecesOf(run, buckets).map((piece) => ratesOf(run, piece));
   return [
     ...traceOf(
       'Allocation',
@@ -48,16 +76,17 @@ export function rateTraces(run: Run, buckets: Buckets): Trace[] {
   ];
 }
 
-function ratesOf(run: Run, slice: TimedSlice, buckets: Buckets): { allocation: number[]; promotion: number[] } {
+function ratesOf(run: Run, { slices, buckets }: Piece): { allocation: number[]; promotion: number[] } {
   const sums = (): Float64Array => new Float64Array(buckets.count).fill(NaN);
   const [times, elapsed, allocated, promoted] = [sums(), sums(), sums(), sums()];
-  visitHeapFlows(run, slice, (end, elapsedMs, allocatedBytes, promotedBytes) => {
-    const bucket = buckets.indexOf(end + slice.shift);
-    times[bucket] = end + slice.shift;
-    elapsed[bucket] = plus(elapsed[bucket], elapsedMs);
-    allocated[bucket] = plus(allocated[bucket], allocatedBytes);
-    promoted[bucket] = plus(promoted[bucket], promotedBytes);
-  });
+  for (const slice of slices)
+    visitHeapFlows(run, slice, (end, elapsedMs, allocatedBytes, promotedBytes) => {
+      const bucket = buckets.indexOf(end + slice.shift);
+      times[bucket] = end + slice.shift;
+      elapsed[bucket] = plus(elapsed[bucket], elapsedMs);
+      allocated[bucket] = plus(allocated[bucket], allocatedBytes);
+      promoted[bucket] = plus(promoted[bucket], promotedBytes);
+    });
   const perSecond = (bytes: Float64Array): number[] =>
     [...bytes].flatMap((sum, bucket) =>
       sum >= 0 && elapsed[bucket] > 0 ? [times[bucket], (sum * 1000) / elapsed[bucket]] : [],

@@ -1,7 +1,7 @@
 import { groupBy } from '../../maps';
 import { spanOf, type Placement } from '../../model/alignment';
 import type { Run, Slice } from '../../model/run';
-import { coveredLength, overlap, type Range } from '../../model/time';
+import { merged, overlap, type Range } from '../../model/time';
 import { windowOf } from '../waits';
 
 /** The time in pauses, over the time in which a pause would have been logged. */
@@ -12,15 +12,20 @@ export function stoppedShare(run: Run, pauses: readonly Slice[], range: Range | 
 
 /** The time in which a pause would have been logged. */
 export function observedMs(run: Run, range: Range | null): number {
-  // Twins watch the same VM, so their spans count once; different VMs each count in full.
-  const byVm = groupBy(run.alignment.placements.filter(showsRunningTime), ({ vm }) => vm);
   let ms = 0;
-  for (const twins of byVm.values()) {
+  for (const { placement, spans } of run.memo('observed spans', () => observedSpans(run)))
+    for (const span of spans) ms += overlap(span, windowOf({ placement }, range));
+  return ms - timeIn('gaps', whileObserved(run.slices('gaps', range)), range);
+}
+
+/** Twins watch the same VM, so their spans count once; different VMs each count in full. */
+function observedSpans(run: Run): { placement: Placement; spans: Range[] }[] {
+  const byVm = groupBy(run.alignment.placements.filter(showsRunningTime), ({ vm }) => vm);
+  return [...byVm.values()].map((twins) => {
     const onAxis = twins.filter(({ shift }) => shift !== null);
     const counted = onAxis.length > 0 ? onAxis : twins.slice(0, 1);
-    ms += coveredLength(counted.map(spanOf), windowOf({ placement: counted[0] }, range));
-  }
-  return ms - timeIn('gaps', whileObserved(run.slices('gaps', range)), range);
+    return { placement: counted[0], spans: merged(counted.map(spanOf)) };
+  });
 }
 
 function whileObserved(slices: readonly Slice[]): Slice[] {
