@@ -27,8 +27,22 @@ export interface VmFacts {
   blindSpots?: Partial<Record<'locks' | 'pauses' | 'queues', string[]>>;
 }
 
+/** What several accounts of a VM say together, the later winning. */
+export function combinedFacts(accounts: readonly VmFacts[]): VmFacts {
+  const facts: VmFacts = {};
+  for (const account of accounts) Object.assign(facts, account);
+  // A JVM states `ParallelGCThreads` even if its collector starts no such threads.
+  if (facts.collector === 'Serial' || facts.collector === 'Epsilon') delete facts.gcWorkers;
+  return facts;
+}
+
 export function isJvm({ runtime }: VmFacts): boolean {
   return runtime === 'HotSpot' || runtime === 'OpenJ9';
+}
+
+/** Whether `gcWorkers` run beside the service, and not in pauses. */
+export function hasOnlyConcurrentWorkers({ collector, version }: VmFacts): boolean {
+  return collector === 'ZGC' && !(majorVersion(version) < 17);
 }
 
 /** 8 for "1.8.0_472", 21 for "21.0.10", NaN if unknown. */

@@ -1,5 +1,5 @@
 import { align, type Alignment, type Placement } from './alignment';
-import type { VmFacts } from './dataset';
+import { combinedFacts, type VmFacts } from './dataset';
 import { withoutRepeatedWindows } from './lock-windows';
 import type { Source } from './source';
 import { StringPool } from './strings';
@@ -85,7 +85,7 @@ export class Run {
     return this.memo('facts', () => {
       const all = this.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
       const isBeam = (facts: VmFacts): number => Number(facts.runtime === 'BEAM');
-      return Object.assign({}, ...all.sort((a, b) => isBeam(b) - isBeam(a))) as VmFacts;
+      return combinedFacts(all.sort((a, b) => isBeam(b) - isBeam(a)));
     });
   }
 

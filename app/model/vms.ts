@@ -1,4 +1,4 @@
-import { majorVersion, type Dataset, type VmFacts } from './dataset';
+import { combinedFacts, majorVersion, type Dataset, type VmFacts } from './dataset';
 import { instancesOf } from './instances';
 import type { Run } from './run';
 
@@ -32,8 +32,8 @@ function merged(parts: readonly Vm[]): Vm[] {
   const vms: Vm[] = [];
   for (const part of parts.filter(({ facts }) => facts.runtime)) {
     const same = vms.findLast((vm) => mayBeSame(vm, part));
-    if (same) Object.assign(same.facts, part.facts);
-    else vms.push({ name: part.name, facts: { ...part.facts } });
+    if (same) same.facts = combinedFacts([same.facts, part.facts]);
+    else vms.push({ name: part.name, facts: combinedFacts([part.facts]) });
   }
   return vms;
 }

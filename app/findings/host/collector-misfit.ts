@@ -1,4 +1,5 @@
 import { formatBytes, formatCountOf } from '../../format';
+import { hasOnlyConcurrentWorkers } from '../../model/dataset';
 import { rangeOf } from '../episode';
 import { gcRule } from '../jvm/gc-rule';
 import { Jvm } from '../jvm/jvm';
@@ -58,10 +59,13 @@ function misfitOf(jvm: Jvm, isFullLongest: boolean): Misfit | null {
     };
   }
   if (gcWorkers > cpus) {
+    const [flag, harm] = hasOnlyConcurrentWorkers(jvm.facts)
+      ? [`ConcGCThreads=${Math.ceil(cpus / 4)}`, 'the service and its pauses wait for a CPU while they collect']
+      : [`ParallelGCThreads=${cpus}`, 'each pause waits for threads that are not running'];
     return {
       title: 'There are more GC threads than CPUs',
-      evidence: `${gcWorkers} threads share ${formatCountOf(cpus, 'CPU')}, so each pause waits for threads that are not running.`,
-      advice: `Set \`-XX:ParallelGCThreads=${cpus}\`, or leave it to the JVM.`,
+      evidence: `${gcWorkers} threads share ${formatCountOf(cpus, 'CPU')}, so ${harm}.`,
+      advice: `Set \`-XX:${flag}\`, or leave it to the JVM.`,
     };
   }
   const youngBytes = jvm.number('NewSize') ?? NaN;

@@ -1,7 +1,7 @@
 import { FULL_LOGGING } from '../../logging-flags';
 import { groupBy } from '../../maps';
 import type { Placement } from '../../model/alignment';
-import { isJvm, majorVersion, type VmFacts } from '../../model/dataset';
+import { combinedFacts, isJvm, majorVersion, type VmFacts } from '../../model/dataset';
 import type { Run } from '../../model/run';
 import type { Found } from '../../queries/find-events';
 
@@ -19,7 +19,7 @@ export class Jvm {
   readonly isLegacy: boolean;
 
   private constructor(placements: readonly Placement[]) {
-    this.facts = Object.assign({}, ...placements.map(({ dataset }) => dataset.facts)) as VmFacts;
+    this.facts = combinedFacts(placements.map(({ dataset }) => dataset.facts));
     this.major = majorVersion(this.facts.version) || undefined;
     this.isOpenJ9 = this.facts.runtime === 'OpenJ9';
     this.isLegacy = this.major

@@ -78,7 +78,10 @@ export const USES: Readonly<Record<string, Use>> = {
   },
 
   JVMInformation: { subject: 'fact', fields: ['jvmVersion', 'jvmArguments', 'jvmStartTime'] },
-  GCConfiguration: { subject: 'fact', fields: ['youngCollector', 'oldCollector', 'parallelGCThreads'] },
+  GCConfiguration: {
+    subject: 'fact',
+    fields: ['youngCollector', 'oldCollector', 'parallelGCThreads', 'concurrentGCThreads'],
+  },
   GCHeapConfiguration: { subject: 'fact', fields: ['maxSize'] },
   DataLoss: { subject: 'fact', fields: ['amount'] },
   ActiveSetting: {

@@ -1,4 +1,4 @@
-import { majorVersion, type VmFacts } from '../../model/dataset';
+import { hasOnlyConcurrentWorkers, majorVersion, type VmFacts } from '../../model/dataset';
 import type { ChunkHeader } from './chunk-header';
 import type { Event } from './event';
 import type { Metadata } from './metadata';
@@ -43,7 +43,8 @@ export class Vm {
       const names = `${event.text('youngCollector')} ${event.text('oldCollector')}`;
       const collector = COLLECTORS.find(([pattern]) => pattern.test(names));
       if (collector) facts.collector = collector[1];
-      if (event.number('parallelGCThreads') > 0) facts.gcWorkers = event.number('parallelGCThreads');
+      const workers = event.number(hasOnlyConcurrentWorkers(facts) ? 'concurrentGCThreads' : 'parallelGCThreads');
+      if (workers > 0) facts.gcWorkers = workers;
     } else if (name === 'GCHeapConfiguration') {
       if (event.number('maxSize') > 0) facts.maxHeapBytes = event.number('maxSize');
     } else if (name === 'ActiveSetting') {

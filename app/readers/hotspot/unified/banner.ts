@@ -42,10 +42,14 @@ export function bannerRules(log: LogState): Rule[] {
       const slot = match.slot('available');
       return () => describe({ cpus: numbers[slot] });
     }),
-    looseRule('(?:Parallel )?Workers: (?<workers>#)(?: parallel, # concurrent)?', (match) => {
-      const slot = match.slot('workers');
-      return () => describe({ gcWorkers: numbers[slot] });
-    }),
+    // From JDK 17, ZGC's are those that run beside the service. A static count has those of its pauses after a slash.
+    looseRule(
+      String.raw`(?:Parallel |GC )?Workers(?: Max)?: (?<workers>#)(?: parallel, # concurrent|(?:/#)? \((?:dynamic|static)\))?`,
+      (match) => {
+        const slot = match.slot('workers');
+        return () => describe({ gcWorkers: numbers[slot] });
+      },
+    ),
     looseRule(`(?:Heap )?Max Capacity: ${size('max')}`, (match) => {
       const read = sizeReader(match, 'max');
       return () => describe({ maxHeapBytes: read() });
