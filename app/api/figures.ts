@@ -155,6 +155,8 @@ export interface HeapFigures {
   maxCapacityBytes: number | null;
   maxMetaspaceBytes: number | null;
   allocatedBytesPerSecond: number | null;
+  /** ZGC counts the pages that the service took, with the room that its objects left in them. */
+  allocatedInWholePages: boolean;
   promotedBytesPerSecond: number | null;
 }
 

@@ -60,6 +60,8 @@ const eventSchemas = {
     metaspace: 'f32',
     /** Allocated while a concurrent collection ran; 0 for a pause. */
     allocatedDuring: 'f32',
+    /** Of generational ZGC: the pages that the service took between the start of the cycle before and this one's. */
+    eden: 'f32',
   },
   /** References of one type in one collection. `kind` is the pause's; `type` indexes `referenceTypes`. */
   references: { ...event, ...inPause, type: 'u8', count: 'f64', ms: 'f64' },

@@ -167,7 +167,7 @@ export function missingRates(run: Run): Missing {
   if (run.facts.collector === 'Shenandoah')
     return { reason: 'Shenandoah does not log what is allocated while it collects.', remedies: [] };
   return {
-    reason: 'Rates need two collections with heap sizes and, for ZGC, its heap tables.',
+    reason: 'Rates need two collections with heap sizes and, for ZGC, its tables of the heap and of ages.',
     remedies: jvmFlag(run, FULL_LOGGING, '-XX:+PrintGCDetails'),
   };
 }

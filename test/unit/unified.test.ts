@@ -182,6 +182,48 @@ describe('beside the pauses', () => {
   });
 });
 
+describe('ZGC’s allocation', () => {
+  const text = fixtureText('jvm/jdk25-zgc-small-heap.log');
+
+  test('is the pages that the service took, without those that survivors were moved to', async () => {
+    // The table's own count of small pages. The first cycle's Eden filled before the first stretch.
+    const pages = [...text.matchAll(/Eden .*%\) +(\d+) \//g)]
+      .slice(1)
+      .reduce((sum, [, count]) => sum + Number(count), 0);
+    const starts = [...text.matchAll(/^\[([\d.]+)s.*[Yy]: Young Generation$/gm)].map(([, seconds]) => Number(seconds));
+    // The JVM's exit cut the last cycle short.
+    starts.pop();
+    const seconds = starts.at(-1)! - starts[0];
+    const { heap } = await reportOfText(text);
+    const rate = heap!.allocatedBytesPerSecond! / MIB;
+    expect(rate / ((2 * pages) / seconds)).toBeCloseTo(1, 2);
+    expect(heap?.allocatedInWholePages).toBe(true);
+    const [counted, pageEachCycle] = [199.8, (2 * (starts.length - 1)) / seconds];
+    expect(rate).toBeGreaterThan(counted);
+    expect(rate).toBeLessThan(counted + pageEachCycle * 1.1);
+  });
+
+  test('is the same from whole cycles, where the generations have no lines', async () => {
+    const rateOf = async (log: string) => (await reportOfText(log)).heap!.allocatedBytesPerSecond!;
+    expect((await rateOf(text.replace(/^.*gc,phases.*\n/gm, ''))) / (await rateOf(text))).toBeCloseTo(1, 1);
+  });
+
+  test('is unknown without the table of ages', async () => {
+    expect((await reportOfText(text.replace(/^.*gc,reloc.*\n/gm, ''))).heap?.allocatedBytesPerSecond).toBeNull();
+  });
+
+  test('leaves out the pages that JDK 11 counts as allocated while it relocates', async () => {
+    const cycle = (id: number) =>
+      [
+        `[gc,heap] GC(${id}) Allocated:   -   10M (1%)   10M (1%)   60M (6%)   -   -`,
+        `[gc,heap] GC(${id}) Reclaimed:   -   -   100M (10%)   400M (40%)   -   -`,
+        `[gc     ] GC(${id}) Garbage Collection (Proactive) 500M(50%)->120M(12%)`,
+      ].map((line) => `[${id + 1}.000s][info]${line}\n`);
+    // In a steady state, all that is reclaimed was allocated.
+    expect((await reportOfText([0, 1, 2].flatMap(cycle).join(''))).heap?.allocatedBytesPerSecond).toBe(400 * MIB);
+  });
+});
+
 describe('Shenandoah’s statistics', () => {
   const file = 'jvm/jdk25-shenandoah-stats.log';
 

@@ -46,7 +46,7 @@ export function besidePauseBlocks({
     '',
     ...lineOf(
       `Heap up to ${formatBytes(heap.maxUsedBytes)}, after GC up to ${formatBytes(heap.maxAfterBytes)}`,
-      rate('allocating', heap.allocatedBytesPerSecond),
+      rate(heap.allocatedInWholePages ? 'allocating whole pages at' : 'allocating', heap.allocatedBytesPerSecond),
       rate('promoting', heap.promotedBytesPerSecond),
     ),
   ];

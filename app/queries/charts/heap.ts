@@ -1,5 +1,6 @@
 import type { Trace } from '../../api/charts';
 import type { Run, TimedSlice } from '../../model/run';
+import { pauseFigures } from '../figures/pauses';
 import { visitHeapFlows } from '../heap-flows';
 import { plus } from '../numbers';
 import { Peaks, type Buckets } from './buckets';
@@ -66,7 +67,7 @@ export function rateTraces(run: Run, buckets: Buckets): Trace[] {
   const rates = piecesOf(run, buckets).map((piece) => ratesOf(run, piece));
   return [
     ...traceOf(
-      'Allocation',
+      pauseFigures(run, null).heap?.allocatedInWholePages ? 'Allocation in whole pages' : 'Allocation',
       rates.map(({ allocation }) => allocation),
     ),
     ...traceOf(

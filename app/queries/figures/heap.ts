@@ -19,6 +19,7 @@ export function heapFigures(run: Run, slices: readonly Slice[]): HeapFigures | n
     maxCapacityBytes: known(sums.capacity),
     maxMetaspaceBytes: known(sums.metaspace),
     allocatedBytesPerSecond: isRepresentative ? known((sums.allocated * 1000) / sums.allocatingMs) : null,
+    allocatedInWholePages: slices.some(({ placement }) => placement.dataset.facts.collector === 'ZGC'),
     promotedBytesPerSecond: sums.promotions > 0 ? known((sums.promoted * 1000) / sums.elapsedMs) : null,
   };
 }
@@ -37,14 +38,14 @@ class HeapSums {
   elapsedMs = 0;
 
   add({ tables }: Slice, flows: HeapFlows, from: number, to: number): void {
-    const { end, before, after, capacity, metaspace } = tables.heap.columns;
+    const { before, after, capacity, metaspace } = tables.heap.columns;
     for (let row = from; row < to; row++) {
       if (before[row] > this.before) this.before = before[row];
       if (after[row] > this.after) this.after = after[row];
       if (capacity[row] > this.capacity) this.capacity = capacity[row];
       if (metaspace[row] > this.metaspace) this.metaspace = metaspace[row];
       if (!flows.followsAnother(row)) continue;
-      const elapsedMs = end[row] - end[row - 1];
+      const elapsedMs = flows.elapsedMs(row);
       const allocated = flows.allocated(row);
       const promoted = flows.promoted(row);
       this.elapsedMs += elapsedMs;

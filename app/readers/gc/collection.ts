@@ -12,10 +12,12 @@ export class HeapChange {
   oldAfter = NaN;
   /** Metaspace or permanent generation in use afterwards. */
   metaspace = NaN;
+  /** As in the table `heap`. */
+  eden = NaN;
 
   clear(): void {
     this.before = this.after = this.capacity = this.metaspace = NaN;
-    this.youngBefore = this.youngAfter = this.oldBefore = this.oldAfter = NaN;
+    this.youngBefore = this.youngAfter = this.oldBefore = this.oldAfter = this.eden = NaN;
   }
 }
 

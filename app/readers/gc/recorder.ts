@@ -94,6 +94,7 @@ export class GcRecorder {
     columns.oldAfter[row] = heap.oldAfter;
     columns.metaspace[row] = heap.metaspace;
     columns.allocatedDuring[row] = allocatedDuring;
+    columns.eden[row] = heap.eden;
   }
 
   references(head: EventHead, { type, count, ms, line }: ReferenceCount, pause = NO_PAUSE): void {

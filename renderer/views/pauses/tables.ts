@@ -47,7 +47,11 @@ export function pauseTables(pauses: PauseFigures): TableData[] {
       ['Most left after a collection', heap?.maxAfterBytes ?? null, formatBytes],
       ['Largest capacity', heap?.maxCapacityBytes ?? null, formatBytes],
       ['Most metaspace', heap?.maxMetaspaceBytes ?? null, formatBytes],
-      ['Allocation', heap?.allocatedBytesPerSecond ?? null, formatByteRate],
+      [
+        heap?.allocatedInWholePages ? 'Allocation in whole pages' : 'Allocation',
+        heap?.allocatedBytesPerSecond ?? null,
+        formatByteRate,
+      ],
       ['Promotion', heap?.promotedBytesPerSecond ?? null, formatByteRate],
     ]),
     factTable('CPU in pauses', [

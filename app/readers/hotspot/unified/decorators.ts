@@ -23,7 +23,7 @@ const recognisers = Object.entries(patterns).map(
 
 /** The tag sets that carry something we read. Blank tags are the JVM's own "messages dropped". */
 const READ_TAGS =
-  '(?:gc(?:,(?:phases(?:,ref|,task)?|heap|start|task(?:,stats)?|metaspace|cpu|marking|ref|stats|init|promotion))?|safepoint|)';
+  '(?:gc(?:,(?:phases(?:,ref|,task)?|heap|start|task(?:,stats)?|metaspace|cpu|marking|ref|stats|init|promotion|reloc))?|safepoint|)';
 const GC_TAGS = '(?:gc|safepoint)(?:,[a-z0-9_]+)*';
 const ANY_TAGS = '[a-z0-9_,]*';
 const BRACKETS = /(?:\[[^\][\n]{0,200}\]){1,13}(?= |\r|\n|\\|$)/y;

@@ -10,16 +10,25 @@ const USAGE = String.raw` ${size('before')}\(#%\)->${size('after')}\(#%\)(?: (?<
 const CYCLE = `(?<name>(?:Garbage|Major|Minor) Collection)${REMARKS}`;
 /** One major and one minor cycle can be under way. */
 const OPEN_CYCLES = 2;
+/** Every page is a multiple of this. */
+const GRANULE_BYTES = 2 * 2 ** 20;
 
 /** ZGC names its cause and its heap by cycle, not by pause. */
 export class ZgcCycles {
   private causes: { gcId: number; cause: StringId }[] = [];
   private readonly heap = new HeapChange();
   private allocatedDuring = NaN;
+  private reclaimed = NaN;
   /** With lines by generation, the overlapping major and minor cycles would tell the same twice. */
   private logsGenerations = false;
 
-  constructor(private readonly log: LogState) {}
+  constructor(private readonly log: LogState) {
+    log.beforeVm.push(() => {
+      this.heap.clear();
+      this.allocatedDuring = this.reclaimed = NaN;
+      this.logsGenerations = false;
+    });
+  }
 
   causeOf(gcId: number): StringId {
     return this.causes.find((cycle) => cycle.gcId === gcId)?.cause ?? NO_STRING;
@@ -36,9 +45,21 @@ export class ZgcCycles {
         return () => void (this.heap.capacity = read());
       }),
       // The columns are mark start, mark end, relocate start and relocate end; early JDKs add a high and a low.
-      rule(String.raw`${GENERATION} *Allocated: +-(?: +#[BKMGT] \(#%\)){2} +${size('last')} \(#%\).*`, (match) => {
-        const read = sizeReader(match, 'last');
-        return match.text('generation') === 'O' ? null : () => void (this.allocatedDuring = read());
+      rule(
+        String.raw`(?:(?:[Yy]:)? *Allocated| *(?<reclaimed>Reclaimed)): +-(?: +(?:-|#[BKMGT] \(#%\))){2} +${size('last')} \(#%\).*`,
+        (match) => {
+          const read = sizeReader(match, 'last');
+          return match.text('reclaimed')
+            ? () => void (this.reclaimed = read())
+            : () => void (this.allocatedDuring = read());
+        },
+      ),
+      rule(String.raw`[Yy]: Eden +${size('live')} \(#%\) +${size('garbage')} \(#%\).*`, (match) => {
+        const [live, garbage] = ['live', 'garbage'].map((group) => sizeReader(match, group));
+        // Both parts are rounded down.
+        return () =>
+          void (this.heap.eden =
+            (this.heap.eden || 0) + Math.ceil((live() + garbage()) / GRANULE_BYTES) * GRANULE_BYTES);
       }),
       rule(`${GENERATION}Metaspace: ${size('used')} used, .*`, (match) => {
         const read = sizeReader(match, 'used');
@@ -72,8 +93,12 @@ export class ZgcCycles {
       if (isCycle && this.logsGenerations) return;
       heap.before = before();
       heap.after = after();
-      log.recorder.heap(head, heap, this.allocatedDuring);
-      this.allocatedDuring = NaN;
+      // Without generations, early JDKs count the pages that objects were moved to as allocated, but never as reclaimed.
+      const allocated =
+        this.reclaimed >= 0 ? Math.max(0, heap.after - heap.before + this.reclaimed) : this.allocatedDuring;
+      log.recorder.heap(head, heap, allocated);
+      this.allocatedDuring = this.reclaimed = NaN;
+      if (heap.eden > 0) heap.eden = 0;
     };
   }
 }
