@@ -7,6 +7,7 @@ import { DiskFile } from './disk-file';
 import { closeAll, headOf, type EvidenceFile } from './evidence';
 import { isGzip, unpacked } from './gzip-file';
 import { groupRotated, type Located, type RotatedSet } from './rotated-sets';
+import { joinSplitPieces } from './split-pieces';
 import { StreamFile } from './stream-file';
 import { explaining, ifExists } from './system-errors';
 import { UnpackBudget } from './unpack-budget';
@@ -37,7 +38,8 @@ export async function openPaths(paths: readonly string[], readAgain: boolean): P
       throw new InputError(path, 'is a session, and opens only by itself');
     }
     const located: Located[] = [];
-    for (const [location, file] of files) located.push({ location, file: await asLog(file, budget) });
+    for (const { location, file } of await joinSplitPieces([...files].map(([location, file]) => ({ location, file }))))
+      located.push({ location, file: await asLog(file, budget) });
     return {
       kind: 'logs',
       sets: await groupRotated(located),

@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { InputError } from '../../app/errors';
+import { mayFinishLine } from './cut-lines';
 import { DiskFile } from './disk-file';
 import { CHUNK_BYTES, closeAll } from './evidence';
 import { FOLLOWING, WAITING, type Feed, type LogSink } from './feed';
@@ -33,9 +34,6 @@ const POLLS_PER_SURVEY = 16;
 const COARSEST_DATE_MS = 2000;
 /** Without a whole line, fewer bytes than these cannot tell a file from its successor. */
 const TELLING_BYTES = 256;
-/** A stamp or a banner. */
-const LINE_START = /^(?:\[\d+[.,]\d{3}s *\]|\[?\d{4}-\d\d-\d\d[T ]|\d+[.,]\d{3}: |Using |OpenJDK |Java HotSpot|<\?xml)/;
-const AMID_DECORATORS = /(?:^|\n)\[\S*$/;
 
 /**
  * Follows a log through rotation, reading each byte once. It polls an open handle, which stays on its
@@ -252,10 +250,8 @@ export class Tail implements Feed {
   }
 }
 
-/** Copy-truncate can fall between two writes of one line. So can a VM's death, but the next begins a line of its own. */
 function finishesLine({ head }: Member, before: Imprint | null): boolean {
-  if (!before?.endsInLine || head.includes(0)) return false;
-  return AMID_DECORATORS.test(before.lastBytes.toString('latin1')) || !LINE_START.test(head.toString('latin1', 0, 64));
+  return before !== null && mayFinishLine(before.lastBytes.toString('latin1'), head.toString('latin1'));
 }
 
 async function hasChanged({ handle, stats }: DiskFile): Promise<boolean> {

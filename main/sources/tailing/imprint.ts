@@ -12,10 +12,6 @@ export class Imprint {
   lastBytes: Buffer = Buffer.alloc(0);
   length = 0;
 
-  get endsInLine(): boolean {
-    return this.lastBytes.at(-1) !== NEWLINE;
-  }
-
   /** Without a last line that was torn before its duration, and so gave no event. */
   get lengthOfEvents(): number {
     const torn = this.lastBytes.subarray(this.lastBytes.lastIndexOf(NEWLINE) + 1);
