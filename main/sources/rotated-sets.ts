@@ -42,8 +42,9 @@ export async function groupRotated(files: readonly Located[]): Promise<RotatedSe
   }
   const sets: RotatedSet[] = [];
   for (const [stem, group] of groups) {
+    const isNumbered = group[0] instanceof JoinedFile && rotationNumber(group[0].name) >= 0;
     sets.push({
-      name: basename(group.length > 1 ? stem : group[0].name),
+      name: basename(group.length > 1 || isNumbered ? stem : group[0].name),
       files: await joinCutLines(await oldestFirst(group, (file) => file)),
     });
   }

@@ -7,6 +7,8 @@ import { CHART_FONT } from './palette';
 const HATCH_PX = 7;
 const LABEL_ROOM_PX = 56;
 const LABEL_HEIGHT_PX = 14;
+const CROWDED_PX = 20;
+const CROWDED_ALPHA = 0.15;
 
 /** Hatches the time without evidence, and rules off each restart. A rule's label keeps clear of `dots`. */
 export function paintInterruptions(context: CanvasRenderingContext2D, frame: Frame, dots: readonly Series[]): void {
@@ -27,19 +29,26 @@ export function paintInterruptions(context: CanvasRenderingContext2D, frame: Fra
   }
   if (anyGap) hatch(context, gaps, frame);
 
-  let lastRule = -Infinity;
+  const rules: { x: number; label: string }[] = [];
+  for (const { from, begins } of axis.lives) {
+    const x = Math.round(frame.x(from)) + 0.5;
+    if (begins && x >= 0 && x <= width && x - (rules.at(-1)?.x ?? -Infinity) >= 3) rules.push({ x, label: begins });
+  }
+  context.save();
   context.setLineDash([4, 3]);
   context.beginPath();
-  for (const life of axis.lives) {
-    const x = Math.round(frame.x(life.from)) + 0.5;
-    if (!life.begins || x < 0 || x > width || x - lastRule < 3) continue;
+  for (const { x } of rules) {
     context.moveTo(x, 0);
     context.lineTo(x, height);
-    if (x - lastRule > LABEL_ROOM_PX) labelRule(context, life.begins, x, frame, dots);
-    lastRule = x;
   }
   context.strokeStyle = palette.text;
+  // A crash loop's rules would hide the data.
+  if (rules.length > width / CROWDED_PX) context.globalAlpha = CROWDED_ALPHA;
   context.stroke();
+  context.restore();
+  rules.forEach(({ x, label }, index) => {
+    if (index === 0 || x - rules[index - 1].x > LABEL_ROOM_PX) labelRule(context, label, x, frame, dots);
+  });
 }
 
 function hatch(context: CanvasRenderingContext2D, area: Path2D, { width, height }: Frame): void {

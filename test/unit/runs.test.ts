@@ -426,8 +426,7 @@ describe('ranges', () => {
         .flat()
         .slice(0, -1),
     );
-    expect(drawn(10).length).toBeLessThanOrEqual(5 * 10);
-    expect(new Set(drawn(10))).toEqual(new Set(life));
+    expect(drawn(10)).toEqual(Array(10).fill(life[0]));
   });
 
   test('no resolution hides the longest pause', async () => {

@@ -1,5 +1,6 @@
 import type { Trace } from '../../api/charts';
 import type { Run, TimedSlice } from '../../model/run';
+import type { Range } from '../../model/time';
 import { pauseFigures } from '../figures/pauses';
 import { visitHeapFlows } from '../heap-flows';
 import { plus } from '../numbers';
@@ -14,26 +15,31 @@ const HEAP_TRACES = [
   ['Metaspace', 'metaspace'],
 ] as const;
 
+/** A shorter life is too narrow to draw as a line of its own. */
+const LEAST_BUCKETS = 4;
+
 /** What one unbroken line is drawn through. */
 interface Piece {
   slices: TimedSlice[];
   buckets: Buckets;
 }
 
-/** A line breaks between the lives of VMs, except for those that follow each other within one bucket. */
+/** A line breaks between the lives of VMs, except for narrow ones that follow each other closely. */
 function piecesOf(run: Run, buckets: Buckets): Piece[] {
-  const pieces: Piece[] = [];
-  let lastBucket = NaN;
+  const narrow = buckets.startOf(LEAST_BUCKETS) - buckets.startOf(0);
+  const pieces: { slices: TimedSlice[]; span: Range }[] = [];
+  let lastStart = NaN;
   for (const slice of run.timedSlices('heap', buckets.range)) {
     const { end } = slice.tables.heap.columns;
-    const span = { from: end[slice.from] + slice.shift, to: end[slice.to - 1] + slice.shift };
-    const [first, last] = [buckets.indexOf(span.from), buckets.indexOf(span.to)];
-    const onlyBucket = first === last ? first : NaN;
-    if (onlyBucket === lastBucket) pieces[pieces.length - 1].slices.push(slice);
-    else pieces.push({ slices: [slice], buckets: buckets.covering(span) });
-    lastBucket = onlyBucket;
+    const [from, to] = [end[slice.from] + slice.shift, end[slice.to - 1] + slice.shift];
+    const last = pieces.at(-1);
+    if (last && from >= last.span.to && to - lastStart < narrow) {
+      last.slices.push(slice);
+      last.span.to = to;
+    } else pieces.push({ slices: [slice], span: { from, to } });
+    lastStart = from;
   }
-  return pieces;
+  return pieces.map(({ slices, span }) => ({ slices, buckets: buckets.covering(span) }));
 }
 
 /** The line breaks between pieces. */
@@ -67,7 +73,7 @@ export function rateTraces(run: Run, buckets: Buckets): Trace[] {
   const rates = piecesOf(run, buckets).map((piece) => ratesOf(run, piece));
   return [
     ...traceOf(
-      pauseFigures(run, null).heap?.allocatedInWholePages ? 'Allocation in whole pages' : 'Allocation',
+      pauseFigures(run, null).heap?.allocatedInWholePages ? 'Allocated pages' : 'Allocation',
       rates.map(({ allocation }) => allocation),
     ),
     ...traceOf(
