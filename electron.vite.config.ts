@@ -38,6 +38,7 @@ export default defineConfig({
           cli: 'main/cli/launch.ts',
           commands: 'main/cli/main.ts',
           compile: 'main/cli/compile.ts',
+          'scan-worker': 'main/sources/jfr/scan-worker.ts',
         },
         // Chunks lie beside the entries, so that every module finds the app's folder the same way.
         // V8 folds a top-level `const` into the readers' loops, but not the `var` that it would become.

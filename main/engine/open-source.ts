@@ -4,7 +4,9 @@ import type { Run } from '../../app/model/run';
 import { Source } from '../../app/model/source';
 import { binaryFormats, textFormats } from '../../app/readers/formats';
 import { SourceReader } from '../../app/readers/source-reader';
+import { DiskFile } from '../sources/disk-file';
 import { CHUNK_BYTES, closeAll, type EvidenceFile } from '../sources/evidence';
+import { gainsFromScanningAhead, scanAhead } from '../sources/jfr/scan-ahead';
 import { explain } from '../sources/system-errors';
 import type { Work } from './work';
 
@@ -81,7 +83,9 @@ export class OpenSource {
   private async readFile(file: EvidenceFile, work: Work): Promise<void> {
     this.reader.beginFile(file.name);
     this.source.unreadLines += file.blankedUnreadLines ?? 0;
-    for await (const chunk of file.read(0, (bytes) => work.advance(bytes))) {
+    const advance = (bytes: number): void => work.advance(bytes);
+    const scansAhead = file instanceof DiskFile && (await gainsFromScanningAhead(file));
+    for await (const chunk of scansAhead ? scanAhead(file, advance) : file.read(0, advance)) {
       this.push(chunk);
       if (this.bytesRead === CHUNK_BYTES) this.sizeTables();
       file.recycle?.(chunk);

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { USES } from '../../app/readers/jfr/used-events';
@@ -63,21 +63,31 @@ export async function measureJfrSpeed(folder: string): Promise<void> {
   }
 }
 
-/** As the command line is bundled, but without its compiled code. */
+/** As the command line is built, with `read-all.ts` in place of its commands. */
 async function bundleReader(folder: string): Promise<string> {
+  const outDir = join(folder, 'jfr-reader');
+  const input = {
+    cli: 'main/cli/launch.ts',
+    compile: 'main/cli/compile.ts',
+    commands: 'test/bench/jfr/read-all.ts',
+    'scan-worker': 'main/sources/jfr/scan-worker.ts',
+  };
+  const output = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', dynamicImportInCjs: false };
   await build({
     configFile: false,
     logLevel: 'warn',
     ssr: { noExternal: true },
     build: {
-      ssr: join(import.meta.dirname, 'jfr/read-all.ts'),
-      outDir: join(folder, 'jfr-reader'),
+      ssr: true,
+      outDir,
       emptyOutDir: true,
       minify: true,
-      rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs', topLevelVar: false } },
+      rolldownOptions: { input, output: { ...output, format: 'cjs', topLevelVar: false } },
     },
   });
-  return join(folder, 'jfr-reader/read-all.cjs');
+  writeFileSync(join(outDir, 'package.json'), '{ "type": "commonjs" }');
+  timed(process.execPath, [join(outDir, 'compile.js'), 'test/fixtures/jfr/jdk21-g1.jfr']);
+  return join(outDir, 'cli.js');
 }
 
 function printRatios(rounds: readonly Round[]): void {

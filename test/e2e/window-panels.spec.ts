@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
@@ -36,6 +36,20 @@ async function select(page: Page, view: string, from: number, to: number): Promi
   await chart.hover({ position: { x: width * to, y: 30 } });
   await page.mouse.up();
 }
+
+test('a recording that is large enough for a second thread gives the same figures', async ({ show }) => {
+  // Copies of a chunk count once.
+  const path = join(mkdtempSync(join(tmpdir(), 'stallsight-')), 'large.jfr');
+  writeFileSync(
+    path,
+    Buffer.concat(Array(600).fill(readFileSync(join(projectRoot, 'test/fixtures/jfr/jdk21-g1.jfr')))),
+  );
+  const page = await show(path);
+  await expect(page.getByTestId('locks-headline')).toContainText(/1\.44 s.*214 waits over 1 ms/);
+  await expect(page.getByTestId('progress')).toBeHidden();
+  await expect(page.getByRole('alert')).toBeHidden();
+  rmSync(path);
+});
 
 test('a recording ranks its locks, and a lock opens its longest wait', async ({ show }) => {
   const page = await show('jfr/jdk21-g1.jfr');

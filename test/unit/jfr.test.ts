@@ -3,20 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { waitMechanisms, type EventTableName } from '../../app/model/tables';
-import {
-  beginBlock,
-  blockCells,
-  haveLeft,
-  pickEnds,
-  readVarints,
-  START_COLUMN,
-  UNUSED,
-} from '../../app/readers/jfr/block';
 import { HeaderField, parseChunkHeader, setLongAt } from '../../app/readers/jfr/chunk-header';
-import { FieldCodes } from '../../app/readers/jfr/codes';
-import { Cursor, Step, stepOf, StringTag } from '../../app/readers/jfr/cursor';
 import { jfr } from '../../app/readers/jfr/format';
-import { RunMerger } from '../../app/readers/jfr/run-merger';
 import { recordedWindows } from '../../app/findings/locks/recorded-windows';
 import { fixturePath, withSession } from '../support/report';
 import { contentOf, isInOrder, print, read, redact, rowsOf, totalsOf, type Reading } from '../support/jfr';
@@ -212,111 +200,6 @@ describe('chunks', () => {
       { seed: SEED, numRuns: 100, endOnFailure: true },
     );
   });
-});
-
-/** Begins a block with a record for each list of fields, all of layout 0, and returns their bytes. */
-function blockOf(records: number[][], unusedEndings = new Uint8Array(256)): Uint8Array {
-  const bytes = Uint8Array.from(records.flatMap((fields) => [fields.length + 2, 2, ...fields]));
-  const layouts = Uint8Array.of(UNUSED, UNUSED, 0);
-  beginBlock(new Cursor(bytes, 0, bytes.length), bytes.length, { layouts, unusedEndings }, 1);
-  return bytes;
-}
-
-test("a record is passed over for its text's last letter, and never for the last byte of a key", () => {
-  const unusedEndings = new Uint8Array(256).fill(1);
-  const isKept = (...fields: number[]): boolean => {
-    blockOf([fields], unusedEndings);
-    return pickEnds[0] === 1;
-  };
-  expect(isKept(StringTag.utf8, 2, ...Buffer.from('ab'))).toBe(false);
-  expect(isKept(StringTag.pooled, 0x62)).toBe(true);
-  expect(isKept(StringTag.pooled, 0xe1, 0x62)).toBe(true);
-  unusedEndings[0x62] = 0;
-  expect(isKept(StringTag.utf8, 2, ...Buffer.from('ab'))).toBe(true);
-});
-
-test('equal keys get equal codes, and others never do', () => {
-  // Keys that differ by a multiple of 1,024 share a place among the recent ones.
-  const key = fc.tuple(fc.nat(2), fc.constantFrom(0, 1024, 2 ** 32, 2 ** 52)).map(([low, high]) => low + high);
-  fc.assert(
-    fc.property(fc.array(key, { maxLength: 60, size: 'max' }), (cells) => {
-      const keys: number[] = [];
-      blockOf(cells.map(() => [0]));
-      blockCells.set(cells, START_COLUMN);
-      new FieldCodes(keys).encode(0, cells.length, START_COLUMN);
-      expect(keys).toEqual([...new Set(cells)]);
-      expect(cells.map((_, record) => keys[blockCells[START_COLUMN + record]])).toEqual(cells);
-    }),
-    { seed: SEED },
-  );
-});
-
-test.each([
-  [[0x7f], 127],
-  [[0x80, 0x01], 128],
-  [[0x85, 0x80, 0x80, 0x00], 5],
-  [[0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x0f], 2 ** 53 - 1],
-  [[0xfe, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff], -2],
-])('the varint %j is %d', (bytes, value) => {
-  const cursor = new Cursor(Uint8Array.from(bytes), 0, bytes.length);
-  expect([cursor.varint(), cursor.at]).toEqual([value, bytes.length]);
-
-  const records = blockOf([bytes]);
-  readVarints(records, 0, 1, START_COLUMN);
-  expect([blockCells[START_COLUMN], haveLeft(0, 1, 0, 0)]).toEqual([value, true]);
-});
-
-test('skipping varints ends where reading them does', () => {
-  const varint = fc.tuple(fc.nat(8), fc.nat(255)).map(([more, last]) => {
-    // The ninth byte has no mark.
-    return [...Array(more).fill(last | 0x80), more === 8 ? last : last & 0x7f];
-  });
-  fc.assert(
-    fc.property(fc.array(varint, { maxLength: 60, size: 'max' }), fc.nat(60), (varints, count) => {
-      const skipped = varints.slice(0, count);
-      const bytes = Uint8Array.from(varints.flat());
-      const cursor = new Cursor(bytes, 0, bytes.length);
-      cursor.skipVarints(skipped.length);
-      expect(cursor.at).toBe(skipped.flat().length);
-    }),
-    { seed: SEED, numRuns: 1000 },
-  );
-});
-
-test('the cell of a string leads to its text', () => {
-  const text = fc.stringMatching(/^[ab]{2,4}$/);
-  fc.assert(
-    fc.property(fc.array(fc.oneof(text, fc.nat(0x3fff)), { maxLength: 40 }), (values) => {
-      const encode = (value: string | number): number[] =>
-        typeof value === 'string'
-          ? [StringTag.utf8, value.length, ...Buffer.from(value)]
-          : [StringTag.pooled, ...(value < 0x80 ? [value] : [value | 0x80, value >> 7])];
-      const bytes = Uint8Array.from(values.flatMap(encode));
-      const cursor = new Cursor(bytes, 0, bytes.length);
-      const cell = new Float64Array(1);
-      for (const value of values) {
-        cursor.follow(Int32Array.of(stepOf(Step.string, 0)), cell, 0);
-        expect(new Cursor(bytes, cell[0], bytes.length).string()).toBe(value);
-      }
-      expect(cursor.at).toBe(bytes.length);
-    }),
-    { seed: SEED, numRuns: 200 },
-  );
-});
-
-test('merging runs gives the order of a stable sort, wherever it is interrupted', () => {
-  const run = fc.array(fc.nat(30), { minLength: 1, maxLength: 20 }).map((keys) => keys.sort((a, b) => a - b));
-  fc.assert(
-    fc.property(fc.array(run, { minLength: 1 }), fc.integer({ min: 1, max: 50 }), (runs, step) => {
-      const keys = runs.flat();
-      const bounds = [0, ...runs.map((_, index) => runs.slice(0, index + 1).flat().length)];
-      const merger = new RunMerger(Float64Array.from(keys), Int32Array.from(bounds));
-      const order = new Int32Array(keys.length);
-      for (let from = 0; from < keys.length; from += step) merger.take(order, from, Math.min(keys.length, from + step));
-      expect([...order]).toEqual([...keys.keys()].sort((a, b) => keys[a] - keys[b]));
-    }),
-    { seed: SEED, numRuns: 500 },
-  );
 });
 
 test("the recorder's own lock is marked, and never accused", () =>

@@ -1,41 +1,76 @@
 import { inBlocks } from '../../model/table';
 import type { Chunk } from './chunk';
-import { Event } from './event';
+import { numberIn, type EventList } from './event-list';
 import type { Layout } from './layout';
-import { SUBJECTS, type Subject } from './used-events';
+import { MAX_FIELDS, UNUSED } from './scan-plan';
+import { isCoded, SUBJECTS, type Subject } from './used-events';
 import { asText, type Value } from './value';
 
-/** A chunk's latest events that were not seen before, by subject. An event's rank is its place in the order of ends. */
+/**
+ * The used events of a finished chunk, or of what a live one gained. An event's index is its place in `events`, which
+ * has some that are not used too. Its rank is its place among the used ones, in the order of their ends.
+ */
 export class Batch {
+  length = 0;
   /** The index of each rank's event. */
   readonly order: Int32Array;
-  /** By subject, where its ranks begin and end in `EventList.ranks`. */
-  private readonly firsts = new Int32Array(SUBJECTS.length);
-  private readonly nexts: Int32Array;
+  /** The line of rank 0, for a reader to set. */
+  firstLine = 1;
+  /** By code, 1 for a value whose events are not used. */
+  private readonly refusals: Uint8Array;
+  /** By layout, the tested field, and a mask that is 0 if there is none. */
+  private readonly testedFields: Uint8Array;
+  private readonly testMasks: Int32Array;
+  private readonly ranks: Int32Array[];
 
-  /** `firstLine` is that of rank 0. The events before index `firstNew` are left out. */
   constructor(
     readonly chunk: Chunk,
-    readonly firstLine: number,
-    firstNew: number,
+    readonly events: EventList,
   ) {
+    this.testedFields = this.byLayout(({ tested }) => Math.max(0, tested));
+    this.testMasks = Int32Array.from(chunk.layouts, ({ tested }) => (tested < 0 ? 0 : -1));
+    this.refusals = new Uint8Array(events.keyOfCode.length);
+    this.visitCodes(
+      ({ tested }, field) => field === tested,
+      (code, value, { use }) => (this.refusals[code] = use.only?.test(value, chunk.decoder.metadata) ? 0 : 1),
+    );
+
+    const { ranks } = events;
+    const firsts = Int32Array.from(SUBJECTS, (_, subject) => (subject * ranks.length) / SUBJECTS.length);
+    const nexts = firsts.slice();
     const subjects = this.byLayout(({ use }) => SUBJECTS.indexOf(use.subject));
-    chunk.layouts.forEach(({ count }, layout) => {
-      for (let later = subjects[layout] + 1; later < SUBJECTS.length; later++) this.firsts[later] += count;
-    });
-    this.nexts = this.firsts.slice();
-    this.order = chunk.events.orderByEnd();
-    inBlocks({ from: 0, to: this.order.length }, (from, to) => this.deal(from, to, subjects, firstNew));
+    inBlocks({ from: 0, to: events.length }, (from, to) => this.deal(from, to, subjects, ranks, nexts));
+    this.order = events.order.subarray(0, this.length);
+    this.ranks = SUBJECTS.map((_, subject) => ranks.subarray(firsts[subject], nexts[subject]));
   }
 
   ranksOf(subject: Subject): Int32Array {
-    const index = SUBJECTS.indexOf(subject);
-    return this.chunk.events.ranks.subarray(this.firsts[index], this.nexts[index]);
+    return this.ranks[SUBJECTS.indexOf(subject)];
   }
 
-  /** In the order of their ends. */
-  eventsOf(subject: Subject): Event[] {
-    return Array.from(this.ranksOf(subject), (rank) => new Event(this.chunk, this.order[rank], this.firstLine + rank));
+  /** The indexes of the used events, as they lie in the file. */
+  inFileOrder(): Int32Array {
+    return this.order.toSorted();
+  }
+
+  /** Takes the file's first used events, which were seen before, out of their subjects. They keep their ranks. */
+  dropFirst(count: number): void {
+    if (count === 0) return;
+    const firstKept = this.inFileOrder().at(count) ?? Infinity;
+    this.ranks.forEach(
+      (ranks, subject) => (this.ranks[subject] = ranks.filter((rank) => this.order[rank] >= firstKept)),
+    );
+  }
+
+  layoutOf(index: number): Layout {
+    return this.chunk.layouts[this.events.layouts[index]];
+  }
+
+  valueOf(index: number, field: number): Value {
+    const { cells, keyOfCode, largeNumbers } = this.events;
+    const [layout, cell] = [this.layoutOf(index), cells[index * MAX_FIELDS + field]];
+    if (isCoded(layout.paths[field])) return layout.valueOfKey(field, keyOfCode[cell], this.chunk.decoder);
+    return layout.fields[field] ? numberIn(cell, largeNumbers) : null;
   }
 
   byLayout(numberOf: (layout: Layout) => number): Uint8Array {
@@ -44,25 +79,51 @@ export class Batch {
 
   /** What each code in a subject's events means, such as a string id. Any other means 0. */
   byCode(subject: Subject, meaningOf: (value: Value, layout: Layout, field: number) => number): Int32Array {
-    const meanings = new Int32Array(this.chunk.codeCount);
-    this.chunk.visitCodes(subject, (code, value, layout, field) => (meanings[code] = meaningOf(value, layout, field)));
+    const meanings = new Int32Array(this.refusals.length);
+    this.visitCodes(
+      ({ use }) => use.subject === subject,
+      (code, value, layout, field) => (meanings[code] = meaningOf(value, layout, field)),
+    );
     return meanings;
   }
 
-  /** By code, likewise. */
-  textsOf(subject: Subject): string[] {
-    const texts = new Array<string>(this.chunk.codeCount).fill('');
-    this.chunk.visitCodes(subject, (code, value) => (texts[code] = asText(value)));
+  /** By code, likewise. Without a subject, for all. */
+  textsOf(subject: Subject | null, textOf: (value: Value, layout: Layout, field: number) => string = asText): string[] {
+    const texts = new Array<string>(this.refusals.length).fill('');
+    this.visitCodes(
+      ({ use }) => subject === null || use.subject === subject,
+      (code, value, layout, field) => (texts[code] = textOf(value, layout, field)),
+    );
     return texts;
   }
 
-  /** Gives each rank to its subject. */
-  private deal(from: number, to: number, subjects: Uint8Array, firstNew: number): void {
-    const { order, nexts } = this;
-    const { layouts, ranks } = this.chunk.events;
-    for (let rank = from; rank < to; rank++) {
-      const index = order[rank];
-      if (index >= firstNew) ranks[nexts[subjects[layouts[index]]]++] = rank;
+  private visitCodes(
+    isWanted: (layout: Layout, field: number) => boolean,
+    visit: (code: number, value: Value, layout: Layout, field: number) => void,
+  ): void {
+    const { layouts, decoder } = this.chunk;
+    const { keyOfCode, fieldOfCode } = this.events;
+    for (let code = 1; code < keyOfCode.length; code++) {
+      const layout = layouts[Math.floor(fieldOfCode[code] / MAX_FIELDS)];
+      const field = fieldOfCode[code] % MAX_FIELDS;
+      if (this.refusals[code] === 0 && isWanted(layout, field))
+        visit(code, layout.valueOfKey(field, keyOfCode[code], decoder), layout, field);
     }
+  }
+
+  /** Ranks the used ones of these events, and gives each rank to its subject. */
+  private deal(from: number, to: number, subjects: Uint8Array, ranks: Int32Array, nexts: Int32Array): void {
+    const { refusals, testedFields, testMasks } = this;
+    const { order, layouts, cells } = this.events;
+    let rank = this.length;
+    for (let at = from; at < to; at++) {
+      const index = order[at];
+      const layout = layouts[index];
+      if (layout === UNUSED) continue;
+      if (refusals[cells[index * MAX_FIELDS + testedFields[layout]] & testMasks[layout]] === 1) continue;
+      order[rank] = index;
+      ranks[nexts[subjects[layout]]++] = rank++;
+    }
+    this.length = rank;
   }
 }

@@ -1,4 +1,6 @@
 import type { BinaryReader } from '../reader';
+import { Batch } from './batch';
+import { SPARE_BYTES } from './block';
 import { Chunk } from './chunk';
 import {
   CONTINUATION_BYTES,
@@ -10,16 +12,22 @@ import {
   type ChunkHeader,
 } from './chunk-header';
 import { Damage } from './cursor';
-import { EventList } from './event-list';
+import type { EventList } from './event-list';
+import { Scanner } from './scanner';
 
 export interface ChunkListener {
-  /** The chunk has a new batch of events, which is valid during this call only. */
-  batch(chunk: Chunk): void;
+  /** It is valid during this call only. */
+  batch(batch: Batch): void;
   /** The next batch is of a chunk that begins at this offset in the file. */
   reached?(offset: number): void;
   /** The rest of a sentence after the file's name. */
   problem?(text: string): void;
   endFile?(): void;
+}
+
+/** The bytes of a finished chunk, with what was found in them ahead of time. They can be read as any others, too. */
+export interface ScannedBytes extends Uint8Array {
+  scanned?: { chunk: Chunk; events: EventList };
 }
 
 /** Each search of a bad chunk for good ones reads its bytes again. */
@@ -39,7 +47,7 @@ interface Arrival {
 
 /** Cuts a file's bytes into chunks. After damage it goes on at the next header. */
 export class ChunkStream implements BinaryReader {
-  private readonly events = new EventList();
+  private readonly scanner = new Scanner();
   private readonly head = new Uint8Array(CONTINUATION_BYTES);
   private headLength = 0;
   /** Grows with the bytes that came, never with a size that a header claims. */
@@ -56,7 +64,12 @@ export class ChunkStream implements BinaryReader {
 
   constructor(private readonly listener: ChunkListener) {}
 
-  push(bytes: Uint8Array): void {
+  push(bytes: ScannedBytes): void {
+    if (bytes.scanned && !this.arrival && this.headLength === 0) {
+      this.listener.reached?.(this.offset);
+      this.offset += bytes.length;
+      return this.announce(bytes.scanned.chunk, bytes.scanned.events);
+    }
     for (let at = 0; at < bytes.length;) {
       const taken = this.arrival ? this.fillBody(this.arrival, bytes.subarray(at)) : this.fillHead(bytes, at);
       at += taken;
@@ -128,7 +141,7 @@ export class ChunkStream implements BinaryReader {
   private fillBody({ header }: Arrival, bytes: Uint8Array): number {
     const part = bytes.subarray(0, header.size - this.bodyLength);
     const length = this.bodyLength + part.length;
-    if (length > this.body.length) {
+    if (length + SPARE_BYTES > this.body.length) {
       const grown = new Uint8Array(Math.min(length * 16, header.size * 2));
       grown.set(this.body.subarray(0, this.bodyLength));
       this.body = grown;
@@ -140,9 +153,12 @@ export class ChunkStream implements BinaryReader {
 
   private completeArrival(arrival: Arrival): void {
     const { header, offset, continues } = arrival;
+    let events: EventList;
     try {
       continues?.extend(header, this.body);
-      this.latest = continues ?? new Chunk(header, this.body, this.events, this.latest);
+      this.latest = continues ?? new Chunk(header, this.body, this.latest);
+      this.latest.indexConstants();
+      events = this.scanner.scan(this.body, header, this.latest.newFrom, this.latest.plan);
     } catch (error) {
       this.reportDamage(error, offset);
       return this.abandon(arrival);
@@ -152,7 +168,13 @@ export class ChunkStream implements BinaryReader {
     // Whoever sends continuations is following a live JVM, and knows that it goes on.
     this.endsUnfinished = !header.finished && !continues;
     if (!continues) this.listener.reached?.(offset);
-    this.listener.batch(this.latest);
+    this.announce(this.latest, events);
+  }
+
+  private announce(chunk: Chunk, events: EventList): void {
+    const batch = new Batch(chunk, events);
+    this.listener.batch(batch);
+    chunk.eventsBefore += batch.length;
   }
 
   /** A chunk that was cut, or claims too large a size, has swallowed the beginning of the next. */

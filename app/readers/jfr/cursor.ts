@@ -14,7 +14,7 @@ export const NO_CELL = -1;
 export const Step = { varint: 0, byte: 1, string: 2, flatArray: 3, array: 4 } as const;
 const STEP_BITS = 3;
 
-export function stepOf(kind: (typeof Step)[keyof typeof Step], operand = NO_CELL): number {
+export function stepOf(kind: number, operand = NO_CELL): number {
   return (operand << STEP_BITS) | kind;
 }
 
@@ -204,12 +204,13 @@ export function readVarint(bytes: Uint8Array, at: number, cells: Float64Array, c
 }
 
 // V8 throws away compiled code, and all that inlined it, at each branch that it has not seen run. So it sees them now.
-const SAMPLE = Uint8Array.of(...new Uint8Array(MAX_VARINT_BYTES).fill(0xc0), StringTag.utf8, 1, 0, 1, 0, 1, 0);
+const SAMPLE = Uint8Array.of(...new Uint8Array(MAX_VARINT_BYTES).fill(0xc0), StringTag.utf8, 1, 0, 1, 0x80, 0, 1, 0, 0);
 const SAMPLE_STEPS = Int32Array.of(
   stepOf(Step.string, 0),
   stepOf(Step.flatArray, 1),
   stepOf(Step.array, 1),
   stepOf(Step.byte),
+  stepOf(Step.varint),
 );
 for (let round = 0; round < 16; round++) {
   const cursor = new Cursor(SAMPLE, 0, SAMPLE.length);

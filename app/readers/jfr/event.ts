@@ -1,6 +1,6 @@
-import { MAX_FIELDS } from './block';
-import type { Chunk } from './chunk';
+import type { Batch } from './batch';
 import type { Layout } from './layout';
+import type { Subject } from './used-events';
 import { asNumber, asText, type Value } from './value';
 
 /** A look at one of the rarer events, which is valid as long as its batch. A field that the JDK lacks is NaN or ''. */
@@ -9,22 +9,24 @@ export class Event {
   /** In epoch milliseconds. */
   readonly end: number;
   readonly duration: number;
+  readonly line: number;
+  private readonly index: number;
   private readonly layout: Layout;
 
   constructor(
-    private readonly chunk: Chunk,
-    private readonly index: number,
-    readonly line: number,
+    private readonly batch: Batch,
+    rank: number,
   ) {
-    this.layout = chunk.layoutOf(index);
+    this.index = batch.order[rank];
+    this.layout = batch.layoutOf(this.index);
     this.name = this.layout.name;
-    this.end = chunk.events.ends[index];
-    this.duration = chunk.events.durations[index];
+    this.end = batch.events.ends[this.index];
+    this.duration = batch.events.durations[this.index];
+    this.line = batch.firstLine + rank;
   }
 
   value(path: string): Value {
-    const field = this.layout.paths.indexOf(path);
-    return this.layout.valueOf(field, this.chunk.events.cells[this.index * MAX_FIELDS + field]);
+    return this.batch.valueOf(this.index, this.layout.paths.indexOf(path));
   }
 
   number(path: string): number {
@@ -35,4 +37,9 @@ export class Event {
   text(path: string): string {
     return asText(this.value(path));
   }
+}
+
+/** In the order of their ends. */
+export function eventsOf(batch: Batch, subject: Subject): Event[] {
+  return Array.from(batch.ranksOf(subject), (rank) => new Event(batch, rank));
 }

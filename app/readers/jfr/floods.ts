@@ -3,10 +3,10 @@ import { NO_STRING, type StringPool } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import { waitMechanisms, type EventTable, type Tables } from '../../model/tables';
 import type { Batch } from './batch';
-import { MAX_FIELDS } from './block';
 import type { Lanes } from './lanes';
 import type { Layout } from './layout';
 import { classNameOf, siteOfPinning, siteOfStack, stackTextOf, threadNameOf } from './names';
+import { MAX_FIELDS } from './scan-plan';
 import { asText, type Value } from './value';
 
 /** As in `USES`. */
@@ -20,6 +20,9 @@ const FLOODS = [
   { subject: 'wait', table: 'waits', writerOf: waitWriterOf },
   { subject: 'region', table: 'regions', writerOf: regionWriterOf },
 ] as const;
+
+/** In place of a string id. It has all bits set. */
+const UNNAMED = -1;
 
 /** Beyond any heap: a damaged index must not size the region map. */
 const MAX_REGION_INDEX = 2 ** 20;
@@ -46,7 +49,7 @@ export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expec
     };
     // Late rows come first, and each may need another lane. All after them go to the main one.
     while (left.length > 0) {
-      const dataset = lanes.datasetFor(name, batch.chunk.events.ends[batch.order[left[0]]]);
+      const dataset = lanes.datasetFor(name, batch.events.ends[batch.order[left[0]]]);
       const count = dataset === lanes.main ? left.length : 1;
       addRows(dataset, left.subarray(0, count));
       left = left.subarray(count);
@@ -58,7 +61,7 @@ export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expec
 function writeTimesAndLines(columns: EventTable['columns'], row: number, ranks: Int32Array, batch: Batch): number {
   const { end: rowEnds, duration: rowDurations, line: lines } = columns;
   const { order, firstLine } = batch;
-  const { ends, durations } = batch.chunk.events;
+  const { ends, durations } = batch.events;
   let earliest = Infinity;
   let latest = row > 0 ? rowEnds[row - 1] : -Infinity;
   for (let at = 0; at < ranks.length; at++, row++) {
@@ -75,14 +78,26 @@ function writeTimesAndLines(columns: EventTable['columns'], row: number, ranks: 
   return earliest;
 }
 
+/** Most parks are of idle threads, so a code is named only when a wait has it. */
 function waitWriterOf(batch: Batch, strings: StringPool): RowWriter {
   const mechanisms = batch.byLayout((layout) => waitMechanisms.indexOf(mechanismOf(layout)));
-  const names = batch.byCode('wait', (value, layout, field) => strings.idOf(nameInWait(value, layout, field)));
-  const sites = batch.byCode('wait', (value, layout, field) => {
-    if (field !== WaitField.stack) return NO_STRING;
-    return strings.idOf(mechanismOf(layout) === 'pinned' ? siteOfPinning(value) : siteOfStack(value));
-  });
-  return ({ waits }, row, ranks) => writeWaits(waits.columns, row, ranks, batch, mechanisms, names, sites);
+  const names = new Int32Array(batch.events.keyOfCode.length).fill(UNNAMED, 1);
+  const sites = new Int32Array(names.length);
+  const nameCodesOf = (index: number): void => {
+    const layout = batch.layoutOf(index);
+    for (let field = 0; field < MAX_FIELDS; field++) {
+      const code = batch.events.cells[index * MAX_FIELDS + field];
+      if (names[code] !== UNNAMED) continue;
+      const value = batch.valueOf(index, field);
+      names[code] = strings.idOf(nameInWait(value, layout, field));
+      if (field === WaitField.stack)
+        sites[code] = strings.idOf(mechanismOf(layout) === 'pinned' ? siteOfPinning(value) : siteOfStack(value));
+    }
+  };
+  return ({ waits }, row, ranks) => {
+    for (let at = 0; (at = writeWaits(waits.columns, row, ranks, at, batch, mechanisms, names, sites)) < ranks.length;)
+      nameCodesOf(batch.order[ranks[at]]);
+  };
 }
 
 function mechanismOf({ name }: Layout): (typeof waitMechanisms)[number] {
@@ -95,30 +110,37 @@ function nameInWait(value: Value, layout: Layout, field: number): string {
   return mechanismOf(layout) === 'pinned' ? asText(value) || 'Pinned virtual thread' : classNameOf(value);
 }
 
+/** Goes from `ranks[from]` up to a wait with an unnamed code, and returns its place in `ranks`. */
 function writeWaits(
   { kind, thread, stack, site, owner, mechanism, fingerprint }: Tables['waits']['columns'],
-  row: number,
+  firstRow: number,
   ranks: Int32Array,
-  { order, chunk }: Batch,
+  from: number,
+  { order, events }: Batch,
   mechanisms: Uint8Array,
   names: Int32Array,
   sites: Int32Array,
-): void {
-  const { ends, cells, layouts } = chunk.events;
-  for (let at = 0; at < ranks.length; at++, row++) {
+): number {
+  const { ends, cells, layouts } = events;
+  let at = from;
+  for (let row = firstRow + from; at < ranks.length; at++, row++) {
     const index = order[ranks[at]];
     const base = index * MAX_FIELDS;
-    const threadName = names[cells[base + WaitField.thread] | 0];
-    const stackCode = cells[base + WaitField.stack] | 0;
-    const ownerName = names[cells[base + WaitField.owner] | 0];
-    kind[row] = names[cells[base + WaitField.lock] | 0];
+    const stackCode = cells[base + WaitField.stack];
+    const lockName = names[cells[base + WaitField.lock]];
+    const threadName = names[cells[base + WaitField.thread]];
+    const stackName = names[stackCode];
+    const ownerName = names[cells[base + WaitField.owner]];
+    if ((lockName | threadName | stackName | ownerName) === UNNAMED) break;
+    kind[row] = lockName;
     thread[row] = threadName;
-    stack[row] = names[stackCode];
+    stack[row] = stackName;
     site[row] = sites[stackCode];
     if (ownerName !== NO_STRING) owner[row] = ownerName;
     mechanism[row] = mechanisms[layouts[index]];
     fingerprint[row] = fingerprintOf(ends[index], threadName);
   }
+  return at;
 }
 
 function regionWriterOf(batch: Batch, strings: StringPool): RowWriter {
@@ -130,17 +152,17 @@ function writeRegions(
   { kind, previous, index: regions, fingerprint }: Tables['regions']['columns'],
   row: number,
   ranks: Int32Array,
-  { order, chunk }: Batch,
+  { order, events }: Batch,
   names: Int32Array,
 ): void {
-  const { ends, cells } = chunk.events;
+  const { ends, cells } = events;
   for (let at = 0; at < ranks.length; at++, row++) {
     const index = order[ranks[at]];
     const base = index * MAX_FIELDS;
     const region = Math.min(cells[base + RegionField.index] >>> 0, MAX_REGION_INDEX);
-    const previousName = names[cells[base + RegionField.previous] | 0];
+    const previousName = names[cells[base + RegionField.previous]];
     regions[row] = region;
-    kind[row] = names[cells[base + RegionField.state] | 0];
+    kind[row] = names[cells[base + RegionField.state]];
     if (previousName !== NO_STRING) previous[row] = previousName;
     fingerprint[row] = fingerprintOf(ends[index], region);
   }

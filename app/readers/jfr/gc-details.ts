@@ -2,9 +2,10 @@ import type { StringPool } from '../../model/strings';
 import { inBlocks, Table } from '../../model/table';
 import { referenceTypes } from '../../model/tables';
 import type { Batch } from './batch';
-import { MAX_FIELDS } from './block';
+import { numberIn } from './event-list';
 import { NO_DETAIL, type GcEvents } from './gc-events';
 import type { Layout } from './layout';
+import { MAX_FIELDS } from './scan-plan';
 import { WORKER_PHASES } from './used-events';
 import { asText, type Value } from './value';
 
@@ -116,24 +117,24 @@ function writeRows(
   columns: DetailColumns,
   row: number,
   ranks: Int32Array,
-  { order, firstLine, chunk }: Batch,
+  { order, firstLine, events }: Batch,
   kinds: Uint8Array,
   labels: Int32Array,
 ): void {
   const { kind: rowKinds, label, first, second, third, end, duration, line } = columns;
-  const { ends, durations, cells, layouts } = chunk.events;
+  const { ends, durations, cells, layouts, largeNumbers } = events;
   for (let at = 0; at < ranks.length; at++, row++) {
     const index = order[ranks[at]];
     const kind = kinds[layouts[index]];
     // After the GC id most events have their label, and then their numbers.
     const base = index * MAX_FIELDS;
     const numbers = base + (kind === Detail.worker || kind === Detail.cpuTimes ? 1 : 2);
-    const code = cells[base + (kind === Detail.worker ? 2 : 1)] | 0;
+    const code = cells[base + (kind === Detail.worker ? 2 : 1)];
     rowKinds[row] = kind;
     label[row] = labels[kind === Detail.cpuTimes ? 0 : code];
-    first[row] = cells[numbers];
-    second[row] = cells[numbers + 1];
-    third[row] = cells[base + 3];
+    first[row] = numberIn(cells[numbers], largeNumbers);
+    second[row] = numberIn(cells[numbers + 1], largeNumbers);
+    third[row] = numberIn(cells[base + 3], largeNumbers);
     end[row] = ends[index];
     duration[row] = durations[index];
     line[row] = firstLine + ranks[at];

@@ -1,10 +1,11 @@
 import type { StringPool } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Batch } from './batch';
-import { MAX_FIELDS } from './block';
+import { numberIn } from './event-list';
 import { Detail, GcDetails } from './gc-details';
 import { NO_DETAIL, noEventsOf, type GcEvents } from './gc-events';
 import { collectsInOnePause } from './gc-names';
+import { MAX_FIELDS } from './scan-plan';
 
 /** Ids that never get a summary, as when only some GC events are on, must not pile up. */
 const MAX_OPEN = 1000;
@@ -45,11 +46,11 @@ export class OpenCollections {
 
   private gather(batch: Batch, ranks: Int32Array, row: number, texts: readonly string[]): void {
     const { order } = batch;
-    const { cells } = batch.chunk.events;
+    const { cells, largeNumbers } = batch.events;
     const { kind, next } = this.details.columns;
     let gc: GcEvents | null = null;
     for (let at = 0; at < ranks.length; at++, row++) {
-      const id = cells[order[ranks[at]] * MAX_FIELDS];
+      const id = numberIn(cells[order[ranks[at]] * MAX_FIELDS], largeNumbers);
       if (Number.isNaN(id)) continue;
       if (gc === null || gc.gcId !== (id | 0)) gc = this.withId(id | 0);
       if (kind[row] === Detail.none) addPart(gc, batch, ranks[at], texts);
@@ -69,12 +70,17 @@ export class OpenCollections {
 }
 
 /** The fields are as in `USES`. */
-function addPart(gc: GcEvents, { order, firstLine, chunk }: Batch, rank: number, texts: readonly string[]): void {
+function addPart(
+  gc: GcEvents,
+  { order, firstLine, chunk, events }: Batch,
+  rank: number,
+  texts: readonly string[],
+): void {
   const index = order[rank];
-  const { ends, durations, cells, layouts } = chunk.events;
+  const { ends, durations, cells, layouts, largeNumbers } = events;
   const base = index * MAX_FIELDS;
   const event = chunk.layouts[layouts[index]].name;
-  const name = texts[cells[base + 1] | 0];
+  const name = texts[cells[base + 1]];
   if (event === 'G1GarbageCollection') return void (gc.g1Type ||= name);
   const end = ends[index];
   const duration = durations[index];
@@ -83,8 +89,8 @@ function addPart(gc: GcEvents, { order, firstLine, chunk }: Batch, rank: number,
     gc.summary = part;
     gc.collector = name;
     gc.isOnePause = collectsInOnePause(name);
-    gc.cause = texts[cells[base + 2] | 0];
-    gc.hadPauses = cells[base + 3] > 0;
+    gc.cause = texts[cells[base + 2]];
+    gc.hadPauses = numberIn(cells[base + 3], largeNumbers) > 0;
   } else if (event === 'GCPhasePause' || event === 'GCPhaseConcurrent')
     (event === 'GCPhasePause' ? gc.pauses : gc.concurrent).push(part);
   else gc.troubles.push(event);

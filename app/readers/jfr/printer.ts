@@ -1,9 +1,10 @@
-import { MAX_FIELDS } from './block';
-import type { Chunk } from './chunk';
+import type { Batch } from './batch';
 import type { ChunkListener } from './chunk-stream';
+import { numberIn } from './event-list';
 import type { Layout } from './layout';
 import type { Metadata } from './metadata';
 import { classNameOf, siteOfStack, threadNameOf } from './names';
+import { MAX_FIELDS } from './scan-plan';
 import { eventNameOfId, isCoded, simpleNameOf } from './used-events';
 import type { Value } from './value';
 
@@ -17,19 +18,18 @@ const NAMERS = new Map([
 export class JfrPrinter implements ChunkListener {
   constructor(private readonly print: (text: string) => void) {}
 
-  batch(chunk: Chunk): void {
-    const { ends, durations, cells } = chunk.events;
-    const { metadata } = chunk.decoder;
-    const texts = new Array<string>(chunk.codeCount).fill('');
-    chunk.visitCodes(null, (code, value, layout, field) => (texts[code] = describe(layout, field, value, metadata)));
+  batch(batch: Batch): void {
+    const { ends, durations, cells, largeNumbers } = batch.events;
+    const { metadata } = batch.chunk.decoder;
+    const texts = batch.textsOf(null, (value, layout, field) => describe(layout, field, value, metadata));
     let [printedMs, time] = [NaN, ''];
-    for (const index of chunk.events.orderByEnd()) {
-      const [layout, ms, duration] = [chunk.layoutOf(index), Math.floor(ends[index]), durations[index]];
+    for (const index of batch.order) {
+      const [layout, ms, duration] = [batch.layoutOf(index), Math.floor(ends[index]), durations[index]];
       if (ms !== printedMs) [printedMs, time] = [ms, new Date(ms).toISOString()];
       let line = `${time} ${layout.name}${duration > 0 ? ` ${duration.toFixed(3)} ms` : ''}`;
       layout.use.fields.forEach((path, field) => {
         const cell = cells[index * MAX_FIELDS + field];
-        line += isCoded(path) ? texts[cell] : describe(layout, field, cell, metadata);
+        line += isCoded(path) ? texts[cell] : describe(layout, field, numberIn(cell, largeNumbers), metadata);
       });
       this.print(line);
     }

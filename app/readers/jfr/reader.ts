@@ -1,10 +1,10 @@
 import type { ReaderContext } from '../reader';
-import { Batch } from './batch';
+import type { Batch } from './batch';
 import type { Chunk } from './chunk';
 import type { ChunkHeader } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
 import { Collections } from './collections';
-import type { Event } from './event';
+import { eventsOf, type Event } from './event';
 import { addFloods } from './floods';
 import { Lanes, NO_GC_ID, Track } from './lanes';
 import { threadNameOf } from './names';
@@ -45,10 +45,11 @@ export class JfrReader implements ChunkListener {
     this.publish(true);
   }
 
-  batch(chunk: Chunk): void {
-    const { header, events, eventsBefore } = chunk;
-    const firstLine = this.context.source.lines + 1;
-    this.context.source.lines += events.length;
+  batch(batch: Batch): void {
+    const { chunk, events, length } = batch;
+    const { header, eventsBefore } = chunk;
+    batch.firstLine = this.context.source.lines + 1;
+    this.context.source.lines += length;
     if (events.impossible > 0) this.problem('has events with impossible times, which were left out');
 
     const batchesLeft = (this.context.source.storedBytes - this.bytesRead) / header.size;
@@ -56,16 +57,16 @@ export class JfrReader implements ChunkListener {
 
     const seen = this.eventsSeen.get(header.id);
     const firstNew = Math.max(0, (seen ?? 0) - eventsBefore);
-    if (seen !== undefined && firstNew >= events.length && header.id !== this.stretch?.header.id) return;
-    this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + events.length));
+    if (seen !== undefined && firstNew >= length && header.id !== this.stretch?.header.id) return;
+    this.eventsSeen.set(header.id, Math.max(seen ?? 0, eventsBefore + length));
 
-    const batch = new Batch(chunk, firstLine, firstNew);
-    const facts = batch.eventsOf('fact');
+    batch.dropFirst(firstNew);
+    const facts = eventsOf(batch, 'fact');
     const { lanes, collections, safepoints } = this.enter(chunk, facts);
     // Among many stretches, each would take room for all that follow it.
     const expected = lanes.main === this.context.source.datasets[0] ? ROOM * batchesLeft : 0;
     addFloods(batch, lanes, this.context.strings, expected);
-    for (const stall of batch.eventsOf('stall')) this.addStall(stall, lanes);
+    for (const stall of eventsOf(batch, 'stall')) this.addStall(stall, lanes);
     safepoints.add(batch);
     collections.add(batch);
     if (facts.some(({ name }) => name === 'DataLoss'))

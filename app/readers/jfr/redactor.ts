@@ -1,8 +1,8 @@
+import type { Batch } from './batch';
 import { ByteWriter } from './byte-writer';
-import type { Chunk } from './chunk';
 import { HeaderField, MAGIC, setLongAt } from './chunk-header';
 import type { ChunkListener } from './chunk-stream';
-import { StringTag, type Cursor } from './cursor';
+import { openRecord, StringTag, type Cursor } from './cursor';
 import type { Decoder } from './decoder';
 import { CHECKPOINT_TYPE_ID, type Shape, type Type } from './metadata';
 import { writeMetadata } from './metadata-writer';
@@ -22,17 +22,19 @@ export class JfrRedactor implements ChunkListener {
 
   constructor(private readonly write: (bytes: Uint8Array) => void) {}
 
-  batch(chunk: Chunk): void {
-    const { decoder, events } = chunk;
+  batch(batch: Batch): void {
+    const { chunk, events } = batch;
+    const { decoder } = chunk;
     const out = new ByteWriter();
     out.copy(Uint8Array.from(MAGIC));
     out.copy(decoder.bytes, MAGIC.length, HeaderField.state);
     out.copy(Uint8Array.from(FINISHED_STATE_AND_FLAGS));
 
     const copier = new Copier(decoder);
-    for (let index = 0; index < events.length; index++) {
-      const { type } = chunk.layoutOf(index);
-      out.record(type.id, () => copier.value(chunk.cursorIn(index), out, type));
+    for (const index of batch.inFileOrder()) {
+      const { type } = batch.layoutOf(index);
+      const cursor = openRecord(decoder.bytes, events.offsets[index], decoder.size, type.id);
+      out.record(type.id, () => copier.value(cursor, out, type));
     }
     const checkpoint = copier.writeCheckpoint(out);
     const metadata = writeMetadata(out, chunk, ++this.chunksWritten);

@@ -1,21 +1,42 @@
+import { inBlocks } from '../../model/table';
+
 /**
- * Merges ascending runs of keys. Each thread's events come in order, and few threads write at any one
- * moment, so this takes far less work than sorting. Equal keys keep their order.
+ * Fills `order` with the indexes of the first `length` keys, by key. Equal keys keep their order. Each thread's events
+ * come in order, and few threads write at any one moment, so merging their runs takes far less work than sorting.
  */
-export class RunMerger {
+export function orderByKey(keys: Float64Array, length: number, order: Int32Array): void {
+  if (length === 0) return;
+  // Until the merger has copied them, `order` holds where the runs begin.
+  let runs = 1;
+  order[0] = 0;
+  inBlocks({ from: 1, to: length }, (from, to) => (runs = findRuns(keys, from, to, order, runs)));
+  const merger = new RunMerger(keys, order.subarray(0, runs), length);
+  inBlocks({ from: 0, to: length }, (from, to) => merger.take(order, from, to));
+}
+
+function findRuns(keys: Float64Array, from: number, to: number, starts: Int32Array, runs: number): number {
+  for (let index = from; index < to; index++) {
+    starts[runs] = index;
+    runs = (runs + (keys[index] < keys[index - 1] ? 1 : 0)) | 0;
+  }
+  return runs;
+}
+
+class RunMerger {
   /** A heap of the runs, by their next key: that key, its index, and the index after the run. */
   private readonly keys: Float64Array;
   private readonly nexts: Int32Array;
   private readonly limits: Int32Array;
   private size: number;
 
-  /** `bounds` has each run's first index, and then the count of all. */
   constructor(
     private readonly cells: Float64Array,
-    bounds: Int32Array,
+    starts: Int32Array,
+    length: number,
   ) {
-    this.size = bounds.length - 1;
-    this.nexts = new Int32Array(bounds);
+    this.size = starts.length;
+    this.nexts = new Int32Array(this.size + 1).fill(length);
+    this.nexts.set(starts);
     this.limits = this.nexts.slice(1);
     // The cells after the heap stand for missing children.
     this.keys = new Float64Array(this.size + 2).fill(Infinity);

@@ -1,8 +1,9 @@
 import { NO_STRING, type StringPool } from '../../model/strings';
 import { inBlocks } from '../../model/table';
 import type { Batch } from './batch';
-import { MAX_FIELDS } from './block';
+import { numberIn } from './event-list';
 import { Track, type Lanes } from './lanes';
+import { MAX_FIELDS } from './scan-plan';
 import { asText } from './value';
 
 const STAGES = ['SafepointBegin', 'SafepointStateSynchronization', 'ExecuteVMOperation', 'SafepointEnd'];
@@ -52,11 +53,11 @@ export class Safepoints {
     this.latestId = NaN;
   }
 
-  private join({ order, firstLine, chunk }: Batch, ranks: Int32Array, stages: Uint8Array, names: Int32Array): void {
-    const { ends, durations, cells, layouts } = chunk.events;
+  private join({ order, firstLine, events }: Batch, ranks: Int32Array, stages: Uint8Array, names: Int32Array): void {
+    const { ends, durations, cells, layouts, largeNumbers } = events;
     for (let at = 0; at < ranks.length; at++) {
       const index = order[ranks[at]];
-      const id = (this.latestId = cells[index * MAX_FIELDS]);
+      const id = (this.latestId = numberIn(cells[index * MAX_FIELDS], largeNumbers));
       if (Number.isNaN(id)) continue;
       const safepoint = this.open.get(id) ?? this.begin(id);
       const end = ends[index];
@@ -69,7 +70,7 @@ export class Safepoints {
       safepoint.end = end;
       safepoint.line = firstLine + ranks[at];
       const stage = stages[layouts[index]];
-      const secondField = cells[index * MAX_FIELDS + 1] | 0;
+      const secondField = cells[index * MAX_FIELDS + 1];
       // An operation can run others inside it, which end first.
       if (stage === Stage.operation) safepoint.operation = names[secondField];
       else if (stage === Stage.end) safepoint.hasEnded = true;

@@ -1,4 +1,4 @@
-import { Damage, kindOf, NO_CELL, operandOf, Step, stepOf, type Cursor } from './cursor';
+import { Damage, NO_CELL, Step, stepOf, type Cursor } from './cursor';
 import type { Shape } from './metadata';
 
 /** Real structs are two deep, and take some dozens of steps. */
@@ -31,22 +31,6 @@ export function stepsOf(shape: Shape, cellOf: CellFinder = () => NO_CELL, path =
     if (steps.length > MAX_STEPS) throw new Damage('a type has too many fields');
   }
   return steps;
-}
-
-/** One varint and its cell, or else the steps of any other field. */
-export interface Move {
-  cell: number;
-  steps: Int32Array | null;
-}
-
-export function movesOf(steps: readonly number[]): Move[] {
-  const moves: Move[] = [];
-  for (let index = 0; index < steps.length; index++) {
-    const [kind, operand] = [kindOf(steps[index]), operandOf(steps[index])];
-    const own = steps.slice(index, (index += kind === Step.array ? operand : 0) + 1);
-    moves.push(kind === Step.varint ? { cell: operand, steps: null } : { cell: NO_CELL, steps: Int32Array.from(own) });
-  }
-  return moves;
 }
 
 const skippingSteps = new WeakMap<Shape, Int32Array>();
