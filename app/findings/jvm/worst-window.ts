@@ -57,19 +57,24 @@ export function worstWindow(gc: Survey): StoppedWindow | null {
 }
 
 function worstOfLength({ run, range }: Survey, maxLengthMs: number): StoppedWindow | null {
+  let worst: StoppedWindow | null = null;
   // Safepoints hold the pauses, but can cover only a part of the run, so either can have the worst.
-  const tables = ['safepoints', 'pauses'] as const;
-  const windows = tables.flatMap((table) =>
-    run
-      .memoEach(`densest ${maxLengthMs} ms of ${table}`, range, run.slices(table, range), (slice) => {
-        const { placement } = slice;
-        const isTimed = table === 'pauses' ? showsRunningTime(placement) : placement.dataset.clock !== 'order';
-        return isTimed ? slide(slice, table, windowOf(slice, range), maxLengthMs) : null;
-      })
-      .filter((window) => window !== null),
-  );
-  const strain = ({ stoppedMs, lengthMs }: StoppedWindow): number => stoppedMs / notableMsIn(lengthMs);
-  return windows.length > 0 ? windows.reduce((worst, one) => (strain(one) > strain(worst) ? one : worst)) : null;
+  for (const table of ['safepoints', 'pauses'] as const) {
+    const slices = run.slices(table, range);
+    const windowIn = (slice: Slice): StoppedWindow => slide(slice, table, windowOf(slice, range), maxLengthMs);
+    const strains = run.memoEach(`strain of ${table} in ${maxLengthMs} ms`, range, slices, (slice) => {
+      const { placement } = slice;
+      const isTimed = table === 'pauses' ? showsRunningTime(placement) : placement.dataset.clock !== 'order';
+      return isTimed ? strainOf(windowIn(slice)) : -1;
+    });
+    const most = strains.reduce((highest, strain) => (strain > highest ? strain : highest), -1);
+    if (most > (worst ? strainOf(worst) : -1)) worst = windowIn(slices[strains.indexOf(most)]);
+  }
+  return worst;
+}
+
+function strainOf({ stoppedMs, lengthMs }: StoppedWindow): number {
+  return stoppedMs / notableMsIn(lengthMs);
 }
 
 function slide(slice: Slice, table: StoppedWindow['table'], within: Range, maxLengthMs: number): StoppedWindow {
