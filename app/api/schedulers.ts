@@ -16,7 +16,7 @@ export interface SchedulerFigures {
   blockedShare: number | null;
   /** Normal schedulers first, then dirty ones, each by number. */
   schedulers: SchedulerRow[];
-  /** By type of thread, normal schedulers first. */
+  /** By type of thread, normal schedulers first. A type is left out if it was measured only at untypical times. */
   microstates: MicrostateRow[];
   /** Longest first, ten at most. */
   mailboxes: MailboxRow[];
@@ -37,6 +37,8 @@ export interface MicrostateRow {
   /** As in `SchedulerRow`, or "aux", "poll" or "async". */
   type: string;
   threads: number;
+  /** The part of the time in which they were measured, and of which `shares` speak. */
+  measuredShare: number;
   /** They add up to 1. */
   shares: Record<Microstate, number>;
 }

@@ -9,6 +9,8 @@ export const schedulerSchemas = {
     worker: 'u32',
     utilisation: 'f32',
     queueLength: 'f32',
+    /** 1 where the source gives microstates, but has none for this sample. */
+    unaccounted: 'u8',
     emulator: 'f32',
     gc: 'f32',
     port: 'f32',

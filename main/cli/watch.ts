@@ -26,8 +26,11 @@ export interface WatchOptions extends TargetOptions {
 }
 
 const TICK_MS = 1000;
-/** The most of a core that reports may take on a server that we share with the service. */
-const REPORTING_SHARE = 0.1;
+/**
+ * The most of a core that reports may take on a server that we share with the service. An Erlang node's run grows
+ * each second for as long as it is watched, and its flags leave little of what we may cost it.
+ */
+const REPORTING_SHARE = { node: 0.005, other: 0.1 };
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export async function watch(paths: string[], options: WatchOptions): Promise<void> {
@@ -66,7 +69,8 @@ export async function watch(paths: string[], options: WatchOptions): Promise<voi
     if (!session.live) stop.abort();
   };
   const endAt = performance.now() + durationMs;
-  const show = ticker(session, options.json === true);
+  const isNodeAlone = options.beam !== undefined && sources.length === 1;
+  const show = ticker(session, options.json === true, REPORTING_SHARE[isNodeAlone ? 'node' : 'other']);
   try {
     const { storageProblem } = session.state();
     if (storageProblem) throw new InputError('The recording', `cannot be kept: ${storageProblem.replace(/\.$/, '')}`);
@@ -126,10 +130,10 @@ function troubleOf({ name, state, cause }: FeedStatus): string | null {
 }
 
 /** Prints the runs as they stand, each warning once, and each change in what can be read. */
-function ticker(session: OpenSession, json: boolean): (moment: 'tick' | 'final') => void {
+function ticker(session: OpenSession, json: boolean, reportingShare: number): (moment: 'tick' | 'final') => void {
   const warned = new Set<string>();
   const lastLines = new Map<OpenRun, string>();
-  const reportOf = rationedReports();
+  const reportOf = rationedReports(reportingShare);
   let troubles = new Set<string>();
   return (moment) => {
     const runs = session.runs.map((run) => {
@@ -153,15 +157,17 @@ function ticker(session: OpenSession, json: boolean): (moment: 'tick' | 'final')
 }
 
 /** A quiet log costs no new report, and a very long one gets them less often than each tick. */
-function rationedReports(): (run: OpenRun, isLast: boolean) => RunReport {
-  const latest = new Map<OpenRun, { revision: number; report: RunReport; nextAt: number }>();
+function rationedReports(share: number): (run: OpenRun, isLast: boolean) => RunReport {
+  const latest = new Map<OpenRun, { revision: number; report: RunReport; tookMs: number; nextAt: number }>();
   return (run, isLast) => {
     const { revision } = run.run;
     const known = latest.get(run);
     if (known && (known.revision === revision || (!isLast && performance.now() < known.nextAt))) return known.report;
     const startedAt = performance.now();
     const report = run.report(null);
-    latest.set(run, { revision, report, nextAt: startedAt + (performance.now() - startedAt) / REPORTING_SHARE });
+    const tookMs = performance.now() - startedAt;
+    // One slow report says little: its code was cold, or we were not running.
+    latest.set(run, { revision, report, tookMs, nextAt: startedAt + Math.min(tookMs, known?.tookMs ?? 0) / share });
     return report;
   };
 }

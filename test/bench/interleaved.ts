@@ -1,14 +1,13 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { CLI } from '../support/cli';
 import { exited } from '../support/vms';
 
 const TARGET_PERCENT = 2;
 const ROUNDS = 6;
-/** Student's t for a 95% interval of the mean of ROUNDS values. */
-const T_95 = 2.571;
 
 export interface AttachCost {
-  /** Throughput lost in each watched period, against the mean of the unwatched ones on either side. */
+  /** Throughput lost in each round. */
   percents: number[];
   meanPercent: number;
   /** Half the width of the mean's 95% confidence interval. */
@@ -32,7 +31,7 @@ export async function measureCost(
   while (percents.length < ROUNDS) {
     const watched = await whileWatched(watch, throughput);
     const after = await throughput();
-    percents.push(100 * (1 - watched / ((before + after) / 2)));
+    percents.push(percentLost((before + after) / 2, watched));
     before = after;
   }
   const cost = summarise(percents);
@@ -40,7 +39,10 @@ export async function measureCost(
   return cost;
 }
 
-export async function whileWatched<Result>({ args, env }: Watch, measure: () => Promise<Result>): Promise<Result> {
+export async function whileWatched<Result>(
+  { args, env }: Watch,
+  measure: (watcher: ChildProcess) => Promise<Result>,
+): Promise<Result> {
   const watcher = spawn(process.execPath, [CLI, 'watch', ...args], {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'ignore', 'pipe'],
@@ -51,7 +53,7 @@ export async function whileWatched<Result>({ args, env }: Watch, measure: () => 
       watcher.stderr.on('data', (text: Buffer) => (messages += text.toString()).includes('Recording in') && resolve());
       watcher.on('close', () => reject(new Error(`watch did not attach: ${messages}`)));
     });
-    const result = await measure();
+    const result = await measure(watcher);
     if (watcher.exitCode !== null) throw new Error(`watch ended early: ${messages}`);
     return result;
   } finally {
@@ -60,17 +62,26 @@ export async function whileWatched<Result>({ args, env }: Watch, measure: () => 
   }
 }
 
-function summarise(percents: number[]): AttachCost {
-  const meanPercent = percents.reduce((sum, percent) => sum + percent, 0) / percents.length;
-  const variance = percents.reduce((sum, percent) => sum + (percent - meanPercent) ** 2, 0) / (percents.length - 1);
-  return { percents, meanPercent, marginPercent: T_95 * Math.sqrt(variance / percents.length) };
+export function percentLost(unwatched: number, watched: number): number {
+  return 100 * (1 - watched / unwatched);
 }
 
-function describe(subject: string, { percents, meanPercent, marginPercent }: AttachCost): string {
-  const isNoise = Math.abs(meanPercent - TARGET_PERCENT) <= marginPercent;
-  const verdict = isNoise ? 'too noisy to tell' : meanPercent < TARGET_PERCENT ? 'met' : 'missed';
+export function summarise(percents: number[]): AttachCost {
+  const { length } = percents;
+  const meanPercent = percents.reduce((sum, percent) => sum + percent, 0) / length;
+  const variance = percents.reduce((sum, percent) => sum + (percent - meanPercent) ** 2, 0) / (length - 1);
+  return { percents, meanPercent, marginPercent: tQuantile(0.975, length - 1) * Math.sqrt(variance / length) };
+}
+
+export function formatCost({ meanPercent, marginPercent }: AttachCost): string {
+  return `${meanPercent.toFixed(2)}% ± ${marginPercent.toFixed(2)}`;
+}
+
+export function describe(subject: string, cost: AttachCost): string {
+  const isNoise = Math.abs(cost.meanPercent - TARGET_PERCENT) <= cost.marginPercent;
+  const verdict = isNoise ? 'too noisy to tell' : cost.meanPercent < TARGET_PERCENT ? 'met' : 'missed';
   return (
-    `Attaching to ${subject} costs ${meanPercent.toFixed(1)}% ± ${marginPercent.toFixed(1)} of throughput (95% interval; periods: ` +
-    `${percents.map((percent) => percent.toFixed(1)).join(', ')}). Target, under ${TARGET_PERCENT}%: ${verdict}.`
+    `Attaching to ${subject} costs ${formatCost(cost)} of throughput (95% interval of ${cost.percents.length} rounds). ` +
+    `Target, under ${TARGET_PERCENT}%: ${verdict}.`
   );
 }

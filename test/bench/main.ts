@@ -27,6 +27,7 @@ const parts: Record<string, () => Promise<unknown>> = {
   jfr: async () => (await import('./jfr')).measureJfrSpeed(folder),
   fprof: async () => (await import('./fprof')).measureFprofSpeed(folder),
   'beam-cost': async () => (await import('./beam-cost')).measureBeamCost(),
+  'beam-flags': async () => (await import('./beam-cost')).measureBeamFlags(),
   'jvm-cost': async () => (await import('./attach-cost')).measureAttachCost(),
 };
 

@@ -23,7 +23,14 @@ export const lacksErlang = spawnSync('epmd', ['-help']).error
 
 /** The arguments of `faults:start/1` in test/workloads/faults.erl. */
 export type Fault =
-  'contended' | `{contended, ${string}}` | 'busy' | 'big_heap' | 'backlog' | 'crowd' | `{throughput, ${number}}`;
+  | 'contended'
+  | `{contended, ${string}}`
+  | 'busy'
+  | 'big_heap'
+  | 'endless_collections'
+  | 'backlog'
+  | 'crowd'
+  | `{throughput, ${number}}`;
 
 export interface NodeOptions {
   faults?: Fault[];

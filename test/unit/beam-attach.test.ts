@@ -1,5 +1,4 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -7,10 +6,12 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test,
 import type { NodeTarget } from '../../app/api/nodes';
 import type { Finding } from '../../app/findings/rule';
 import type { RunReport } from '../../app/queries/report';
+import { parseLine, type Reading, type Readings } from '../../app/readers/beam/samples/tick';
 import { attachNode } from '../../main/sources/beam/attach';
 import { listNodes } from '../../main/sources/beam/discovery';
 import type { FeedGroup } from '../../main/sources/feed';
 import { Cluster, lacksErlang, lacksLcntVm, type NodeOptions, type TestNode } from '../support/beam';
+import { contentsOf } from '../support/recorded';
 import { reportOfText } from '../support/report';
 import { scratchFolder } from '../support/scratch';
 
@@ -34,6 +35,12 @@ class Watcher {
     const push = async (chunk: Uint8Array): Promise<void> => void (this.text += Buffer.from(chunk).toString());
     await this.group.feeds[0].poll({ beginFile: async () => {}, push }, new AbortController().signal);
     return reportOfText(this.text);
+  }
+
+  /** As of the last report. */
+  all<Part extends keyof Readings>(part: Part): Reading<Part>[] {
+    const lines = this.text.trimEnd().split('\n');
+    return lines.flatMap((line) => (parseLine(line) as Readings)[part] ?? []) as Reading<Part>[];
   }
 
   /** The first report that passes `check`, which throws until then. */
@@ -63,13 +70,6 @@ function startClient(node: TestNode, home: string): ChildProcessWithoutNullStrea
   const client = spawn(process.execPath, args, { env: { ...process.env, STALLSIGHT_HOME: home } });
   onTestFinished(() => void client.kill('SIGKILL'));
   return client;
-}
-
-function contentsOf(folder: string): string {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
-    .join('\n');
 }
 
 const contention = ({ findings }: RunReport): Finding => findings.find(({ rule }) => rule === 'lock-contention')!;
@@ -112,6 +112,7 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
       const { watcher } = await watch();
       const report = await watcher.until((report) => expect(samples(report)).toBeGreaterThan(5));
       expect(report.schedulers?.meanQueueLength).toBeLessThan(0.5);
+      expect(report.schedulers?.microstates[0]).toMatchObject({ type: 'normal', measuredShare: 1 });
     });
 
     test('shows the pauses of a big heap, which never count as stopping the world', async () => {
@@ -123,6 +124,27 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
       });
       expect(report.pauses.totalMs ?? 0).toBe(0);
       expect(report.vm).toMatchObject({ runtime: 'BEAM', version: expect.stringMatching(/^\d+$/) });
+    });
+
+    test('shows no made-up length for a collection that was under way when we attached', async () => {
+      const { watcher } = await watch({ faults: ['endless_collections'], schedulers: 2 });
+      await watcher.until(({ threadPauses }) => expect(threadPauses.map(({ name }) => name)).toContain('Long GC'));
+      const starts = watcher.all('pauses').flatMap(({ events }) => events.map(({ at, ms }) => at - ms));
+      expect(Math.min(...starts)).toBeGreaterThanOrEqual(watcher.all('attached')[0].at);
+    });
+
+    test('shows no sleep for a dirty scheduler that was at work when we attached', async () => {
+      const node = await cluster.startNode({ schedulers: 1 });
+      await node.evaluate('Job = spawn(erts_debug, dirty_cpu, [wait, 600000]), put(job, Job)');
+      await expect
+        .poll(() => node.evaluate('process_info(get(job), [current_function, status])'), PATIENTLY)
+        .toMatch(/dirty_cpu.*running/);
+      const watcher = await Watcher.attach({ node: node.name, cookie: node.cookie });
+      const { schedulers } = await watcher.until((report) => expect(samples(report)).toBeGreaterThan(1));
+      expect(schedulers?.schedulers.find(({ type }) => type === 'dirty cpu')?.utilisation).toBeGreaterThan(0.9);
+      const types = schedulers?.microstates.map(({ type }) => type);
+      expect(types).toContain('normal');
+      expect(types).not.toContain('dirty cpu');
     });
 
     test('shows a backlog and the longest mailbox, and keeps no cookie or message', async () => {
@@ -139,6 +161,65 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
     test('has 100,000 processes and 5,000 tables looked at in turn, and says so', async () => {
       const { watcher } = await watch({ faults: ['crowd'], schedulers: 2 });
       await watcher.until((report) => expect(blindSpots(report)).toMatch(/many tables[^]*many processes/));
+    });
+  });
+
+  describe('that collects very often', () => {
+    const OFTEN: NodeOptions = { faults: ['{throughput, 233}'], schedulers: 2 };
+    const restsOf = (watcher: Watcher): string =>
+      watcher
+        .all('schedulers')
+        .map(({ rested }) => (rested ? 'r' : 'M'))
+        .join('');
+
+    test('has its microstates measured at times, says so, and loses no long collection in between', async () => {
+      const { node, watcher } = await watch(OFTEN);
+      await flagsOf(node).toContain('{accounting,false},{wall_time,true}');
+      await node.start('big_heap');
+      const report = await watcher.until(({ pausedThreads }) => {
+        expect(restsOf(watcher)).toMatch(/^M+r+M/);
+        expect(pausedThreads.map(({ name }) => name)).toContain('big_heap');
+      }, 90_000);
+      const [{ type, measuredShare, shares }] = report.schedulers!.microstates;
+      expect(type).toBe('normal');
+      expect(measuredShare).toBeLessThan(1);
+      expect(shares.gc).toBeGreaterThan(0.05);
+      expect(blindSpots(report)).toContain('microstates for only a part of the time');
+      const rested = watcher.all('schedulers').filter(({ rested }) => rested);
+      expect(rested.flatMap(({ threads }) => threads.flatMap(([, , , , states]) => states ?? []))).toEqual([]);
+      expect(rested.map(({ threads: [[, , utilisation]] }) => utilisation)).not.toContain(null);
+      await watcher.group.detach?.();
+      await flagsOf(node).toBe(UNTOUCHED);
+    });
+
+    test('keeps accounting on for a client of an older version, which only joins', async () => {
+      const { node, watcher } = await watch(OFTEN);
+      await flagsOf(node).toContain('{accounting,false},{wall_time,true}');
+      await node.evaluate('put(older, spawn(timer, sleep, [infinity])), stallsight_keeper ! {join, get(older)}');
+      const before = samples(await watcher.report());
+      await watcher.until((report) => expect(samples(report)).toBeGreaterThan(before + 1));
+      expect(await node.evaluate('faults:flags()')).toContain('{accounting,true}');
+      await node.evaluate('exit(get(older), kill)');
+      await flagsOf(node).toContain('{accounting,false},{wall_time,true}');
+    });
+
+    test('has accounting that it switched on itself read throughout, and left on', async () => {
+      const node = await cluster.startNode(OFTEN);
+      await node.evaluate('erlang:system_flag(microstate_accounting, true)');
+      const watcher = await Watcher.attach({ node: node.name, cookie: node.cookie });
+      await watcher.until((report) => expect(samples(report)).toBeGreaterThan(4));
+      expect(restsOf(watcher)).toMatch(/^M+$/);
+      await watcher.group.detach?.();
+      await flagsOf(node).toBe('[{accounting,true},{wall_time,false},{monitor,false},{guests,0}]');
+    });
+
+    test('keeps accounting that it switches on while ours rests', async () => {
+      const { node, watcher } = await watch(OFTEN);
+      const switchOn = 'erlang:system_flag(microstate_accounting, true)';
+      await flagsOf(node).toContain('{accounting,false},{wall_time,true}');
+      await expect.poll(() => node.evaluate(switchOn), PATIENTLY).toBe('false');
+      await watcher.group.detach?.();
+      await flagsOf(node).toBe('[{accounting,true},{wall_time,false},{monitor,false},{guests,0}]');
     });
   });
 

@@ -161,6 +161,45 @@ describe('schedulers', () => {
   });
 });
 
+describe('microstates that were measured only at times', () => {
+  /** A second for each, in which one thread collects for that share, and otherwise sleeps. */
+  const microstatesOf = (...seconds: [busy: number, isMeasured: boolean][]) =>
+    schedulerFigures(
+      runOf(
+        seconds.map(([busy, isMeasured], index) => ({
+          schedulers: {
+            ...second(index + 1),
+            threads: [['dirty cpu', 1, busy, 0, isMeasured ? [0, busy, 0, 0, 0, 0, 1 - busy] : null]],
+          },
+        })),
+      ),
+      null,
+    )?.microstates;
+
+  test('are shares of the measured time, and say how much that was', () => {
+    expect(microstatesOf([0.5, true], [0.5, false], [0.4, false], [0.6, false])).toMatchObject([
+      { measuredShare: 0.25, shares: { gc: 0.5, sleep: 0.5 } },
+    ]);
+  });
+
+  test('are unknown where that time was quieter or busier than the whole, or was none', () => {
+    expect(microstatesOf([0, true], [0.1, false], [0, false])).toEqual([]);
+    expect(microstatesOf([0.2, true], [0.2, true], [1, false])).toEqual([]);
+    expect(microstatesOf([1, true], [0.2, false])).toEqual([]);
+    expect(microstatesOf([0.5, false])).toEqual([]);
+  });
+});
+
+test('a blocked share weighs as much as the time that it covers', () => {
+  const schedulers = (number: number): Readings => ({ schedulers: { ...second(number), threads: [] } });
+  const blocked = (number: number, ms: number, blockedShare: number): Readings => ({
+    ...schedulers(number),
+    signs: { at: second(number).at + 15, ms, blockedShare, readingsPerSweep: 1, lookups: [] },
+  });
+  const run = runOf([schedulers(1), blocked(2, 2000, 0), blocked(3, 1000, 0.75)]);
+  expect(schedulerFigures(run, null)?.blockedShare).toBe(0.25);
+});
+
 describe('a line', () => {
   const line = textOf(waiting([5])).trim();
 

@@ -1,7 +1,7 @@
 %% Faults with known causes, for a node that Stallsight attaches to. Each runs until the node ends.
 -module(faults).
--export([start/1, serve/0, operations/0, flag_costs/0, flags/0, own_processes/0]).
--export([select_forever/1, insert_forever/2, collect_forever/1, burn/1, work_forever/2]).
+-export([start/1, serve/0, operations/0, percents_lost/2, flags/0, own_processes/0]).
+-export([select_forever/1, insert_forever/2, collect_forever/1, collect_without_rest/1, burn/1, work_forever/2]).
 
 -define(ROWS, 5000).
 -define(READERS, 8).
@@ -34,6 +34,11 @@ start(hoarding) ->
     [spawn(fun() -> hoard(ets:new(hoard, [public]), lists:seq(1, 20000)) end) || _ <- lists:seq(1, ?READERS)];
 start(big_heap) ->
     register(big_heap, spawn(fun() -> collect_forever([{N, N} || N <- lists:seq(1, 2000000)]) end));
+%% A dirty scheduler is collecting at almost any instant.
+start(endless_collections) ->
+    Starter = self(),
+    spawn(fun() -> Live = [{N, N} || N <- lists:seq(1, 2000000)], Starter ! built, collect_without_rest(Live) end),
+    receive built -> ok end;
 start(backlog) ->
     [spawn(?MODULE, burn, [0]) || _ <- lists:seq(1, 100)],
     register(slow_consumer, spawn(timer, sleep, [infinity])),
@@ -56,25 +61,40 @@ hoard(Table, Value) ->
 operations() ->
     [counters:get(persistent_term:get(?MODULE), 1), erlang:monotonic_time(microsecond), element(1, erlang:statistics(garbage_collection))].
 
-%% The percentages of throughput that microstate accounting and the system monitor cost.
-flag_costs() ->
-    [
-        flag_cost(fun(On) -> erlang:system_flag(microstate_accounting, On) end),
-        flag_cost(fun(On) -> erlang:system_monitor(self(), [{Event, 20} || On, Event <- [long_gc, long_schedule]]) end)
-    ].
+%% The throughput lost to these of a guest's flags, which end up on, in each pair of short turns. The machine's speed
+%% wanders by some percent over any length of time, so only the number of pairs gives precision.
+percents_lost(Flags, Ms) ->
+    Switch = switch_of(Flags),
+    Percents = percents_until(erlang:monotonic_time(millisecond) + Ms, Switch),
+    Switch(true),
+    Percents.
 
-%% The median of many short turns, which cancel the machine's drift.
-flag_cost(Switch) ->
-    Rate = fun(On) ->
-        Switch(On),
-        timer:sleep(2),
-        [Before, From, _] = operations(),
-        timer:sleep(15),
-        [After, To, _] = operations(),
-        (After - Before) / (To - From)
-    end,
-    Turns = [lists:map(Rate, [false, true, true, false]) || _ <- lists:seq(1, 101)],
-    100 * (1 - lists:nth(51, lists:sort([(B + C) / (A + D) || [A, B, C, D] <- Turns]))).
+percents_until(End, Switch) ->
+    Turns = [{On, rate_with(Switch, On)} || First <- [rand:uniform(2) =:= 1], On <- [First, not First]],
+    [{false, Without}, {true, With}] = lists:sort(Turns),
+    Percent = 100 * (1 - With / max(Without, 1.0e-9)),
+    case erlang:monotonic_time(millisecond) < End of
+        true -> [Percent | percents_until(End, Switch)];
+        false -> [Percent]
+    end.
+
+rate_with(Switch, On) ->
+    Switch(On),
+    timer:sleep(1),
+    [Before, From, _] = operations(),
+    timer:sleep(5),
+    [After, To, _] = operations(),
+    (After - Before) / (To - From).
+
+%% Needs a release before OTP 28, from which the guest's monitor is a trace session that only it can switch.
+switch_of(Flags) ->
+    {Keeper, Events} = erlang:system_monitor(),
+    fun(On) ->
+        lists:member(microstates, Flags) andalso erlang:system_flag(microstate_accounting, On),
+        %% The public flag would only count our vote beside the guest's.
+        lists:member(wall_time, Flags) andalso erts_internal:scheduler_wall_time(On),
+        erlang:system_monitor(Keeper, [Event || {Name, _} = Event <- Events, On orelse not lists:member(Name, Flags)])
+    end.
 
 %% Everything that a guest might leave changed.
 flags() ->
@@ -121,6 +141,10 @@ collect_forever(Live) ->
     erlang:garbage_collect(),
     timer:sleep(500),
     ?MODULE:collect_forever(Live).
+
+collect_without_rest(Live) ->
+    erlang:garbage_collect(),
+    ?MODULE:collect_without_rest(Live).
 
 burn(N) ->
     burn((N * 31 + 7) rem 1000003).

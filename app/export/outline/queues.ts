@@ -48,7 +48,10 @@ function schedulerBlocks({
     formatCompact(row.meanQueueLength),
     formatCount(row.maxQueueLength),
   ]);
-  const stateRows = microstates.map(({ type, shares }) => [type, ...Object.values(shares).map(formatShare)]);
+  const stateRows = microstates.map(({ type, measuredShare, shares }) => [
+    measuredShare < 1 ? `${type}, in ${formatShare(measuredShare)} of the time` : type,
+    ...Object.values(shares).map(formatShare),
+  ]);
   return [
     ...lineOf(
       utilisation !== null && `Schedulers ${formatShare(utilisation)} busy`,

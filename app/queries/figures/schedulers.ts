@@ -12,13 +12,20 @@ import { SCHEDULER_NAMES, schedulerTotals } from '../scheduler-totals';
 import { hasUntimed } from './tally';
 
 const LONGEST_MAILBOXES = 10;
+/** How far utilisation while microstates were measured may be from that of the whole range. */
+const TYPICAL = { points: 0.002, fraction: 0.2 };
 
 /** One thread over the samples. */
 class ThreadAverages {
   readonly utilisation = new Average();
   readonly queueLength = new Average();
+  readonly accountedShare = new Average();
+  readonly accountedUtilisation = new Average();
   readonly states = microstates.map(() => new Average());
 }
+
+const newThread = (): ThreadAverages => new ThreadAverages();
+const newWorkers = (): Map<number, ThreadAverages> => new Map();
 
 /** Every thread over the samples. */
 class Threads {
@@ -26,7 +33,7 @@ class Threads {
 
   addSamples({ schedulerSamples, schedulers }: Tables, from: number, to: number): this {
     const { duration, firstDetail, detailCount } = schedulerSamples.columns;
-    const { type, worker, utilisation, queueLength } = schedulers.columns;
+    const { type, worker, utilisation, queueLength, unaccounted } = schedulers.columns;
     const states = microstates.map((state) => schedulers.columns[state]);
     for (let sample = from; sample < to; sample++) {
       const weight = weightOf(duration[sample]);
@@ -34,6 +41,9 @@ class Threads {
         const thread = this.threadOf(type[row], worker[row]);
         thread.utilisation.add(utilisation[row], weight);
         thread.queueLength.add(queueLength[row], weight);
+        thread.accountedShare.add(1 - unaccounted[row], weight);
+        if (unaccounted[row]) continue;
+        thread.accountedUtilisation.add(utilisation[row], weight);
         for (let state = 0; state < states.length; state++) thread.states[state].add(states[state][row], weight);
       }
     }
@@ -42,18 +52,20 @@ class Threads {
 
   merge(other: Threads): void {
     for (const [type, workers] of other.byType) {
-      for (const [worker, { utilisation, queueLength, states }] of workers) {
+      for (const [worker, { utilisation, queueLength, accountedShare, accountedUtilisation, states }] of workers) {
         const thread = this.threadOf(type, worker);
         thread.utilisation.merge(utilisation);
         thread.queueLength.merge(queueLength);
+        thread.accountedShare.merge(accountedShare);
+        thread.accountedUtilisation.merge(accountedUtilisation);
         states.forEach((state, index) => thread.states[index].merge(state));
       }
     }
   }
 
   private threadOf(type: StringId, worker: number): ThreadAverages {
-    const workers = entryOf(this.byType, type, () => new Map<number, ThreadAverages>());
-    return entryOf(workers, worker, () => new ThreadAverages());
+    const workers = entryOf(this.byType, type, newWorkers);
+    return entryOf(workers, worker, newThread);
   }
 }
 
@@ -132,11 +144,21 @@ function schedulerRow(type: string, worker: number, { utilisation, queueLength }
 function microstateRow(type: string, threads: ThreadAverages[]): MicrostateRow | null {
   const accounted = threads.filter(({ states }) => states.some(({ mean }) => !Number.isNaN(mean)));
   if (accounted.length === 0) return null;
-  const shares = microstates.map((state, index) => [
-    state,
-    accounted.reduce((sum, { states }) => sum + (states[index].mean || 0), 0) / accounted.length,
-  ]);
-  return { type, threads: accounted.length, shares: Object.fromEntries(shares) as Record<Microstate, number> };
+  const meanOver = (some: ThreadAverages[], pick: (thread: ThreadAverages) => Average): number =>
+    some.reduce((sum, thread) => sum + (pick(thread).mean || 0), 0) / some.length;
+  const measuredShare = meanOver(threads, ({ accountedShare }) => accountedShare);
+  // Work that fell between the measurements would show as sleep.
+  const busy = meanOver(threads, ({ utilisation }) => utilisation);
+  const busyWhileMeasured = meanOver(accounted, ({ accountedUtilisation }) => accountedUtilisation);
+  if (measuredShare < 1 && Math.abs(busyWhileMeasured - busy) > TYPICAL.points + TYPICAL.fraction * busy) return null;
+
+  const shares = microstates.map((state, index) => [state, meanOver(accounted, ({ states }) => states[index])]);
+  return {
+    type,
+    threads: accounted.length,
+    measuredShare,
+    shares: Object.fromEntries(shares) as Record<Microstate, number>,
+  };
 }
 
 function longestMailboxes(run: Run, slices: readonly Slice[]): MailboxRow[] {

@@ -94,8 +94,6 @@ class Decoder {
     const tag = this.uint(1);
     if (tag !== TAG.byte && tag !== TAG.integer && ++this.objects > MAX_OBJECTS)
       throw new TermError(`holds more than ${MAX_OBJECTS} terms other than integers`);
-    const opaque = (text: string, rest = 0): Opaque =>
-      new Opaque(text, this.bytes.subarray(start, this.skip(rest) + rest));
     // prettier-ignore
     switch (tag) {
       case TAG.byte: return this.uint(1);
@@ -113,28 +111,33 @@ class Decoder {
       case TAG.nil: return [];
       case TAG.string: return Array.from(this.take(this.admit(this.uint(2))));
       case TAG.map: return this.map(this.uint(4), depth);
-      case TAG.bits: return opaque('#Bits', this.uint(4) + 1);
-      case TAG.fun: return opaque('#Fun', Math.max(0, this.uint(4) - 4));
-      case TAG.export: this.many(3, depth); return opaque('#Fun');
+      case TAG.bits: return this.opaque(start, '#Bits', this.uint(4) + 1);
+      case TAG.fun: return this.opaque(start, '#Fun', Math.max(0, this.uint(4) - 4));
+      case TAG.export: this.many(3, depth); return this.opaque(start, '#Fun');
       case TAG.compressed: throw new TermError('holds a compressed term, which cannot be read');
       case TAG.list: {
         const items = this.many(this.uint(4), depth);
         const [tail] = this.many(1, depth);
-        return Array.isArray(tail) && tail.length === 0 ? this.revive(items, depth) : opaque('#ImproperList');
+        return Array.isArray(tail) && tail.length === 0 ? this.revive(items, depth) : this.opaque(start, '#ImproperList');
       }
       case TAG.pid: case TAG.oldPid:
         this.many(1, depth);
-        return opaque(`<0.${this.uint(4)}.${this.uint(4)}>`, tag === TAG.pid ? 4 : 1);
+        return this.opaque(start, `<0.${this.uint(4)}.${this.uint(4)}>`, tag === TAG.pid ? 4 : 1);
       case TAG.port: case TAG.oldPort: case TAG.widePort:
         this.many(1, depth);
-        return opaque(`#Port<0.${this.uint(tag === TAG.widePort ? 8 : 4)}>`, tag === TAG.oldPort ? 1 : 4);
+        return this.opaque(start, `#Port<0.${this.uint(tag === TAG.widePort ? 8 : 4)}>`, tag === TAG.oldPort ? 1 : 4);
       case TAG.reference: case TAG.oldReference: {
         const words = this.uint(2);
         this.many(1, depth);
-        return opaque('#Ref', 4 * words + (tag === TAG.reference ? 4 : 1));
+        return this.opaque(start, '#Ref', 4 * words + (tag === TAG.reference ? 4 : 1));
       }
       default: throw new TermError(`holds a term of the unknown type ${tag}`);
     }
+  }
+
+  /** What began at `start`, and has `rest` bytes to go. */
+  private opaque(start: number, text: string, rest = 0): Opaque {
+    return new Opaque(text, this.bytes.subarray(start, this.skip(rest) + rest));
   }
 
   private many(count: number, depth: number): Term[] {

@@ -13,8 +13,9 @@ const LONGEST_RETRY_MS = 10_000;
 export function nodeChanges(): string[] {
   return [
     'Stallsight connects as a hidden node and runs a few small, high-priority processes on yours. No code is installed.',
-    'Scheduler wall time and microstate accounting are switched on.',
+    'Scheduler wall time is switched on, and so is microstate accounting: on a very busy node, for only a part of the time.',
     `Collections and schedules of ${PAUSE_THRESHOLD_MS} ms or more are watched. A system monitor of yours is left alone, and before OTP 28 they then cannot be seen.`,
+    'Timing each collection takes about 1% of a scheduler that makes 50,000 of them a second, and more at higher rates.',
     'Lock counters are read, and never cleared or masked. Without them, lookups of an absent key are timed in ETS tables. No message, table content or argument is read.',
     'All this ends when Stallsight stops or is killed. The connection is not encrypted: use an SSH tunnel across a network that you do not trust.',
   ];

@@ -5,6 +5,7 @@ import type { Connection } from './connection';
 import { LockCountProbe } from './probes/lock-counts';
 import { LockSignProbe } from './probes/lock-signs';
 import { MailboxProbe } from './probes/mailboxes';
+import { Pace } from './probes/pace';
 import { PauseProbe } from './probes/pauses';
 import type { Probe } from './probes/probe';
 import { ProcessLabels } from './probes/processes';
@@ -30,6 +31,13 @@ export function intervalAfter(answerMs: number, leastMs = 0): number {
   return Math.max(TICK_MS, leastMs, answerMs + Math.min(LONGEST_REST_MS, answerMs * REST_FACTOR));
 }
 
+/** Leaves no timer behind: each waking of ours takes a core from a node on the same machine. */
+async function atMost(ms: number, readings: Promise<void>[]): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([Promise.all(readings), new Promise((resolve) => (timer = setTimeout(resolve, Math.max(0, ms))))]);
+  clearTimeout(timer);
+}
+
 interface Station {
   probe: Probe;
   agent: Agent;
@@ -49,13 +57,14 @@ export class Sampler {
 
   static async start(connection: Connection): Promise<Sampler> {
     const labels = new ProcessLabels();
+    const pace = new Pace();
     const lockCounts = new LockCountProbe();
     const probes = [
-      new SchedulerProbe(),
+      new SchedulerProbe(pace),
       new PauseProbe(labels),
-      new MailboxProbe(labels),
+      new MailboxProbe(labels, pace),
       lockCounts,
-      new LockSignProbe(() => lockCounts.isCounting === false),
+      new LockSignProbe(() => lockCounts.isCounting === false, pace),
     ];
     const stations = probes.map(async (probe) => ({
       probe,
@@ -69,7 +78,6 @@ export class Sampler {
   async run(output: SamplerOutput): Promise<void> {
     const open = new AbortController();
     void this.connection.closed.then(() => open.abort());
-    const wait = (ms: number): Promise<void> => sleep(Math.max(0, ms), undefined, open).catch(() => {});
 
     while (!open.signal.aborted) {
       const start = performance.now();
@@ -78,11 +86,11 @@ export class Sampler {
       for (const station of due) {
         readings.push(this.read(station, output));
         // Our other agents would stand in the very run queues that it reads.
-        if (station.probe instanceof SchedulerProbe) await Promise.race([readings.at(-1), wait(HEAD_START_MS)]);
+        if (station.probe instanceof SchedulerProbe) await atMost(HEAD_START_MS, readings);
       }
-      await Promise.race([Promise.all(readings), wait(start + PATIENCE_MS - performance.now())]);
+      await atMost(start + PATIENCE_MS - performance.now(), readings);
       this.flush(output);
-      await wait(start + TICK_MS - performance.now());
+      await sleep(Math.max(0, start + TICK_MS - performance.now()), undefined, open).catch(() => {});
     }
   }
 

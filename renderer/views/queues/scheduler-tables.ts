@@ -50,13 +50,13 @@ export function schedulerTables({ schedulers, mailboxes, microstates }: Schedule
   ];
 }
 
-function microstateTable({ type, threads, shares }: MicrostateRow): TableData {
+function microstateTable({ type, threads, measuredShare, shares }: MicrostateRow): TableData {
   const states = Object.entries(STATE_NAMES).map(([state, name]) => ({
     name,
     share: shares[state as keyof typeof shares],
   }));
   return tabulate(
-    `Microstates: ${nameOf(type)}`,
+    `Microstates: ${nameOf(type)}${measuredShare < 1 ? `, in ${formatShare(measuredShare)} of the time` : ''}`,
     states.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share),
     [[`Of ${formatCountOf(threads, 'thread')}`, (row): number => row.share, formatShare]],
     ({ name, share }) => ({ name, weight: share }),

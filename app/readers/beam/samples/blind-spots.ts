@@ -49,6 +49,8 @@ function spotsIn({ uncounted, signs, locks, pauses, mailboxes, schedulers }: Rea
     queues: [
       schedulers && 'Run queues and mailboxes are read at instants, so a burst between two readings is missed.',
       schedulers && schedulers.ms > SLOWED_MS && 'At times the node was slow to answer, so it was read less often.',
+      schedulers?.rested &&
+        'To spare a node that collects or switches processes very often, short mailboxes were read less often, and microstates for only a part of the time. Those are left out where that part was not as busy as the whole.',
       mailboxes &&
         mailboxes.readingsPerSweep > 1 &&
         'The node has many processes, so unregistered ones are looked at in turn, and a long mailbox can be found late.',

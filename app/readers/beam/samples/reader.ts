@@ -37,7 +37,8 @@ export class SampleReader implements TextReader {
     const { attached, schedulers, pauses, mailboxes, locks, signs } = readings;
     if (attached) this.beginConnection(attached);
     if (locks || signs) this.useLockMethod(locks !== undefined);
-    if (schedulers) this.addSchedulers(schedulers, signs?.blockedShare ?? NaN);
+    if (schedulers) this.addSchedulers(schedulers);
+    if (signs) this.addBlockedShare(signs);
     if (pauses) this.addPauses(pauses);
     if (mailboxes) this.addMailboxes(mailboxes);
     if (locks) this.addLocks(locks, locks.waits.map(measuredWait));
@@ -79,12 +80,11 @@ export class SampleReader implements TextReader {
     this.timeline.dataset.facts.countsLocks = countsLocks;
   }
 
-  private addSchedulers({ at, ms, threads }: Reading<'schedulers'>, blockedShare: number): void {
+  private addSchedulers({ at, ms, threads }: Reading<'schedulers'>): void {
     const sample = this.add('schedulerSamples', at, ms);
     if (sample === REPLAYED) return;
     const { schedulerSamples, schedulers } = this.timeline.tables;
     schedulerSamples.columns.firstLine[sample] = this.line;
-    schedulerSamples.columns.blockedShare[sample] = blockedShare;
     schedulerSamples.columns.firstDetail[sample] = schedulers.length;
     schedulerSamples.columns.detailCount[sample] = threads.length;
     for (const [type, worker, utilisation, queueLength, states] of threads) {
@@ -94,8 +94,17 @@ export class SampleReader implements TextReader {
       columns.worker[row] = worker;
       columns.utilisation[row] = utilisation ?? NaN;
       columns.queueLength[row] = queueLength ?? NaN;
+      columns.unaccounted[row] = Number(!states);
       states?.forEach((share, index) => (columns[microstates[index]][row] = share));
     }
+  }
+
+  /** It holds for each sample that lies mostly in its interval, so that a slow reading weighs as much as it covers. */
+  private addBlockedShare({ at, ms, blockedShare }: Reading<'signs'>): void {
+    const { length, columns } = this.timeline.tables.schedulerSamples;
+    const middleOf = (sample: number): number => columns.end[sample] - columns.duration[sample] / 2;
+    for (let sample = length - 1; sample >= 0 && middleOf(sample) > at - ms; sample--)
+      if (middleOf(sample) <= at) columns.blockedShare[sample] = blockedShare ?? NaN;
   }
 
   private addPauses({ events }: Reading<'pauses'>): void {

@@ -5,7 +5,7 @@ import type { Reading } from './tick';
 /** A lookup takes up to 3 µs in a table that is merely busy, and 14 µs or more in a contended one. */
 export const SLOW_LOOKUP_US = 8;
 /** Contended nodes show a blocked share of 0.25 and more, and merely busy ones up to 0.06. */
-const BLOCKED_WITH_A_SLOW_TABLE = 0.1;
+export const BLOCKED_WITH_A_SLOW_TABLE = 0.1;
 const BLOCKED_ALONE = 0.2;
 /** A lookup that waits this long has most likely met a holder whom the operating system was not running. */
 const DESCHEDULED_US = 500;

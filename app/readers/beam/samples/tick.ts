@@ -59,7 +59,12 @@ function buildShapes() {
         /** How the connection before this one ended. */
         after: z.enum(['restart', 'disconnection']).optional(),
       }),
-      schedulers: z.object({ ...interval, threads: z.array(thread) }),
+      schedulers: z.object({
+        ...interval,
+        threads: z.array(thread),
+        /** Microstate accounting was left off, to spare the node. */
+        rested: z.boolean().optional(),
+      }),
       pauses: z.object({
         /** Null while another system monitor has the place. */
         thresholdMs: amount.nullable(),

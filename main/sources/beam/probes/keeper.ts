@@ -1,10 +1,14 @@
 export const PAUSE_THRESHOLD_MS = 20;
 
 /**
- * Defines `JoinKeeper(Attempts)`. Microstate accounting and, before OTP 28, the system monitor exist once in a node.
- * So one registered process, the keeper, holds them for all clients, passes pauses on to each as
- * `{pause, Ms, At, Kind, Pid}`, and puts both back when the last has gone. Its name is the lock: it is free again
- * only once everything is restored. Other versions of Stallsight may share it, so keep its messages as they are.
+ * Microstate accounting and, before OTP 28, the system monitor exist once in a node. So one registered process, the
+ * keeper, holds them for all its members, passes pauses on to each as `{pause, Ms, At, Kind, Pid}`, and puts both back
+ * when the last has gone. Accounting is on while any member wants it, as each does until it says otherwise. The keeper's
+ * name is the lock: it is free again only once everything is restored. Other versions of Stallsight may share it, so
+ * keep its messages as they are.
+ *
+ * Defines `JoinKeeper()`, which gives the terms of membership, and `LiveKeeper(Terms)`, `WantAccounting(Terms, Wants)`
+ * and `TakePauses([])`. `accounting` in the terms says whether it is sure to be on.
  */
 export const KEEPER = String.raw`
   Thresholds = [{long_gc, ${PAUSE_THRESHOLD_MS}}, {long_schedule, ${PAUSE_THRESHOLD_MS}}],
@@ -25,37 +29,55 @@ export const KEEPER = String.raw`
               none
       end
   end,
+  %% Accounting that we find switched on is someone else's, and stays on.
+  Account = fun(Members) ->
+      case lists:member(true, maps:values(Members)) of
+          true -> erlang:system_flag(microstate_accounting, true) orelse put(accounting, ours);
+          false -> erase(accounting) =:= ours andalso erlang:system_flag(microstate_accounting, false)
+      end,
+      Members
+  end,
   Relay = fun
-      Loop([], _) -> ok;
-      Loop(Members, Terms) ->
-          receive
+      Loop(Members, _, _) when map_size(Members) =:= 0 -> ok;
+      Loop(Members, Terms, Since) ->
+          Next = receive
               {join, Member} ->
                   monitor(process, Member),
+                  Joined = Account(Members#{Member => true}),
                   Member ! {joined, self(), Terms},
-                  Loop(lists:usort([Member | Members]), Terms);
+                  Joined;
+              {want_accounting, Member, Wants} when is_map_key(Member, Members) ->
+                  Changed = Account(Members#{Member => Wants}),
+                  Member ! {noted, self()},
+                  Changed;
               {'DOWN', _, process, Member, _} ->
-                  Loop(lists:delete(Member, Members), Terms);
+                  Account(maps:remove(Member, Members));
               {monitor, Paused, Kind, Info} when is_list(Info) ->
-                  Pause = {pause, proplists:get_value(timeout, Info), os:system_time(millisecond), Kind, Paused},
-                  [Member ! Pause || Member <- Members],
-                  Loop(Members, Terms);
+                  Ms = proplists:get_value(timeout, Info),
+                  Pause = {pause, Ms, os:system_time(millisecond), Kind, Paused},
+                  %% OTP 25 times a collection that was under way when the watch began from the start of the VM.
+                  [Member ! Pause || Ms =< erlang:monotonic_time(millisecond) - Since, Member <- maps:keys(Members)],
+                  Members;
               _ ->
-                  Loop(Members, Terms)
-          end
+                  Members
+          end,
+          Loop(Next, Terms, Since)
   end,
   Keep = fun(Founder) ->
       register(stallsight_keeper, self()),
       process_flag(priority, high),
       monitor(process, Founder),
-      WasAccounting = erlang:system_flag(microstate_accounting, true),
-      try Relay([Founder], #{watch => WatchPauses(), was_accounting => WasAccounting})
+      Members = Account(#{Founder => true}),
+      WasAccounting = get(accounting) =/= ours,
+      Since = erlang:monotonic_time(millisecond),
+      try Relay(Members, #{watch => WatchPauses(), was_accounting => WasAccounting, rests => not WasAccounting}, Since)
       after
-          WasAccounting orelse erlang:system_flag(microstate_accounting, false),
+          Account(#{}),
           get(session) =:= undefined orelse trace:session_destroy(get(session))
       end
   end,
   %% A keeper that is on its way out, or that lost the race for the name, does not answer: try again.
-  JoinKeeper = fun Join(Attempts) when Attempts > 0 ->
+  TryKeeper = fun Join(Attempts) when Attempts > 0 ->
       Self = self(),
       Candidate = case whereis(stallsight_keeper) of
           undefined -> spawn(fun() -> try Keep(Self) catch _:_ -> ok end end);
@@ -64,7 +86,29 @@ export const KEEPER = String.raw`
       Watch = monitor(process, Candidate),
       Candidate ! {join, Self},
       receive
-          {joined, Candidate, Terms} -> demonitor(Watch, [flush]), Terms#{keeper => Candidate};
+          {joined, Candidate, Terms} -> demonitor(Watch, [flush]), Terms#{keeper => Candidate, accounting => true};
           {'DOWN', Watch, _, _, _} -> Join(Attempts - 1)
       end
+  end,
+  JoinKeeper = fun() -> TryKeeper(5) end,
+  %% A keeper that was killed has restored nothing, so that falls to us.
+  LiveKeeper = fun(#{keeper := Keeper, was_accounting := WasAccounting} = Terms) ->
+      case is_process_alive(Keeper) of
+          true -> Terms;
+          false -> WasAccounting orelse erlang:system_flag(microstate_accounting, false), JoinKeeper()
+      end
+  end,
+  WantAccounting = fun
+      (#{keeper := Keeper, rests := true, accounting := Wanted} = Terms, Wants) when Wants =/= Wanted ->
+          Watch = monitor(process, Keeper),
+          Keeper ! {want_accounting, self(), Wants},
+          receive
+              {noted, Keeper} -> demonitor(Watch, [flush]), Terms#{accounting := Wants};
+              {'DOWN', Watch, _, _, _} -> Terms#{accounting := false}
+          end;
+      (Terms, _) ->
+          Terms
+  end,
+  TakePauses = fun Take(Taken) ->
+      receive {pause, _, _, _, _} = Pause -> Take([Pause | Taken]) after 0 -> Taken end
   end`;

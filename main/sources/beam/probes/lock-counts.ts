@@ -99,13 +99,15 @@ export class LockCountProbe implements Probe {
   intervalMs = 0;
   /** Null until the node has said. */
   isCounting: boolean | null = null;
+  private isStock = false;
   private last: { clockUs: number; sinceClearUs: number; sites: Map<string, SiteCounts> } | null = null;
   private readonly described = new Map<string, Pick<LockReading, 'facts' | 'namesakes'> & { at: number }>();
   /** A table's name for each call of ours on it that the next reading may count. */
   private ownCalls: string[] = [];
 
   async read(agent: Agent): Promise<Readings> {
-    const now = await agent.ask('read', reply);
+    const now = this.isStock ? 'stock' : await agent.ask('read', reply);
+    this.isStock = now === 'stock';
     const before = this.last;
     this.isCounting = typeof now !== 'string';
     if (typeof now === 'string') {

@@ -1,13 +1,16 @@
 import { z } from 'zod';
-import { SLOW_LOOKUP_US } from '../../../../app/readers/beam/samples/suspects';
+import { BLOCKED_WITH_A_SLOW_TABLE, SLOW_LOOKUP_US } from '../../../../app/readers/beam/samples/suspects';
 import type { Readings } from '../../../../app/readers/beam/samples/tick';
 import type { Agent } from '../agent';
+import type { Pace } from './pace';
 import { rounded, type Probe } from './probe';
 import { DESCRIBE, description } from './tables';
 
 const SWEPT_PER_READING = 200;
 const MAX_CANDIDATES = 4;
 const ROUNDS = 5;
+/** Half of what can make a table a suspect, since blocking may have begun halfway through the interval. */
+const NOTABLY_BLOCKED = BLOCKED_WITH_A_SLOW_TABLE / 2;
 
 const ERLANG = String.raw`
   ${DESCRIBE},
@@ -85,19 +88,25 @@ type Signs = z.infer<typeof reply>;
 export class LockSignProbe implements Probe {
   readonly subject = 'signs of lock contention';
   readonly erlang = ERLANG;
+  intervalMs = 0;
   private last: Signs | null = null;
 
-  constructor(private readonly isNeeded: () => boolean) {}
+  constructor(
+    private readonly isNeeded: () => boolean,
+    private readonly pace: Pace,
+  ) {}
 
   async read(agent: Agent): Promise<Readings> {
     const [before, now] = [this.last, this.isNeeded() ? await agent.ask('read', reply) : null];
     this.last = now;
     if (!before || !now) return {};
+    const blockedShare = blockedShareBetween(before, now);
+    this.intervalMs = this.pace.searchIntervalMs(now.timed.length > 0 || (blockedShare ?? 0) >= NOTABLY_BLOCKED);
     return {
       signs: {
         at: now.at,
         ms: rounded((now.clockUs - before.clockUs) / 1000),
-        blockedShare: blockedShareBetween(before, now),
+        blockedShare,
         readingsPerSweep: Math.ceil(now.tables / SWEPT_PER_READING),
         lookups: now.timed.flatMap(([described, medianUs]) => {
           if (!described) return [];

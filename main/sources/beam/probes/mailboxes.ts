@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import type { Readings } from '../../../../app/readers/beam/samples/tick';
 import type { Agent } from '../agent';
+import type { Pace } from './pace';
 import type { Probe } from './probe';
 import { IDENTIFY, identity, type ProcessLabels } from './processes';
 
 const SWEPT_PER_READING = 2000;
 const MAX_REGISTERED = 500;
 const LONGEST = 10;
+/** A mailbox that may be on its way to a backlog. */
+const NOTABLE_MESSAGES = 100;
 /** Listing the processes walks the whole process table (+P), however empty it is. */
 const TABLE_SLOTS_PER_MS = 1000;
 const MAX_INTERVAL_MS = 30_000;
@@ -45,11 +48,15 @@ export class MailboxProbe implements Probe {
   readonly erlang = ERLANG;
   intervalMs = 0;
 
-  constructor(private readonly labels: ProcessLabels) {}
+  constructor(
+    private readonly labels: ProcessLabels,
+    private readonly pace: Pace,
+  ) {}
 
   async read(agent: Agent): Promise<Readings> {
     const { at, processes, slots, longest } = await agent.ask('read', reply);
-    this.intervalMs = Math.min(MAX_INTERVAL_MS, slots / TABLE_SLOTS_PER_MS);
+    const searchMs = this.pace.searchIntervalMs(longest.some(([, messages]) => messages >= NOTABLE_MESSAGES));
+    this.intervalMs = Math.max(searchMs, Math.min(MAX_INTERVAL_MS, slots / TABLE_SLOTS_PER_MS));
     return {
       mailboxes: {
         at,

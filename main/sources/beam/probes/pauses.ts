@@ -10,18 +10,8 @@ const MAX_PAUSES = 100;
 const ERLANG = String.raw`
   ${KEEPER},
   ${IDENTIFY},
-  TakePauses = fun Take(Taken) ->
-      receive {pause, _, _, _, _} = Pause -> Take([Pause | Taken]) after 0 -> Taken end
-  end,
-  %% A keeper that was killed has restored nothing, so that falls to us.
-  LiveKeeper = fun(#{keeper := Keeper, was_accounting := WasAccounting} = Terms) ->
-      case is_process_alive(Keeper) of
-          true -> Terms;
-          false -> WasAccounting orelse erlang:system_flag(microstate_accounting, false), JoinKeeper(5)
-      end
-  end,
-  {JoinKeeper(5), fun(read, LastTerms) ->
-      #{keeper := Keeper, watch := Watch} = Terms = LiveKeeper(LastTerms),
+  {WantAccounting(JoinKeeper(), false), fun(read, LastTerms) ->
+      #{keeper := Keeper, watch := Watch} = Terms = WantAccounting(LiveKeeper(LastTerms), false),
       Watched = case erlang:system_monitor() of
           {Keeper, _} -> true;
           _ -> Watch =:= session
@@ -37,7 +27,7 @@ const reply = z.object({
   pauses: z.array(z.tuple([z.number(), z.number(), z.enum(pauseEvents), identity])),
 });
 
-/** Long collections and long schedules. Its agent is also what keeps microstate accounting on. */
+/** Long collections and long schedules. */
 export class PauseProbe implements Probe {
   readonly subject = 'pauses';
   readonly erlang = ERLANG;

@@ -1,26 +1,40 @@
 import { z } from 'zod';
 import { microstates, type Microstate, type ThreadType } from '../../../../app/model/schedulers';
 import type { Readings, ThreadReading } from '../../../../app/readers/beam/samples/tick';
+import { tuple } from '../../../../app/readers/beam/terms';
 import type { Agent } from '../agent';
+import { KEEPER } from './keeper';
+import type { Pace } from './pace';
 import { rounded, shareOf, type Probe } from './probe';
 
+/** Wall times and microstates are read one after the other, so they differ a little. */
+const UNSEEN_WORK = 0.01;
+
 const ERLANG = String.raw`
+  ${KEEPER},
   %% The node counts who wants this flag, and takes our vote back when this process ends.
   erlang:system_flag(scheduler_wall_time, true),
-  {none, fun(read, State) ->
+  {JoinKeeper(), fun({read, WantsAccounting}, LastTerms) ->
       %% First the queues, before our other questions have woken any thread.
       Queues = erlang:statistics(run_queue_lengths_all),
       WallTimes = erlang:statistics(scheduler_wall_time_all),
-      {#{
-          at => os:system_time(millisecond),
-          clockUs => erlang:monotonic_time(microsecond),
+      Clocks = #{at => os:system_time(millisecond), clockUs => erlang:monotonic_time(microsecond)},
+      %% Accounting goes on before its counters are read, and off after, so that it covers whole intervals.
+      Live = LiveKeeper(LastTerms),
+      #{accounting := IsAccounting} = Reading = WantAccounting(Live, WantsAccounting orelse map_get(accounting, Live)),
+      Accounts = IsAccounting andalso erlang:statistics(microstate_accounting),
+      Terms = WantAccounting(Reading, WantsAccounting),
+      TakePauses([]),
+      {Clocks#{
           queues => Queues,
           wallTimes => WallTimes,
-          accounts => erlang:statistics(microstate_accounting),
+          accounts => Accounts,
+          keepsAccounting => map_get(accounting, Terms),
+          changesOfState => element(1, erlang:statistics(garbage_collection)) + element(1, erlang:statistics(context_switches)),
           normal => {erlang:system_info(schedulers), erlang:system_info(schedulers_online)},
           dirtyCpu => {erlang:system_info(dirty_cpu_schedulers), erlang:system_info(dirty_cpu_schedulers_online)},
           dirtyIo => erlang:system_info(dirty_io_schedulers)
-      }, State}
+      }, Terms}
   end}`;
 
 const totalAndOnline = z.tuple([z.number(), z.number()]);
@@ -28,11 +42,13 @@ const reply = z.object({
   at: z.number(),
   clockUs: z.number(),
   queues: z.array(z.number()),
-  // Either is the atom undefined if someone has switched its flag off.
+  // Either is an atom while its flag is off.
   wallTimes: z.array(z.tuple([z.number(), z.number(), z.number()])).catch([]),
   accounts: z
     .array(z.object({ type: z.string(), id: z.number(), counters: z.record(z.string(), z.number()) }))
     .catch([]),
+  keepsAccounting: z.stringbool(),
+  changesOfState: z.number(),
   normal: totalAndOnline,
   dirtyCpu: totalAndOnline,
   dirtyIo: z.number(),
@@ -64,17 +80,41 @@ export class SchedulerProbe implements Probe {
   readonly subject = 'schedulers';
   readonly erlang = ERLANG;
   private last: Counters | null = null;
+  /** Only accounting names the threads that are no schedulers. */
+  private roster: Counters['accounts'] = [];
+  /** The threads whose accounts have been seen to be right since accounting last went on. */
+  private readonly settled = new Set<string>();
+
+  constructor(private readonly pace: Pace) {}
 
   async read(agent: Agent): Promise<Readings> {
-    const [before, now] = [this.last, await agent.ask('read', reply)];
+    const before = this.last;
+    // A reading that fails may have switched accounting.
+    this.last &&= { ...this.last, keepsAccounting: false };
+    const now = await agent.ask(tuple('read', String(this.pace.takeAccountingTurn())), reply);
     this.last = now;
+    if (now.accounts.length > 0) this.roster = now.accounts;
     if (!before) return {};
     const ms = rounded((now.clockUs - before.clockUs) / 1000);
-    return { schedulers: { at: now.at, ms, threads: threadsBetween(before, now) } };
+    this.pace.changesPerSecond = (1000 * (now.changesOfState - before.changesOfState)) / ms / now.normal[1];
+    const rested = before.keepsAccounting ? undefined : true;
+    if (rested) this.settled.clear();
+    const threads = threadsBetween(before, now, this.roster).map((thread) => this.withoutFalseSleep(thread));
+    return { schedulers: { at: now.at, ms, threads, rested } };
+  }
+
+  /** A dirty scheduler that is at work when accounting goes on counts as asleep until that job ends. */
+  private withoutFalseSleep(thread: ThreadReading): ThreadReading {
+    const [type, id, utilisation, queueLength, states] = thread;
+    if (!states || type === 'normal' || utilisation === null || this.settled.has(`${type} ${id}`)) return thread;
+    const awake = 1 - states[microstates.indexOf('sleep')];
+    if (utilisation - awake > UNSEEN_WORK) return [type, id, utilisation, queueLength, null];
+    this.settled.add(`${type} ${id}`);
+    return thread;
   }
 }
 
-function threadsBetween(before: Counters, now: Counters): ThreadReading[] {
+function threadsBetween(before: Counters, now: Counters, roster: Counters['accounts']): ThreadReading[] {
   const [[normal, normalOnline], [dirtyCpu, dirtyCpuOnline]] = [now.normal, now.dirtyCpu];
   // Wall times number all schedulers through. The queues are one for each normal scheduler, then one for each dirty type.
   const groups: { type: ThreadType; online: number; idsBefore: number; queues: number[] }[] = [
@@ -89,7 +129,7 @@ function threadsBetween(before: Counters, now: Counters): ThreadReading[] {
     }),
   );
   const others = (['aux', 'poll', 'async'] as const).flatMap((type) =>
-    now.accounts
+    roster
       .filter((account) => account.type === ACCOUNT_TYPES[type])
       .map(({ id }): ThreadReading => [type, id, null, null, statesBetween(before, now, type, id)]),
   );
@@ -101,12 +141,12 @@ function utilisationBetween(before: Counters, now: Counters, id: number): number
   return from && to ? shareOf(to[1] - from[1], to[2] - from[2]) : null;
 }
 
-/** Null where someone stopped or reset the accounting in between. */
+/** Null where accounting rested, or someone stopped or reset it in between. */
 function statesBetween(before: Counters, now: Counters, type: ThreadType, id: number): number[] | null {
   const [from, to] = [before, now].map(
     ({ accounts }) => accounts.find((account) => account.id === id && account.type === ACCOUNT_TYPES[type])?.counters,
   );
-  if (!from || !to) return null;
+  if (!from || !to || !before.keepsAccounting) return null;
   const spent = microstates.map((state) =>
     STATE_COUNTERS[state].reduce((sum, counter) => sum + (to[counter] ?? 0) - (from[counter] ?? 0), 0),
   );
