@@ -110,7 +110,8 @@ async function following(): Promise<Record<string, string>> {
     delays.push(await untilCountChanges(page, () => appendFileSync(log, pauseLine(id))));
   }
 
-  const share = await quietShare(app);
+  // V8 compacts each heap once after the work has ended, which falls in the first of these.
+  const shares = [await quietShare(app), await quietShare(app)];
   const afterQuiet: number[] = [];
   for (let turn = 0; turn < 10; turn++) {
     afterQuiet.push(await untilCountChanges(page, () => appendFileSync(log, pauseLine(BACKLOG + 40 + turn))));
@@ -120,6 +121,8 @@ async function following(): Promise<Record<string, string>> {
   return {
     'Live, after 500,000 pauses: line written to frame drawn, p95': ms(percentile(delays, 0.95)),
     'The same, longest of ten lines that each end a quiet spell': ms(Math.max(...afterQuiet)),
-    'A quiet log: CPU of all processes': `${(share * 100).toFixed(1)}% of a core`,
+    'A quiet log: CPU of all processes, from 10 s and from 35 s on': shares
+      .map((share) => `${(share * 100).toFixed(1)}% of a core`)
+      .join(', '),
   };
 }
