@@ -200,6 +200,17 @@ test('a blocked share weighs as much as the time that it covers', () => {
   expect(schedulerFigures(run, null)?.blockedShare).toBe(0.25);
 });
 
+test('signs that were looked for less often than each second are a blind spot', async () => {
+  const spotsAt = async (ms: number): Promise<string> =>
+    (
+      await reportOfText(textOf([{ signs: { ...second(2), ms, blockedShare: 0, readingsPerSweep: 1, lookups: [] } }]))
+    ).blindSpots
+      .map(({ text }) => text)
+      .join();
+  expect(await spotsAt(2000)).toContain('looked for less often');
+  expect(await spotsAt(1000)).not.toContain('looked for less often');
+});
+
 describe('a line', () => {
   const line = textOf(waiting([5])).trim();
 

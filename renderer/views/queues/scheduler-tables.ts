@@ -55,10 +55,12 @@ function microstateTable({ type, threads, measuredShare, shares }: MicrostateRow
     name,
     share: shares[state as keyof typeof shares],
   }));
+  const heading =
+    measuredShare < 1 ? `In ${formatShare(measuredShare)} of the time` : `Of ${formatCountOf(threads, 'thread')}`;
   return tabulate(
-    `Microstates: ${nameOf(type)}${measuredShare < 1 ? `, in ${formatShare(measuredShare)} of the time` : ''}`,
+    `Microstates: ${nameOf(type)}`,
     states.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share),
-    [[`Of ${formatCountOf(threads, 'thread')}`, (row): number => row.share, formatShare]],
+    [[heading, (row): number => row.share, formatShare]],
     ({ name, share }) => ({ name, weight: share }),
   );
 }

@@ -5,6 +5,7 @@ type Spots = Required<NonNullable<VmFacts['blindSpots']>>;
 
 /** Readings this far apart mean that sampling was slowed, not that a tick was a little late. */
 const SLOWED_MS = 2500;
+const SKIPPED_TICK_MS = 1500;
 
 export const HOW_TO_MEASURE =
   'To measure the waits, restart the node on a lock-counting VM (erl -emu_type lcnt), call lcnt:rt_mask([db, scheduler]), and attach again.';
@@ -31,6 +32,9 @@ function spotsIn({ uncounted, signs, locks, pauses, mailboxes, schedulers }: Rea
       signs &&
         signs.readingsPerSweep > 1 &&
         'The node has many tables, so they are tried in turn, and short contention can be missed.',
+      signs &&
+        signs.ms > SKIPPED_TICK_MS &&
+        'At times signs were looked for less often, to spare the node, so short contention can be missed.',
       locks &&
         'Only the categories in the node’s lcnt mask are counted, and waits for a lock that dies between two readings are lost.',
       locks?.treeChanged &&
@@ -50,7 +54,7 @@ function spotsIn({ uncounted, signs, locks, pauses, mailboxes, schedulers }: Rea
       schedulers && 'Run queues and mailboxes are read at instants, so a burst between two readings is missed.',
       schedulers && schedulers.ms > SLOWED_MS && 'At times the node was slow to answer, so it was read less often.',
       schedulers?.rested &&
-        'To spare a node that collects or switches processes very often, short mailboxes were read less often, and microstates for only a part of the time. Those are left out where that part was not as busy as the whole.',
+        'To spare a node that collects or switches processes very often, short mailboxes were read less often, and microstates for only a part of the time. Those are left out where that part was busier or quieter than the whole.',
       mailboxes &&
         mailboxes.readingsPerSweep > 1 &&
         'The node has many processes, so unregistered ones are looked at in turn, and a long mailbox can be found late.',
