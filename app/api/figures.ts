@@ -71,8 +71,9 @@ export interface LockFigures extends ViewFigures {
   samples: number;
   waits: number;
   dumps: number;
-  /** Shorter waits were not recorded. */
+  /** The highest threshold that was in force: shorter waits can be missing. No recorded wait is under the lowest. */
   thresholdMs: number | null;
+  leastThresholdMs: number | null;
   /** Virtual threads that blocked while pinned to their carrier, by site. No part of `waitMs`. */
   pinned: NamedDurations[];
   /** Most waiting first. */

@@ -1,6 +1,8 @@
 import { createTables, eventTableNames } from './tables';
 import type { Clock, Stamp } from './time';
 
+export type LockEvent = 'JavaMonitorEnter' | 'ThreadPark';
+
 /** What a log says about the VM that wrote it. */
 export interface VmFacts {
   runtime?: 'HotSpot' | 'OpenJ9' | 'BEAM';
@@ -15,10 +17,10 @@ export interface VmFacts {
   logsPauses?: boolean;
   /** False for an Erlang VM without lock counters, whose lock samples hold only suspicions. */
   countsLocks?: boolean;
-  /** Set where single lock waits were recorded: shorter ones were not. */
-  lockThresholdMs?: number;
+  /** Set where single lock waits were recorded: each threshold that was in force. Shorter waits were not recorded then. */
+  lockThresholdsMs?: Record<LockEvent, number[]>;
   /** Set where the waits of one kind of lock are missing from evidence that has those of others. */
-  unseenWaits?: 'ordered_set' | 'JavaMonitorEnter' | 'ThreadPark';
+  unseenWaits?: 'ordered_set' | LockEvent;
   /** Whether the VM has virtual threads, whose waits a recording mostly misses. */
   virtualThreads?: boolean;
   /** Set where long collections of single processes were watched for: shorter ones were not seen. */
@@ -62,6 +64,8 @@ export class Dataset {
   /** The time that the evidence covers. */
   from = Infinity;
   to = -Infinity;
+  /** Of the rows in `tables.waits`. */
+  longestWaitMs = 0;
   /** Whether its uptime counts from a tool's start, and so is not that of any VM. */
   ownUptime = false;
   /** Whether the VM of the dataset before this one is known to have ended. */

@@ -189,8 +189,8 @@ function clip(slice: Slice, name: EventTableName, range: Range): Slice {
   }
   const { columns, length }: EventTable = tables[name];
   const last = range.to - shift;
-  // Waits overlap, so one that began in the range can end anywhere after it. Their readers skip the others.
-  let to = name === 'waits' ? length : firstAtLeast(columns.end, length, last);
+  // Waits overlap, so one that began in the range can end after others that did not. Their readers skip those.
+  let to = firstAtLeast(columns.end, length, name === 'waits' ? last + dataset.longestWaitMs + 1 : last);
   const hasExtent = dataset.clock !== 'order';
   while (to < length && (columns.end[to] === last || (hasExtent && columns.end[to] - columns.duration[to] < last)))
     to++;

@@ -113,6 +113,20 @@ export function inBlocks({ from, to }: { from: number; to: number }, visit: (fro
   for (let row = from; row < to; row += BLOCK_ROWS) visit(row, Math.min(to, row + BLOCK_ROWS));
 }
 
+/**
+ * Goes through rows of which there can be millions. `takePlain` takes the easy ones in a loop that calls nothing, which
+ * V8 makes several times as fast, and returns the first that it did not take. `take` gets that one.
+ */
+export function sweep(
+  rows: { from: number; to: number },
+  takePlain: (from: number, to: number) => number,
+  take: (row: number) => void,
+): void {
+  inBlocks(rows, (from, to) => {
+    for (let row = from; row < to && (row = takePlain(row, to)) < to; row++) take(row);
+  });
+}
+
 /** The first of `length` sorted cells that is at least `value`, or `length`. */
 export function firstAtLeast(cells: ArrayLike<number>, length: number, value: number): number {
   let low = 0;

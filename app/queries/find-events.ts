@@ -1,6 +1,6 @@
 import type { Placement } from '../model/alignment';
 import type { Run } from '../model/run';
-import { firstAtLeast } from '../model/table';
+import { firstAtLeast, sweep } from '../model/table';
 import type { EventTable, Tables } from '../model/tables';
 import type { Range } from '../model/time';
 import type { EventRef } from '../session/manifest';
@@ -115,12 +115,25 @@ function findLargest(run: Run, table: SelectableTable, range: Range | null, { ki
       const beginsInRange = !range || timeOf({ placement, table, row }) - weight <= range.to;
       return beginsInRange && (siteId === null || tables.waits.columns.site[row] === siteId);
     };
-    for (let row = from; row < to; row++) {
+    const weigh = (row: number): void => {
       const weight = weightOf(tables, table, row);
-      if (weight <= largest || !isWanted(row, weight)) continue;
+      if (weight <= largest || !isWanted(row, weight)) return;
       largest = weight;
       found = { placement, table, row };
-    }
+    };
+    const isByDuration = table !== 'lockSamples' && table !== 'threadDumps';
+    sweep(
+      { from, to },
+      (row, until) => (isByDuration ? firstAbove(columns.duration, row, until, largest) : row),
+      weigh,
+    );
   }
   return found;
+}
+
+/** Or the first that is unknown. */
+function firstAbove(cells: Float64Array, from: number, to: number, bound: number): number {
+  let row = from;
+  while (row < to && cells[row] <= bound) row++;
+  return row;
 }

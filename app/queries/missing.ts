@@ -1,15 +1,12 @@
 import type { Missing } from '../api/figures';
-import { formatDuration } from '../format';
 import { FULL_LOGGING } from '../logging-flags';
 import { isJvm } from '../model/dataset';
 import type { Run } from '../model/run';
 import type { ViewName } from '../session/manifest';
+import { FINE_LOCK_THRESHOLD_MS, lockThresholds, unrecordedWaits } from './lock-thresholds';
 import { recordedSpans } from './waits';
 
 // Why a view is empty, and the exact flag or command that fills it.
-
-/** A saturated lock can have no wait as long as the stock 20 ms, so only a recording this fine can clear one. */
-export const FINE_LOCK_THRESHOLD_MS = 1;
 
 type Remedy = Missing['remedies'][number];
 
@@ -56,11 +53,10 @@ export function blindSpotsOf(run: Run, view: ViewName): string[] {
 function findBlindSpots(run: Run, view: ViewName): string[] {
   const facts = run.sources.flatMap((source) => source.datasets.map((dataset) => dataset.facts));
   const spots = facts.flatMap(({ blindSpots }) => blindSpots?.[view] ?? []);
-  const { lockThresholdMs = 0, unseenWaits } = run.facts;
-  if (view === 'locks' && lockThresholdMs > FINE_LOCK_THRESHOLD_MS)
-    spots.push(
-      `Waits under ${formatDuration(lockThresholdMs)} were not recorded, and they can be nearly all of a busy lock’s.`,
-    );
+  const { unseenWaits } = run.facts;
+  const thresholds = lockThresholds(run);
+  if (view === 'locks' && thresholds && thresholds.mostMs > FINE_LOCK_THRESHOLD_MS)
+    spots.push(`${unrecordedWaits(thresholds)}, and they can be nearly all of a busy lock’s.`);
   if (view === 'locks' && unseenWaits && unseenWaits !== 'ordered_set')
     spots.push(`The recording had jdk.${unseenWaits} switched off, so those waits are missing.`);
   if (view === 'locks' && facts.some(({ virtualThreads }) => virtualThreads))

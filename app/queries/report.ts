@@ -61,7 +61,10 @@ export interface RunReport extends Pick<
   locks: Omit<LockRow, 'site'>[];
   /** The same by call site, for the locks that have one. */
   lockSites: LockRow[];
-  waiting: Pick<LockFigures, 'evidence' | 'waitMs' | 'pausedMs' | 'waitingThreads' | 'thresholdMs' | 'pinned'> | null;
+  waiting: Pick<
+    LockFigures,
+    'evidence' | 'waitMs' | 'pausedMs' | 'waitingThreads' | 'thresholdMs' | 'leastThresholdMs' | 'pinned'
+  > | null;
   threadDumps: ThreadDumpFigures | null;
   queues: QueueTableRow[];
   workers:
@@ -114,7 +117,7 @@ export function reportOf(run: Run, name: string, range: Range | null, warnings: 
     lockSites: locks.ranking.filter(({ site }) => site !== null),
     waiting: locks.missing
       ? null
-      : pick(locks, 'evidence', 'waitMs', 'pausedMs', 'waitingThreads', 'thresholdMs', 'pinned'),
+      : pick(locks, 'evidence', 'waitMs', 'pausedMs', 'waitingThreads', 'thresholdMs', 'leastThresholdMs', 'pinned'),
     threadDumps: run.has('threadDumps') ? threadDumpFigures(run, run.slices('threadDumps', range)) : null,
     queues: queues.tables,
     workers: hasWorkers

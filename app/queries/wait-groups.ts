@@ -1,6 +1,6 @@
 import type { Run, Slice } from '../model/run';
 import { NO_STRING, type StringId } from '../model/strings';
-import { inBlocks } from '../model/table';
+import { sweep } from '../model/table';
 import type { Range } from '../model/time';
 import { PINNED, StoppedTime, windowOf } from './waits';
 
@@ -65,35 +65,58 @@ class WaitGrouper {
   }
 
   groups(): WaitGroup[] {
-    inBlocks(this.slice, (from, to) => this.addRows(from, to));
+    sweep(
+      this.slice,
+      (from, to) => this.addPlain(from, to),
+      (row) => this.add(row),
+    );
     return [...this.all.values()];
   }
 
-  private addRows(from: number, to: number): void {
-    const { latestByStack, stopped } = this;
-    const { end, duration, kind, stack, mechanism, owner } = this.slice.tables.waits.columns;
-    const { from: earliest, to: latest } = this.window;
+  /** Most waits are of a known group and not its longest, and lie in the range and between the same two pauses. */
+  private addPlain(from: number, to: number): number {
+    const { latestByStack, window } = this;
+    const { end, duration, kind, stack, mechanism } = this.slice.tables.waits.columns;
+    const running = this.stopped?.running ?? window;
+    const earliest = Math.max(window.from, running.from);
+    const latest = Math.min(window.to, running.to);
     const shift = this.slice.placement.shift ?? 0;
-    for (let row = from; row < to; row++) {
+    let row = from;
+    for (; row < to; row++) {
       const ms = duration[row];
       const stop = end[row] + shift;
-      const start = stop - ms;
-      if (start > latest) continue;
-      let group = latestByStack[stack[row]];
-      if (group === undefined || group.lock !== kind[row] || group.isPinning !== (mechanism[row] === PINNED))
-        group = latestByStack[stack[row]] = this.groupOf(row);
+      const group = latestByStack[stack[row]];
+      if (stop - ms < earliest || stop > latest || group === undefined || ms > group.longestMs) break;
+      if (group.lock !== kind[row] || group.isPinning !== (mechanism[row] === PINNED)) break;
       group.count++;
       group.totalMs += ms;
-      group.insideMs += ms - (start < earliest ? earliest - start : 0) - (stop > latest ? stop - latest : 0);
-      const pausedMs = stopped === null ? 0 : stopped.between(start, stop);
-      if (pausedMs > 0 && stopped !== null) {
-        group.pausedMs += pausedMs;
-        group.pausedInsideMs += stopped.between(Math.max(start, earliest), Math.min(stop, latest));
-      }
-      if (ms <= group.longestMs) continue;
-      group.longestMs = ms;
-      group.owner = owner[row];
+      group.insideMs += ms;
     }
+    return row;
+  }
+
+  private add(row: number): void {
+    const { stopped } = this;
+    const { end, duration, kind, stack, mechanism, owner } = this.slice.tables.waits.columns;
+    const { from: earliest, to: latest } = this.window;
+    const ms = duration[row];
+    const stop = end[row] + (this.slice.placement.shift ?? 0);
+    const start = stop - ms;
+    if (start > latest) return;
+    let group = this.latestByStack[stack[row]];
+    if (group === undefined || group.lock !== kind[row] || group.isPinning !== (mechanism[row] === PINNED))
+      group = this.latestByStack[stack[row]] = this.groupOf(row);
+    group.count++;
+    group.totalMs += ms;
+    group.insideMs += ms - (start < earliest ? earliest - start : 0) - (stop > latest ? stop - latest : 0);
+    const pausedMs = stopped === null ? 0 : stopped.between(start, stop);
+    if (pausedMs > 0 && stopped !== null) {
+      group.pausedMs += pausedMs;
+      group.pausedInsideMs += stopped.between(Math.max(start, earliest), Math.min(stop, latest));
+    }
+    if (ms <= group.longestMs) return;
+    group.longestMs = ms;
+    group.owner = owner[row];
   }
 
   private groupOf(row: number): WaitGroup {

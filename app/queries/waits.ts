@@ -1,7 +1,7 @@
 import type { Placement } from '../model/alignment';
 import { instanceOf, instancesOf } from '../model/instances';
 import { rowCount, type Run, type Slice } from '../model/run';
-import { firstAtLeast, inBlocks } from '../model/table';
+import { firstAtLeast } from '../model/table';
 import { waitMechanisms } from '../model/tables';
 import type { Range } from '../model/time';
 
@@ -12,26 +12,6 @@ export const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 /** Starting, dumping or stopping a recording holds it, and what waits is the recorder's periodic thread. */
 export function isRecorderLock(className: string): boolean {
   return className.startsWith('jdk.jfr.internal.PlatformRecord');
-}
-
-/** Calls `visit` for each lock wait, or each pinning, of a slice that touches the range. Times are on the axis. */
-export function visitWaits(
-  slice: Slice,
-  range: Range | null,
-  which: 'locks' | 'pinning',
-  visit: (row: number, start: number, stop: number) => void,
-): void {
-  inBlocks(slice, (from, to) => {
-    const { end, duration, mechanism } = slice.tables.waits.columns;
-    const shift = slice.placement.shift ?? 0;
-    const latestStart = windowOf(slice, range).to;
-    const wantsPinning = which === 'pinning';
-    for (let row = from; row < to; row++) {
-      const stop = end[row] + shift;
-      if (stop - duration[row] <= latestStart && (mechanism[row] === PINNED) === wantsPinning)
-        visit(row, stop - duration[row], stop);
-    }
-  });
 }
 
 /** Waits with no place on the axis are in every range. */
@@ -45,7 +25,7 @@ export function recordedSpans(run: Run): Range[] {
     .memo('recorders of waits', () =>
       run.alignment.placements.filter(
         ({ dataset, shift }) =>
-          shift !== null && (dataset.facts.lockThresholdMs !== undefined || dataset.tables.waits.length > 0),
+          shift !== null && (dataset.facts.lockThresholdsMs !== undefined || dataset.tables.waits.length > 0),
       ),
     )
     .map(({ dataset, shift }) => ({ from: dataset.from + (shift ?? 0), to: dataset.to + (shift ?? 0) }));

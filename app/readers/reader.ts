@@ -92,8 +92,8 @@ export interface BinaryFormat {
   spansFiles?: boolean;
   /** `reached` says that the bytes from `offset` on can be read by themselves, and begin with the source's next line. */
   createReader(context: ReaderContext, reached: (offset: number) => void): BinaryReader;
-  /** Gives each record as a line of text, in the order in which a reader counts them. */
-  createPrinter(print: (text: string) => void): BinaryReader;
+  /** Visits each record in the order in which a reader counts them. `textOf` gives it as a line, during that call only. */
+  createPrinter(visit: (textOf: () => string) => void): BinaryReader;
   /** Gives a file of this format that holds only what we use, and reads to the same rows. */
   createRedactor(write: (bytes: Uint8Array) => void): BinaryReader;
   /** When the file begins, in epoch milliseconds, from its first bytes. It orders a set of files. */

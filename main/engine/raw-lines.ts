@@ -26,11 +26,11 @@ async function scan(
   for (let file = source.fileOf(from); file < source.files.length && !done; file++) {
     const checkpoint = reader.index.before(file, from);
     let number = checkpoint.line;
-    const take = (text: string): void => {
-      if (!done && number >= from) done = visit(number, text) === true || number >= to;
+    const take = (textOf: () => string): void => {
+      if (!done && number >= from) done = visit(number, textOf()) === true || number >= to;
       number++;
     };
-    const splitter = new LineSplitter((text, start, end) => take(text.slice(start, end)), checkpoint.encoding);
+    const splitter = new LineSplitter((text, start, end) => take(() => text.slice(start, end)), checkpoint.encoding);
     const lines = reader.binaryFormats[file]?.createPrinter(take) ?? {
       push: (bytes: Uint8Array) => splitter.push(bytes),
       endFile: () => splitter.end(),

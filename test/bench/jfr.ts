@@ -25,6 +25,8 @@ const STYLES = {
   regions: { megabytes: [50, 250], flags: ['-Xms2g', '-Xmx2g', '-Xmn64m', '-XX:G1HeapRegionSize=1m'] },
 };
 
+type Style = keyof typeof STYLES;
+
 /** Seconds on the wall clock, in a new process each time. */
 interface Round {
   /** The JDK's `RecordingFile` loop, which drops each event unseen. Without the JVM's start. */
@@ -38,9 +40,22 @@ interface Round {
   ourProcess: number;
 }
 
-/** Records files of each style and size into `folder`, unless they are there, and times the readers. Needs a build. */
-export async function measureJfrSpeed(folder: string): Promise<void> {
+function compilePrograms(folder: string): void {
   timed('javac', ['-d', folder, ...PROGRAMS]);
+}
+
+/** Records it into `folder`, unless it is there. */
+export function recordingOf(folder: string, style: Style, megabytes: number): string {
+  const file = join(folder, `${style}-${megabytes}.jfr`);
+  if (existsSync(file)) return file;
+  compilePrograms(folder);
+  timed('java', ['-cp', folder, '-XX:+UseG1GC', ...STYLES[style].flags, 'Record', style, `${megabytes * 1e6}`, file]);
+  return file;
+}
+
+/** Times the readers on each style and size. Needs a build. */
+export async function measureJfrSpeed(folder: string): Promise<void> {
+  compilePrograms(folder);
   const reader = await bundleReader(folder);
   const java = (...args: string[]): Timed => timed('java', ['-cp', folder, ...args]);
   const roundOn = (file: string): Round => {
@@ -53,10 +68,9 @@ export async function measureJfrSpeed(folder: string): Promise<void> {
       ourProcess: timed(process.execPath, [CLI, 'report', '--json', file]).seconds,
     };
   };
-  for (const [style, { megabytes, flags }] of Object.entries(STYLES)) {
-    for (const size of megabytes) {
-      const file = join(folder, `${style}-${size}.jfr`);
-      if (!existsSync(file)) java('-XX:+UseG1GC', ...flags, 'Record', style, `${size * 1e6}`, file);
+  for (const style of Object.keys(STYLES) as Style[]) {
+    for (const size of STYLES[style].megabytes) {
+      const file = recordingOf(folder, style, size);
       console.log(`JFR, ${style}, ${(statSync(file).size / 1e6).toFixed(0)} MB (target ${TARGET_RATIO}x)`);
       printRatios(Array.from({ length: ROUNDS }, () => roundOn(file)));
     }

@@ -6,6 +6,7 @@ import { answerDialogs, launchApp, type App } from '../support/app';
 import { pauseLine, pauseLines } from '../support/jvm-logs';
 import { scratchFolder } from '../support/scratch';
 import { freshInput } from './inputs';
+import { recordingOf } from './jfr';
 import { logs } from './logs';
 import { frameTimes, panAndZoom, until, WINDOW_SIZE } from './page-timing';
 import { median, percentile } from './timing';
@@ -21,6 +22,7 @@ export async function measureWindowLimits(folder: string): Promise<void> {
   };
   for (const name of ['lcnt', 'node-samples', 'restarts'] as const)
     Object.assign(results, await panning(`100 MB of ${name}`, (await freshInput(folder, name, 1e8)).path));
+  Object.assign(results, await panning('50 MB of lock waits', recordingOf(folder, 'locks', 50)));
   for (const [name, value] of Object.entries(results)) console.log(`${name}: ${value}`);
 }
 

@@ -44,11 +44,12 @@ describe.skipIf(lacksJdk).each([
     expect(totalsOf(reading)).toEqual(totalsByJdk(path));
     expect(totalsOf(reading).pauses[0]).toBeGreaterThan(0);
     expect([...reading.source.problems]).toEqual([]);
+    const thresholdMs = settings === 'profile' ? 10 : 1;
     expect(reading.source.datasets[0].facts).toMatchObject({
       collector,
       flags: [`-XX:+Use${collector}GC`],
       maxHeapBytes: 32 * 2 ** 20,
-      lockThresholdMs: settings === 'profile' ? 10 : 1,
+      lockThresholdsMs: { JavaMonitorEnter: [thresholdMs], ThreadPark: [thresholdMs] },
       logsPauses: true,
     });
   });

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { cli } from '../support/cli';
 import { fixturePath, pauseTotals, reportOf, withSession } from '../support/report';
 import { scratchFolder } from '../support/scratch';
 import { exited, lacksJdk, startJvm } from '../support/vms';
@@ -30,6 +31,28 @@ describe.skipIf(lacksJdk)(`what a recording cannot see ${lacksJdk}`, { timeout: 
     expect(findings).toContainEqual(
       expect.objectContaining({ rule: 'lock-contention', status: 'unchecked', title: expect.stringMatching(title) }),
     );
+  });
+
+  test('names both thresholds where they differ, and is not compared with a recording of the higher', async () => {
+    const coarse = SETTINGS.replaceAll('>1 ms<', '>2 s<');
+    const fineParks = coarse.replace(/(ThreadPark">.*?)>2 s</s, '$1>1 ms<');
+    const [mixed, even] = [await record('mixed', fineParks), await record('even', coarse)];
+    const { waiting, blindSpots } = await reportOf(mixed);
+    expect(waiting).toMatchObject({ leastThresholdMs: 1, thresholdMs: 2000 });
+    expect(blindSpots).toContainEqual({ view: 'locks', text: expect.stringMatching(/^Some waits under 2 s/) });
+    expect(cli(['compare', '--baseline', even, '--candidate', mixed, '--json']).stdout).toContain(
+      'waits over 2000 ms; JavaMonitorEnter over 2000 ms, ThreadPark over 1 ms',
+    );
+
+    // Whichever comes last, the coarser recording of a run leaves its locks uncleared.
+    const fine = fixturePath('jfr/jdk11-serial.jfr');
+    for (const paths of [
+      [even, fine],
+      [fine, even],
+    ]) {
+      const { blindSpots } = await withSession(paths, (session) => session.runs[0].report(null));
+      expect(blindSpots).toContainEqual({ view: 'locks', text: expect.stringMatching(/^Some waits under 2 s/) });
+    }
   });
 
   test('keeps its pauses on the axis beside a GC log without stamps', async () => {

@@ -75,7 +75,7 @@ describe.each([
     expect(reading.source.datasets[0]).toMatchObject({
       clock: 'wall',
       zoneMinutes: 330,
-      facts: { ...facts, lockThresholdMs: 1 },
+      facts: { ...facts, lockThresholdsMs: { JavaMonitorEnter: [1], ThreadPark: [1] } },
     });
     expect(problemsOf(reading)).toBe('');
     expect(isInOrder(reading)).toBe(true);

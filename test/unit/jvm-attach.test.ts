@@ -54,7 +54,7 @@ const stateOf = (pid: number): string[] => [
 /** A line for each event of one type. An event that came twice has two. */
 function eventsIn(recording: Buffer, type: string): string[] {
   const lines: string[] = [];
-  const printer = jfr.createPrinter((line) => lines.push(line));
+  const printer = jfr.createPrinter((textOf) => lines.push(textOf()));
   printer.push(recording);
   printer.endFile();
   return lines.filter((line) => line.includes(` ${type} `));

@@ -3,10 +3,11 @@ import type { LockRow } from '../../api/figures';
 import { lockName } from '../../format';
 import { entryOf } from '../../maps';
 import { ALL_LOCKS } from '../../model/lock-windows';
-import { rowCount, type Slice } from '../../model/run';
+import { rowCount, type Run, type Slice } from '../../model/run';
 import { coveredLength } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
 import { countsWaits } from '../../queries/figures/locks';
+import { lockThresholds } from '../../queries/lock-thresholds';
 import { lockWaitGroups } from '../../queries/wait-groups';
 import { ALL_TIME, recordedSpans } from '../../queries/waits';
 import { durationsOf } from '../durations';
@@ -20,7 +21,7 @@ type Waiting = Pick<LockRow, 'name' | 'id'> & { amount: number };
 /** Threads waiting on average, from an Erlang VM's lock counters or else a JVM's recorded waits. */
 export const lockWaits: Subject = {
   covers: ({ tables, facts }) =>
-    tables.lockSamples.length > 0 || tables.waits.length > 0 || facts.lockThresholdMs !== undefined,
+    tables.lockSamples.length > 0 || tables.waits.length > 0 || facts.lockThresholdsMs !== undefined,
   read(part, record) {
     if (part.whole.slices('lockSamples', null).some(countsWaits)) readCounters(part, record);
     else readRecordedWaits(part, record);
@@ -77,9 +78,17 @@ function readRecordedWaits({ whole, ranges }: Part, record: Recorder): void {
   const waiting = ranges
     .flatMap((range) => lockWaitGroups(whole, whole.timedSlices('waits', range), range))
     .map(({ lock, insideMs }) => ({ name: whole.strings.textOf(lock), id: null, amount: insideMs }));
-  const { lockThresholdMs = 0, unseenWaits } = whole.facts;
-  const method = `waits over ${lockThresholdMs} ms${unseenWaits ? ` without ${unseenWaits}` : ''}`;
+  const { unseenWaits } = whole.facts;
+  const method = `${thresholdsOf(whole)}${unseenWaits ? ` without ${unseenWaits}` : ''}`;
   recordByLock(record, 'lock-wait-share', waiting, recordedMs, method);
+}
+
+function thresholdsOf(run: Run): string {
+  const thresholds = lockThresholds(run);
+  if (!thresholds || thresholds.leastMs === thresholds.mostMs) return `waits over ${thresholds?.mostMs ?? 0} ms`;
+  return Object.entries(thresholds.byEvent)
+    .flatMap(([event, inForce]) => (inForce.length > 0 ? `${event} over ${inForce.join(' or ')} ms` : []))
+    .join(', ');
 }
 
 function recordByLock(

@@ -1,12 +1,12 @@
 import type { LockRow, ThreadDumpFigures } from '../../api';
 import { formatCompact, formatCount, formatCountOf, formatDuration, lockName } from '../../format';
-import { FINE_LOCK_THRESHOLD_MS } from '../../queries/missing';
+import { FINE_LOCK_THRESHOLD_MS, unrecordedWaits } from '../../queries/lock-thresholds';
 import type { RunReport } from '../../queries/report';
 import { durationRanking, lineOf, ranking, type Block } from './blocks';
 
 export function lockBlocks({ locks, lockSites, waiting, threadDumps }: RunReport): Block[] {
   if (!waiting) return [];
-  const { evidence, waitMs, pausedMs, waitingThreads, thresholdMs, pinned } = waiting;
+  const { evidence, waitMs, pausedMs, waitingThreads, thresholdMs, leastThresholdMs, pinned } = waiting;
   const quiet = {
     measured: 'No lock was waited for.',
     derived: threadDumps?.dumps ? 'No thread was seen waiting for a lock.' : 'No thread dump lies in this range.',
@@ -23,7 +23,7 @@ export function lockBlocks({ locks, lockSites, waiting, threadDumps }: RunReport
     ...lineOf(
       !!thresholdMs &&
         thresholdMs <= FINE_LOCK_THRESHOLD_MS &&
-        `Waits under ${formatDuration(thresholdMs)} were not recorded.`,
+        `${unrecordedWaits({ leastMs: leastThresholdMs ?? thresholdMs, mostMs: thresholdMs })}.`,
     ),
     ...lockRanking(
       'Lock',

@@ -6,7 +6,8 @@ import type { Range } from '../../model/time';
 import { lockRanking } from '../../queries/figures/lock-ranking';
 import { countsWaits, lockEvidence, lockFigures, sampleWaitMs } from '../../queries/figures/locks';
 import type { Found } from '../../queries/find-events';
-import { FINE_LOCK_THRESHOLD_MS, missingLocks } from '../../queries/missing';
+import { FINE_LOCK_THRESHOLD_MS, lockThresholds, unrecordedWaits } from '../../queries/lock-thresholds';
+import { missingLocks } from '../../queries/missing';
 import { recordedSpans } from '../../queries/waits';
 import { HOW_TO_MEASURE } from '../../readers/beam/samples/blind-spots';
 import { unchecked, type Rule, type Ruling } from '../rule';
@@ -188,7 +189,7 @@ function notFound(run: Run, range: Range | null, counted: readonly Slice[], wors
       'Print `lcnt:conflicts([{combine, false}])`, whose default columns have both.',
     );
   }
-  const { lockThresholdMs = 0, unseenWaits } = run.facts;
+  const { unseenWaits } = run.facts;
   const seen = worst ? `At most, ${waitingIn(run, worst)}.` : 'No waiting was seen.';
   if (unseenWaits === 'ordered_set') {
     return unchecked(
@@ -204,8 +205,9 @@ function notFound(run: Run, range: Range | null, counted: readonly Slice[], wors
       HOW_TO_RECORD,
     );
   }
-  const limit = lockThresholdMs ? ` Waits under ${formatDuration(lockThresholdMs)} were not recorded.` : '';
-  if (lockThresholdMs > FINE_LOCK_THRESHOLD_MS)
+  const thresholds = lockThresholds(run);
+  const limit = thresholds?.mostMs ? ` ${unrecordedWaits(thresholds)}.` : '';
+  if (thresholds && thresholds.mostMs > FINE_LOCK_THRESHOLD_MS)
     return unchecked('No long lock waits, and short ones were not recorded', seen + limit, HOW_TO_RECORD);
   return { status: 'clear', title: 'No lock was waited for much', evidence: seen + limit, advice: '', range: null };
 }

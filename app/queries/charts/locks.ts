@@ -1,12 +1,13 @@
 import type { LockChart } from '../../api/charts';
 import { lockName } from '../../format';
-import type { Run } from '../../model/run';
+import type { Run, TimedSlice } from '../../model/run';
 import { NO_STRING, type StringId } from '../../model/strings';
+import { sweep } from '../../model/table';
 import type { Range } from '../../model/time';
 import { lockRanking } from '../figures/lock-ranking';
 import { countsWaits, lockEvidence, sampleWaitMs } from '../figures/locks';
 import { plus } from '../numbers';
-import { recordedSpans, visitWaits } from '../waits';
+import { PINNED, recordedSpans } from '../waits';
 import type { Buckets } from './buckets';
 
 const NAMED_LOCKS = 4;
@@ -80,6 +81,10 @@ class Overlaps {
     else this.spread(start, stop, weight);
   }
 
+  addToBucket(bucket: number, ms: number): void {
+    this.partial[bucket] += ms;
+  }
+
   private spread(start: number, stop: number, weight: number): void {
     const { buckets } = this;
     const from = Math.max(start, buckets.range.from);
@@ -139,12 +144,42 @@ function recordedThreads(run: Run, buckets: Buckets, series: Series): Threads {
     reached = Math.max(reached, to);
   }
   const waited = series.names.map(() => new Overlaps(buckets));
-  const byLock = Array.from({ length: run.strings.size }, (_, lock) => waited[series.indexOf(lock, NO_STRING)]);
+  const seriesOfLock = Uint8Array.from({ length: run.strings.size }, (_, lock) => series.indexOf(lock, NO_STRING));
+  const sums = new Float64Array(buckets.count * waited.length);
   for (const slice of run.timedSlices('waits', buckets.range)) {
-    const { kind } = slice.tables.waits.columns;
-    visitWaits(slice, buckets.range, 'locks', (row, start, stop) => byLock[kind[row]].add(start, stop));
+    const { end, duration, kind, mechanism } = slice.tables.waits.columns;
+    const addWithinBucket = (from: number, to: number): number => {
+      const bucket = buckets.indexOf(end[from] + slice.shift);
+      const bounds = { from: buckets.startOf(bucket), to: buckets.startOf(bucket + 1) };
+      return sumWithin(slice, from, to, bounds, seriesOfLock, sums, bucket * waited.length);
+    };
+    sweep(slice, addWithinBucket, (row) => {
+      const stop = end[row] + slice.shift;
+      if (mechanism[row] !== PINNED) waited[seriesOfLock[kind[row]]].add(stop - duration[row], stop);
+    });
   }
+  sums.forEach((ms, cell) => waited[cell % waited.length].addToBucket(Math.floor(cell / waited.length), ms));
   return ratios(waited, recorded.totals());
+}
+
+/** Adds waits to their series' cells, which begin at `firstCell`, up to one that is not within the bounds. Returns that row. */
+function sumWithin(
+  { tables, shift }: TimedSlice,
+  from: number,
+  to: number,
+  { from: earliest, to: latest }: Range,
+  seriesOfLock: Uint8Array,
+  sums: Float64Array,
+  firstCell: number,
+): number {
+  const { end, duration, kind, mechanism } = tables.waits.columns;
+  let row = from;
+  for (; row < to; row++) {
+    const stop = end[row] + shift;
+    if (stop - duration[row] < earliest || stop > latest || mechanism[row] === PINNED) break;
+    sums[firstCell + seriesOfLock[kind[row]]] += duration[row];
+  }
+  return row;
 }
 
 function dumpedThreads(run: Run, buckets: Buckets, series: Series): Threads {

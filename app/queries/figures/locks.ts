@@ -2,6 +2,7 @@ import type { Evidence, LockFigures, LockRow, NamedDurations } from '../../api/f
 import { rowCount, type Run, type Slice } from '../../model/run';
 import type { Tables } from '../../model/tables';
 import { coveredLength, overlap, type Range } from '../../model/time';
+import { lockThresholds } from '../lock-thresholds';
 import { blindSpotsOf, missingLocks } from '../missing';
 import { known, plus } from '../numbers';
 import { lockWaitGroups, waitGroups } from '../wait-groups';
@@ -28,9 +29,8 @@ export function lockFigures(run: Run, range: Range | null): LockFigures {
     samples: rowCount(samples),
     waits: lockWaitGroups(run, waits, range).reduce((waited, { count }) => waited + count, 0),
     dumps: rowCount(dumps),
-    thresholdMs: known(
-      Math.max(...run.alignment.placements.map(({ dataset }) => dataset.facts.lockThresholdMs ?? -Infinity)),
-    ),
+    thresholdMs: lockThresholds(run)?.mostMs ?? null,
+    leastThresholdMs: lockThresholds(run)?.leastMs ?? null,
     pinned: pinning(run, waits, range),
     ranking,
   };

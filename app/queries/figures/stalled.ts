@@ -1,14 +1,14 @@
 import type { StalledTime } from '../../api/figures';
 import { instancesOf } from '../../model/instances';
-import type { Run } from '../../model/run';
-import { firstAtLeast } from '../../model/table';
+import type { Run, TimedSlice } from '../../model/run';
+import { firstAtLeast, sweep } from '../../model/table';
 import { overlap, type Range } from '../../model/time';
 import { knowsOnlyProcessPauses, knowsPauses } from '../missing';
 import { known, plus } from '../numbers';
 import { safepointTime, slowSafepoints } from '../safepoints';
 import { schedulerTotals } from '../scheduler-totals';
 import { lockWaitGroups } from '../wait-groups';
-import { ALL_TIME, isRecorderLock, visitWaits, windowOf } from '../waits';
+import { ALL_TIME, isRecorderLock, PINNED, windowOf } from '../waits';
 import { lockRanking, lockSlices } from './lock-ranking';
 import { countsWaits, lockEvidence, sampleWaitMs } from './locks';
 import { timeIn } from './stopped-share';
@@ -97,15 +97,28 @@ function waitingAtSafepoints(run: Run, range: Range | null): number {
   const ends = Float64Array.from(stops, ({ to }) => to);
   let ms = 0;
   for (const slice of run.timedSlices('waits', range)) {
-    const { kind } = slice.tables.waits.columns;
-    visitWaits(slice, range, 'locks', (row, start, stop) => {
-      for (let at = firstAtLeast(ends, ends.length, start); at < ends.length && stops[at].from < stop; at++) {
-        if (isRecorderLock(run.strings.textOf(kind[row]))) return;
+    const { end, duration, kind, mechanism } = slice.tables.waits.columns;
+    const between = { from: Infinity, to: -Infinity };
+    const add = (row: number): void => {
+      const stop = end[row] + slice.shift;
+      const start = stop - duration[row];
+      const first = firstAtLeast(ends, ends.length, start);
+      between.from = first > 0 ? ends[first - 1] : -Infinity;
+      between.to = first < ends.length ? stops[first].from : Infinity;
+      if (stop <= between.to || mechanism[row] === PINNED || isRecorderLock(run.strings.textOf(kind[row]))) return;
+      for (let at = first; at < ends.length && stops[at].from < stop; at++)
         ms += Math.min(stop, ends[at]) - Math.max(start, stops[at].from);
-      }
-    });
+    };
+    sweep(slice, (from, to) => firstWaitOutside(slice, from, to, between), add);
   }
   return ms;
+}
+
+function firstWaitOutside({ tables, shift }: TimedSlice, from: number, to: number, span: Range): number {
+  const { end, duration } = tables.waits.columns;
+  let row = from;
+  while (row < to && end[row] + shift - duration[row] > span.from && end[row] + shift <= span.to) row++;
+  return row;
 }
 
 function disguisedLocks(run: Run, range: Range | null): StalledTime['disguisedLocks'] {

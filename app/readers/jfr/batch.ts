@@ -87,12 +87,12 @@ export class Batch {
     return meanings;
   }
 
-  /** By code, likewise. Without a subject, for all. */
-  textsOf(subject: Subject | null, textOf: (value: Value, layout: Layout, field: number) => string = asText): string[] {
+  /** By code, likewise. */
+  textsOf(subject: Subject): string[] {
     const texts = new Array<string>(this.refusals.length).fill('');
     this.visitCodes(
-      ({ use }) => subject === null || use.subject === subject,
-      (code, value, layout, field) => (texts[code] = textOf(value, layout, field)),
+      ({ use }) => use.subject === subject,
+      (code, value) => (texts[code] = asText(value)),
     );
     return texts;
   }

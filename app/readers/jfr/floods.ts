@@ -42,7 +42,9 @@ export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expec
       const first = table.addMany(ranks.length, ['end'], table.length + Math.ceil(ranks.length * expectedBatches));
       inBlocks({ from: 0, to: ranks.length }, (from, to) => {
         const part = ranks.subarray(from, to);
-        dataset.from = Math.min(dataset.from, writeTimesAndLines(table.columns, first + from, part, batch));
+        const { earliest, longestMs } = writeTimesAndLines(table.columns, first + from, part, batch);
+        dataset.from = Math.min(dataset.from, earliest);
+        if (subject === 'wait') dataset.longestWaitMs = Math.max(dataset.longestWaitMs, longestMs);
         write(dataset.tables, first + from, part);
       });
       dataset.to = Math.max(dataset.to, table.columns.end[table.length - 1]);
@@ -57,12 +59,18 @@ export function addFloods(batch: Batch, lanes: Lanes, strings: StringPool, expec
   }
 }
 
-/** Returns the earliest start. */
-function writeTimesAndLines(columns: EventTable['columns'], row: number, ranks: Int32Array, batch: Batch): number {
+/** Returns the earliest start, and the longest duration. */
+function writeTimesAndLines(
+  columns: EventTable['columns'],
+  row: number,
+  ranks: Int32Array,
+  batch: Batch,
+): { earliest: number; longestMs: number } {
   const { end: rowEnds, duration: rowDurations, line: lines } = columns;
   const { order, firstLine } = batch;
   const { ends, durations } = batch.events;
   let earliest = Infinity;
+  let longestMs = 0;
   let latest = row > 0 ? rowEnds[row - 1] : -Infinity;
   for (let at = 0; at < ranks.length; at++, row++) {
     const index = order[ranks[at]];
@@ -70,12 +78,13 @@ function writeTimesAndLines(columns: EventTable['columns'], row: number, ranks: 
     const duration = durations[index];
     const start = end - duration;
     if (start < earliest) earliest = start;
+    if (duration > longestMs) longestMs = duration;
     if (end > latest) latest = end;
     lines[row] = firstLine + ranks[at];
     rowEnds[row] = latest;
     if (duration > 0) rowDurations[row] = duration;
   }
-  return earliest;
+  return { earliest, longestMs };
 }
 
 /** Most parks are of idle threads, so a code is named only when a wait has it. */

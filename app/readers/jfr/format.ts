@@ -11,7 +11,7 @@ export const jfr: BinaryFormat = {
   magic: MAGIC,
   spansFiles: true,
   createReader: (context, reached) => new ChunkStream(new JfrReader(context, reached)),
-  createPrinter: (print) => new ChunkStream(new JfrPrinter(print)),
+  createPrinter: (visit) => new ChunkStream(new JfrPrinter(visit)),
   createRedactor: (write) => new ChunkStream(new JfrRedactor(write)),
   // A file without a sound header goes last, as the newest chunk of a repository does.
   startOf: (head) => parseChunkHeader(head)?.startMs || Number.MAX_SAFE_INTEGER,

@@ -1,6 +1,5 @@
 import type { Batch } from './batch';
 import type { ChunkListener } from './chunk-stream';
-import { numberIn } from './event-list';
 import type { Layout } from './layout';
 import type { Metadata } from './metadata';
 import { classNameOf, siteOfStack, threadNameOf } from './names';
@@ -16,22 +15,27 @@ const NAMERS = new Map([
 
 /** Gives each used event as a line: its end in UTC, its type, its duration and its main fields. */
 export class JfrPrinter implements ChunkListener {
-  constructor(private readonly print: (text: string) => void) {}
+  constructor(private readonly visit: (textOf: () => string) => void) {}
 
+  /** A screen shows a few of a chunk's hundreds of thousands of lines, so nothing is put in words until it is asked for. */
   batch(batch: Batch): void {
-    const { ends, durations, cells, largeNumbers } = batch.events;
+    const { ends, durations, cells } = batch.events;
     const { metadata } = batch.chunk.decoder;
-    const texts = batch.textsOf(null, (value, layout, field) => describe(layout, field, value, metadata));
-    let [printedMs, time] = [NaN, ''];
-    for (const index of batch.order) {
+    const textsByCode = new Array<string | null>(batch.events.keyOfCode.length).fill(null);
+    let [index, printedMs, time] = [0, NaN, ''];
+    const textOf = (): string => {
       const [layout, ms, duration] = [batch.layoutOf(index), Math.floor(ends[index]), durations[index]];
       if (ms !== printedMs) [printedMs, time] = [ms, new Date(ms).toISOString()];
       let line = `${time} ${layout.name}${duration > 0 ? ` ${duration.toFixed(3)} ms` : ''}`;
       layout.use.fields.forEach((path, field) => {
-        const cell = cells[index * MAX_FIELDS + field];
-        line += isCoded(path) ? texts[cell] : describe(layout, field, numberIn(cell, largeNumbers), metadata);
+        const described = (): string => describe(layout, field, batch.valueOf(index, field), metadata);
+        line += isCoded(path) ? (textsByCode[cells[index * MAX_FIELDS + field]] ??= described()) : described();
       });
-      this.print(line);
+      return line;
+    };
+    for (let rank = 0; rank < batch.length; rank++) {
+      index = batch.order[rank];
+      this.visit(textOf);
     }
   }
 }

@@ -1,3 +1,4 @@
+import type { LockEvent } from '../../model/dataset';
 import { isTuningFlag } from '../gc/tuning-flags';
 import { isLockClass } from '../threads/locking';
 import type { Metadata, Shape, Type } from './metadata';
@@ -22,9 +23,9 @@ export interface Use {
   only?: { field: string; test: (value: Value, metadata: Metadata) => boolean; texts?: readonly string[] };
 }
 
-export const LOCK_EVENTS = ['JavaMonitorEnter', 'ThreadPark'];
+export const LOCK_EVENTS: readonly LockEvent[] = ['JavaMonitorEnter', 'ThreadPark'];
 export const WORKER_PHASES = ['ExtRootScan', 'ObjCopy', 'Termination'];
-const EVENTS_WITH_SETTINGS = [...LOCK_EVENTS, 'GCPhasePause'];
+const EVENTS_WITH_SETTINGS: readonly string[] = [...LOCK_EVENTS, 'GCPhasePause'];
 
 const gcPhase: Use = { subject: 'collection', fields: ['gcId', 'name'] };
 const safepointPart: Use = { subject: 'safepoint', fields: ['safepointId'] };

@@ -57,9 +57,13 @@ export class Vm {
   /** Takes the settings seen so far as having been in force. */
   applySettings(): void {
     const { facts } = this;
-    for (const threshold of LOCK_EVENTS.map((event) => this.thresholdOf(event)))
-      if (threshold >= 0) facts.lockThresholdMs = Math.max(facts.lockThresholdMs ?? 0, threshold);
-    const [monitors, parks] = ['JavaMonitorEnter', 'ThreadPark'].map((event) => this.thresholdOf(event) >= 0);
+    for (const event of LOCK_EVENTS) {
+      const threshold = this.thresholdOf(event);
+      if (!(threshold >= 0)) continue;
+      const known = (facts.lockThresholdsMs ??= { JavaMonitorEnter: [], ThreadPark: [] })[event];
+      if (!known.includes(threshold)) known.push(threshold);
+    }
+    const [monitors, parks] = LOCK_EVENTS.map((event) => this.thresholdOf(event) >= 0);
     if (monitors !== parks) facts.unseenWaits = monitors ? 'ThreadPark' : 'JavaMonitorEnter';
     if (this.thresholdOf('GCPhasePause') === 0) facts.logsPauses = true;
   }

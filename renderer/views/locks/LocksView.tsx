@@ -61,8 +61,8 @@ export function lockHeadline(locks: LockFigures): Headline {
 }
 
 function measuredHeadline(locks: LockFigures): Headline {
-  const { samples, waits, ranking, waitingThreads, waitMs, pausedMs, thresholdMs, pinned } = locks;
-  const recorded = waits > 0 || thresholdMs !== null;
+  const { samples, waits, ranking, waitingThreads, waitMs, pausedMs, leastThresholdMs, pinned } = locks;
+  const recorded = waits > 0 || leastThresholdMs !== null;
   if (samples === 0 && ranking.length === 0 && !recorded) {
     return { figure: UNKNOWN, meaning: 'no lock samples here', details: [] };
   }
@@ -73,7 +73,7 @@ function measuredHeadline(locks: LockFigures): Headline {
       detail(
         '',
         formatCount(waits),
-        plural(waits, 'wait') + (thresholdMs ? ` over ${formatDuration(thresholdMs)}` : ''),
+        plural(waits, 'wait') + (leastThresholdMs ? ` over ${formatDuration(leastThresholdMs)}` : ''),
       ),
     pausedMs !== null &&
       waitMs !== null &&

@@ -144,7 +144,7 @@ export const lcntSaved: BinaryFormat = {
   description: 'the files of lcnt:save',
   magic: MAGIC,
   createReader,
-  createPrinter: (print) => new WholeFile((saved) => linesOf(saved).forEach((text) => print(text))),
+  createPrinter: (visit) => new WholeFile((saved) => linesOf(saved).forEach((text) => visit(() => text))),
   createRedactor: (write) => new WholeFile((saved) => write(redacted(saved))),
   startOf: () => Number.MAX_SAFE_INTEGER,
 };
