@@ -2,10 +2,10 @@ import type { Placement } from '../model/alignment';
 import { instanceOf, instancesOf } from '../model/instances';
 import { rowCount, type Run, type Slice } from '../model/run';
 import { firstAtLeast } from '../model/table';
-import { waitMechanisms } from '../model/tables';
 import type { Range } from '../model/time';
 
-export const PINNED = waitMechanisms.indexOf('pinned');
+/** In `waitMechanisms`. The build copies a literal into other chunks, whose loops would otherwise call a getter for each row. */
+export const PINNED = 2;
 const NEAR_PAUSES = 8;
 export const ALL_TIME: Range = { from: -Infinity, to: Infinity };
 
