@@ -3,12 +3,10 @@ import { microstates, type Microstate, type ThreadType } from '../../../../app/m
 import type { Readings, ThreadReading } from '../../../../app/readers/beam/samples/tick';
 import { tuple } from '../../../../app/readers/beam/terms';
 import type { Agent } from '../agent';
+import { FalseSleep } from './false-sleep';
 import { KEEPER } from './keeper';
 import type { Pace } from './pace';
 import { rounded, shareOf, type Probe } from './probe';
-
-/** Wall times and microstates are read one after the other, so they differ a little. */
-const UNSEEN_WORK = 0.01;
 
 const ERLANG = String.raw`
   ${KEEPER},
@@ -82,8 +80,7 @@ export class SchedulerProbe implements Probe {
   private last: Counters | null = null;
   /** Only accounting names the threads that are no schedulers. */
   private roster: Counters['accounts'] = [];
-  /** The threads whose accounts have been seen to be right since accounting last went on. */
-  private readonly settled = new Set<string>();
+  private readonly falseSleep = new FalseSleep();
 
   constructor(private readonly pace: Pace) {}
 
@@ -98,19 +95,9 @@ export class SchedulerProbe implements Probe {
     const ms = rounded((now.clockUs - before.clockUs) / 1000);
     this.pace.changesPerSecond = (1000 * (now.changesOfState - before.changesOfState)) / ms / now.normal[1];
     const rested = before.keepsAccounting ? undefined : true;
-    if (rested) this.settled.clear();
-    const threads = threadsBetween(before, now, this.roster).map((thread) => this.withoutFalseSleep(thread));
+    if (rested) this.falseSleep.reset();
+    const threads = threadsBetween(before, now, this.roster).map((thread) => this.falseSleep.removeFrom(thread));
     return { schedulers: { at: now.at, ms, threads, rested } };
-  }
-
-  /** A dirty scheduler that is at work when accounting goes on counts as asleep until that job ends. */
-  private withoutFalseSleep(thread: ThreadReading): ThreadReading {
-    const [type, id, utilisation, queueLength, states] = thread;
-    if (!states || type === 'normal' || utilisation === null || this.settled.has(`${type} ${id}`)) return thread;
-    const awake = 1 - states[microstates.indexOf('sleep')];
-    if (utilisation - awake > UNSEEN_WORK) return [type, id, utilisation, queueLength, null];
-    this.settled.add(`${type} ${id}`);
-    return thread;
   }
 }
 
