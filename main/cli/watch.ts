@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedStatus } from '../../app/api';
 import { InputError } from '../../app/errors';
-import type { RunReport } from '../../app/queries/report';
 import { follow, resume } from '../engine/follow';
 import type { LiveSource } from '../engine/live';
 import { loadSession } from '../engine/load';
@@ -13,6 +12,7 @@ import { Library } from '../sessions/library';
 import { openPaths } from '../sources/paths';
 import { ifExists } from '../sources/system-errors';
 import { checkSavePath, printReport, saveSession } from './output';
+import { rationedReports } from './rationed-reports';
 import { liveSourcesOf, type TargetOptions } from './targets';
 import { print, warn, withProgress } from './terminal';
 import { statusLine } from './text/report';
@@ -153,22 +153,6 @@ function ticker(session: OpenSession, json: boolean, reportingShare: number): (m
       if (line !== lastLines.get(run)) print(`${new Date().toTimeString().slice(0, 8)}  ${line}`);
       lastLines.set(run, line);
     });
-  };
-}
-
-/** A quiet log costs no new report, and a very long one gets them less often than each tick. */
-function rationedReports(share: number): (run: OpenRun, isLast: boolean) => RunReport {
-  const latest = new Map<OpenRun, { revision: number; report: RunReport; tookMs: number; nextAt: number }>();
-  return (run, isLast) => {
-    const { revision } = run.run;
-    const known = latest.get(run);
-    if (known && (known.revision === revision || (!isLast && performance.now() < known.nextAt))) return known.report;
-    const startedAt = performance.now();
-    const report = run.report(null);
-    const tookMs = performance.now() - startedAt;
-    // One slow report says little: its code was cold, or we were not running.
-    latest.set(run, { revision, report, tookMs, nextAt: startedAt + Math.min(tookMs, known?.tookMs ?? 0) / share });
-    return report;
   };
 }
 
