@@ -147,6 +147,17 @@ describe.skipIf(lacksErlang)(`a real node ${lacksErlang}`, () => {
       expect(types).not.toContain('dirty cpu');
     });
 
+    test('lists no mailbox of ours among the service’s', async () => {
+      const { node, watcher } = await watch();
+      await watcher.until((report) => expect(samples(report)).toBeGreaterThan(1));
+      await node.evaluate(
+        'erlang:suspend_process(whereis(stallsight_keeper)), stallsight_keeper ! unread, register(late, spawn(timer, sleep, [infinity])), late ! unread',
+      );
+      const owners = ({ schedulers }: RunReport) => schedulers?.mailboxes.map(({ process }) => process);
+      const report = await watcher.until((report) => expect(owners(report)).toContain('late'));
+      expect(owners(report)).not.toContain('stallsight_keeper');
+    });
+
     test('shows a backlog and the longest mailbox, and keeps no cookie or message', async () => {
       const { node, watcher } = await watch({ schedulers: 2 });
       await node.start('backlog');

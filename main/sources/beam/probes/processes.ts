@@ -12,6 +12,7 @@ export const IDENTIFY = String.raw`
   end,
   Identify = fun(Id) ->
       case is_pid(Id) andalso process_info(Id, [registered_name, initial_call, current_function]) of
+          [{_, stallsight_keeper}, _, _] -> #{id => Id, ours => true};
           [{_, Name}, _, _] when is_atom(Name) -> #{id => Id, name => Name};
           [_, {_, {erl_eval, exprs, 2}}, _] -> #{id => Id, ours => true};
           [_, {_, {proc_lib, _, _}}, {_, Current}] -> #{id => Id, function => RealStart(Id, Current)};
