@@ -48,8 +48,8 @@ export function formatAge(ms: number): string {
   return ms < 2 * DAY_MS ? `${Math.floor(ms / HOUR_MS)} h ago` : `${Math.floor(ms / DAY_MS)} days ago`;
 }
 
-/** For how long `formatAge` is sure to say the same. */
-export function ageHoldsFor(ms: number): number {
+/** The age up to which `formatAge` is sure to say the same as for this one. */
+export function nextAgeStep(ms: number): number {
   const step = ms < MINUTE_MS ? AGE_STEP_MS : MINUTE_MS;
-  return step - (ms % step);
+  return (Math.floor(Math.max(0, ms) / step) + 1) * step;
 }

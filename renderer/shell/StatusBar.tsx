@@ -86,9 +86,10 @@ function StoredSize(): ReactElement | null {
   const grewAt = useWorkbench(({ session }) => Math.max(0, ...(session?.runs ?? []).map((run) => run.grewAt ?? 0)));
   // It is asked in steps while a recording grows, and once more when that has stopped.
   const growth = [Math.floor(grewAt / SIZE_STEP_MS), useAge(grewAt || null) === JUST_NOW];
-  const version = useWorkbench(({ session }) => {
-    const live = session?.runs.some((run) => run.live);
-    return [session?.id, session?.storage, session?.runs.length, live, growth].join();
+  const version = useWorkbench(({ session, task }) => {
+    const runs = session?.runs.map(({ live, sources }) => [live, sources.length]);
+    // What a log already held is recorded by a task, and is no growth.
+    return [session?.id, session?.storage, runs, task === null, growth].join();
   });
   const bytes = useAnswer(askStoredBytes, null, version);
   if (bytes === null) return null;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { ageHoldsFor, formatAge } from '../../app/time/labels';
+import { formatAge, nextAgeStep } from '../../app/time/labels';
 
 /** The time in epoch milliseconds, renewed in steps. */
 export function useNow(stepMs: number): number {
@@ -16,7 +16,8 @@ export function useAge(moment: number | null): string | null {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     if (moment === null) return;
-    const timer = setTimeout(() => setNow(Date.now()), ageHoldsFor(Date.now() - moment));
+    // From the age on show, which the clock may already have left behind.
+    const timer = setTimeout(() => setNow(Date.now()), moment + nextAgeStep(now - moment) - Date.now());
     return (): void => clearTimeout(timer);
   }, [moment, now]);
   return moment === null ? null : formatAge(now - moment);

@@ -104,3 +104,11 @@ test('a reopened recording runs nothing until asked, and a sent one has nothing 
   await expect(page.getByTestId('pause-count')).toHaveText('5');
   expect(readFileSync(starts, 'utf8')).toBe('xx');
 });
+
+test('the size in the library counts a log that joins a quiet live run', async ({ launched: { app }, page, write }) => {
+  await follow(page, 'File, folder or pattern', { Path: write('short.log', pauseLines(0, 2)) });
+  await expect(page.getByTestId('stored-size')).toHaveText(/^[\d.]+ (B|KiB) /);
+  await answerDialogs(app, { open: [write('long.log', pauseLines(100, 20_000))] });
+  await button(page, 'Add to this run…').click();
+  await expect(page.getByTestId('stored-size')).toHaveText(/^1\.\d+ MiB /);
+});
