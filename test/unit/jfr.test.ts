@@ -185,6 +185,18 @@ describe('chunks', () => {
     expect(contentOf(read(redact(file)))).toBe(contentOf(reading));
   });
 
+  test('after a damaged one that was flushed many times are kept', () => {
+    // As JDK 17 ends each flush, with a copy of the header.
+    const flush = Buffer.concat([Buffer.from('ff0201c601010144', 'hex'), chunks[1].subarray(0, 68)]);
+    const damaged = Buffer.from(chunks[1]).fill(flush, 68, 68 + 40 * flush.length);
+    const file = Buffer.concat(chunks.with(1, damaged));
+    for (const pieces of [[file], Array.from(file, (byte) => Uint8Array.of(byte))]) {
+      const reading = read(pieces);
+      expect(totalsOf(reading)).toEqual(withoutSecond);
+      expect([...reading.source.problems]).toEqual([expect.stringContaining(`at byte ${chunks[0].length} `)]);
+    }
+  });
+
   test('with changed bytes never throw, and read alike when redacted', () => {
     const file = Buffer.concat(chunks.slice(0, 2));
     const offset = fc.oneof(fc.nat(67), fc.noBias(fc.nat(file.length - 1)));

@@ -32,6 +32,8 @@ export interface ScannedBytes extends Uint8Array {
 
 /** Each search of a bad chunk for good ones reads its bytes again. */
 const MAX_SEARCHES = 16;
+/** From JDK 14, each flush puts a copy of the header inside its chunk, after these: one constant, key 1, 68 bytes. */
+const BEFORE_HEADER_COPY = 0x01_01_44;
 const MAX_PROBLEMS = 3;
 const UNFINISHED = 'was not finished by its JVM, so events after the last flush are missing';
 
@@ -58,6 +60,8 @@ export class ChunkStream implements BinaryReader {
   private offset = 0;
   /** After an unfinished or damaged chunk, bytes that are no header need no further message. */
   private expectsStrayBytes = false;
+  /** The last three bytes that were passed over. */
+  private lastStrayBytes = 0;
   private endsUnfinished = false;
   private searches = 0;
   private problems = 0;
@@ -91,7 +95,7 @@ export class ChunkStream implements BinaryReader {
     if (this.endsUnfinished) this.report(UNFINISHED);
     this.listener.endFile?.();
     this.latest = null;
-    this.headLength = this.offset = this.searches = this.problems = 0;
+    this.headLength = this.offset = this.searches = this.problems = this.lastStrayBytes = 0;
     this.expectsStrayBytes = this.endsUnfinished = false;
   }
 
@@ -102,14 +106,18 @@ export class ChunkStream implements BinaryReader {
   /** Returns how many bytes it took. */
   private fillHead(bytes: Uint8Array, at: number): number {
     const [byte, place] = [bytes[at], this.headLength];
-    if (place >= MAGIC.length || byte === MAGIC[place] || (place === MAGIC.length - 1 && byte === CONTINUATION_MARK)) {
+    const fits =
+      place >= MAGIC.length || byte === MAGIC[place] || (place === MAGIC.length - 1 && byte === CONTINUATION_MARK);
+    if (fits && this.lastStrayBytes !== BEFORE_HEADER_COPY) {
       this.head[this.headLength++] = byte;
       return 1;
     }
     if (!this.expectsStrayBytes) this.report(`has bytes that are no chunk from byte ${this.offset - place} on`);
     this.headLength = 0;
-    const next = bytes.indexOf(MAGIC[0], at);
-    return (next < 0 ? bytes.length : next) - at;
+    const next = bytes.indexOf(MAGIC[0], fits ? at + 1 : at);
+    const stray = bytes.subarray(at, next < 0 ? bytes.length : next);
+    for (const last of stray.subarray(-3)) this.lastStrayBytes = ((this.lastStrayBytes << 8) | last) & 0xff_ff_ff;
+    return stray.length;
   }
 
   private beginArrival(): void {
