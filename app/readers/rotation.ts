@@ -187,7 +187,7 @@ function isChain(byAge: readonly FileExtent[]): boolean {
     const earlier = byAge[index];
     // Copying a folder dates its files by name, which shows when the one being written is not the last.
     if (earlier.modifiedAt === file.modifiedAt || rotationStem(earlier.name) === earlier.name) return false;
-    if (file.first?.startsVm) return true;
+    if (startsLife(file)) return true;
     // The ids of concurrent cycles lag behind those of pauses, so they may not show that a file goes on.
     return mayFollow(earlier, file) && progressOf(file.first) >= progressOf(earlier.last);
   });
@@ -202,7 +202,8 @@ function ordersByName<File extends FileExtent>(files: readonly File[]): File[][]
   if (rising.length === 0 || live.length > 1 || live.length + rising.length < files.length) return [];
   const wrapped = rising.map((_, oldest) => [...rising.slice(oldest), ...rising.slice(0, oldest)]);
   const falling = rising.toReversed();
-  return (rotationNumber(rising[0].name) === 0 ? [...wrapped, falling] : [falling]).map((order) => [...order, ...live]);
+  // A set that begins at 1 is logrotate's. One that begins higher can be a JVM's latest files.
+  return (rotationNumber(rising[0].name) === 1 ? [falling] : [...wrapped, falling]).map((order) => [...order, ...live]);
 }
 
 function startsLife({ first, opening = '' }: FileExtent): boolean {
@@ -243,7 +244,8 @@ function inUndatedOrder<File extends FileExtent>(byAge: readonly File[]): File[]
   const orders = ordersByName(byAge);
   const doubts = orders.map(doubtIn);
   const least = Math.min(...doubts);
-  if (least >= doubtIn(unnamed) + DOUBT.otherNames || least === Infinity) return unnamed;
+  // Dates that make a chain give way only to names that explain more.
+  if (least >= doubtIn(unnamed) + (isDatedRight ? 0 : DOUBT.otherNames) || least === Infinity) return unnamed;
   // Only dates can tell which of two whole lives came first.
   const hasSameLives = (order: readonly File[]): boolean =>
     order.every((file, index) => startsLife(file) || order[index - 1] === byAge[byAge.indexOf(file) - 1]);

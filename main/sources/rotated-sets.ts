@@ -10,7 +10,7 @@ import {
   rotationStem,
   type FileExtent,
 } from '../../app/readers/rotation';
-import { beginsLine, finishesLine } from './cut-lines';
+import { beginsLine, finishesLine, PROBE_BYTES } from './cut-lines';
 import { DiskFile } from './disk-file';
 import { headOf, type EvidenceFile } from './evidence';
 import { JoinedFile } from './joined-file';
@@ -27,7 +27,6 @@ export interface Located {
   file: EvidenceFile;
 }
 
-const PROBE_BYTES = 16 * 1024;
 /** GC lines among a service's own output can be far apart. */
 const TAIL_BYTES = 1 << 20;
 const OPENING_LENGTH = 4000;

@@ -1,11 +1,10 @@
+import { finishesLine, mayContinueBinary, PROBE_BYTES } from './cut-lines';
 import { headOf, type EvidenceFile } from './evidence';
 import { JoinedFile } from './joined-file';
 import type { Located } from './rotated-sets';
-import { NEWLINE } from './tailing/imprint';
 
 /** `split` counts from `aa` or `00`. Past `yz` or `89` it takes two more places: `zaaa`, `9000`. */
 const FIRST_SUFFIX = /(?:aa|00|01)$/;
-const TELLING_BYTES = 16;
 
 /** Puts together what `split -b` or `split -n` has cut, whatever its format. Other files stay as they are. */
 export async function joinSplitPieces(files: readonly Located[]): Promise<Located[]> {
@@ -16,7 +15,7 @@ export async function joinSplitPieces(files: readonly Located[]): Promise<Locate
     const pieces = piecesFrom(first, byLocation);
     const parts = pieces.map(({ file }) => file);
     // Two numbered files are more often two logs. If they are rotated ones, their lines will tell.
-    if (pieces.length < (location.endsWith('aa') ? 2 : 3) || !(await isCutInLine(parts))) continue;
+    if (pieces.length < (location.endsWith('aa') ? 2 : 3) || !(await wereOneFile(parts))) continue;
     for (const piece of pieces.slice(1)) byLocation.delete(piece.location);
     byLocation.set(location, { location, file: new JoinedFile(parts) });
   }
@@ -45,12 +44,16 @@ function namesAfter(name: string): string[] {
   return next[place] === highest ? [next, next + lowest.repeat(2)] : [next];
 }
 
-/** Files that merely have one size end with their lines, or begin alike. */
-async function isCutInLine(parts: readonly EvidenceFile[]): Promise<boolean> {
-  const opening = await headOf(parts[0], TELLING_BYTES);
-  for (const [index, next] of parts.slice(1).entries()) {
-    const [lastByte] = await headOf(parts[index], 1, Math.max(0, (parts[index].storedBytes ?? 0) - 1));
-    if (lastByte !== NEWLINE && !opening.equals(await headOf(next, TELLING_BYTES))) return true;
+/** Files that merely have one size, as after `head -c`, each have a beginning of their own. */
+async function wereOneFile(parts: readonly EvidenceFile[]): Promise<boolean> {
+  const textAt = async (file: EvidenceFile, start: number): Promise<string> =>
+    (await headOf(file, PROBE_BYTES, Math.max(0, start))).toString('latin1');
+  const opening = await textAt(parts[0], 0);
+  for (const [index, part] of parts.slice(1).entries()) {
+    const closing = await textAt(parts[index], (parts[index].storedBytes ?? 0) - PROBE_BYTES);
+    const next = await textAt(part, 0);
+    if (opening.includes('\0') ? mayContinueBinary(opening, next) : finishesLine({ opening, closing }, next))
+      return true;
   }
   return false;
 }

@@ -105,6 +105,19 @@ describe('files that were not cut from each other stay apart', () => {
       `[0.004s][info][gc] Using G1\n${text(0, 4).replaceAll('1.5', '2.5')}`,
       8,
     ],
+    ['lacks its line ending before a service’s words', text(0, 5).trimEnd(), `Starting\n${text(5, 9)}`, 9],
+    [
+      'does so after its only full collection',
+      `${text(0, 4)}[5.000s][info][gc] GC(4) Pause Full (System.gc()) 9M->1M(20M) 80.000ms`,
+      `12:00:01 INFO up\n${text(5, 9)}`,
+      9,
+    ],
+    [
+      'is of a JVM that was killed in a stamp',
+      `${text(0, 5)}[6.0`,
+      `[0.003s][info][gc,init] CardTable entry size: 512\n${text(0, 4).replaceAll('1.5', '2.5')}`,
+      9,
+    ],
   ])('where the first %s', async (_, older, newer, count) => {
     const { pauses, sources } = await reportOf(folderWith({ 'gc.log.0': older, 'gc.log': newer }));
     expect([pauses.count, sources[0].files]).toEqual([count, ['gc.log.0', 'gc.log']]);
@@ -120,6 +133,35 @@ describe('files that were not cut from each other stay apart', () => {
   test('where they merely have one size and numbers', async () => {
     const log = text(0, 5).trimEnd();
     expect((await reportOf(folderWith({ node01: log, node02: log, node03: log }))).sources).toHaveLength(3);
+  });
+
+  const inDocker = (log: string) =>
+    log.replace(
+      /.*\n/g,
+      (line) => `${JSON.stringify({ log: line, stream: 'stdout', time: '2027-01-02T14:44:08Z' })}\n`,
+    );
+
+  test.each([
+    ['three JDKs', [LOGS[0], 'jvm/jdk25-zgc-small-heap.log', LOGS[2]].map(fixtureText)],
+    ['three containers', [100, 200, 300].map((from) => inDocker(text(from, from + 50)))],
+  ])('where the logs of %s were cut to one size, wherever in a line that falls', async (_, logs) => {
+    for (let size = 3000; size < 3120; size += 3) {
+      const folder = folderWith(Object.fromEntries(logs.map((log, at) => [`node0${at + 1}`, log.slice(0, size)])));
+      const { sources } = await reportOf(folder);
+      expect(
+        sources.map(({ name }) => name),
+        `at ${size}`,
+      ).toEqual(['node01', 'node02', 'node03']);
+    }
+  });
+
+  test.each([
+    ['a log without its last line ending', Buffer.from(text(100, 190).trimEnd())],
+    ['a recording', readFileSync(fixturePath('jfr/jdk21-g1.jfr'))],
+    ['a packed log', gzipSync(fixtureText(LOGS[0]))],
+  ])('where %s and a shorter log merely have the names of pieces', async (_, first) => {
+    const { sources } = await reportOf(folderWith({ 'host-aa': first, 'host-ab': text(0, 5) }));
+    expect(sources.map(({ name }) => name)).toEqual(['host-aa', 'host-ab']);
   });
 });
 
@@ -169,4 +211,27 @@ test('a life stays whole where its GC ids lag or skip from one file to the next'
     const files = { 'gc.log': banner, 'gc.log.1': next, 'gc.log.0': first };
     expect((await reportOf(folderWith(files))).sources[0].files).toEqual(['gc.log.0', 'gc.log.1', 'gc.log']);
   }
+});
+
+describe('two lives alike, the later in two files', () => {
+  const life = (from: number, to: number) =>
+    (from > 0 ? '' : '[0.004s][info][gc] Using G1\n') +
+    Array.from({ length: to - from }, (_, at) => pauseLine(from + at)).join('');
+  const legacyLife = (from: number, to: number) =>
+    (from > 0 ? '' : 'OpenJDK 64-Bit Server VM (25.472-b08) for linux-amd64 JRE (1.8.0_472-b08)\n') +
+    Array.from(
+      { length: to - from },
+      (_, at) => `${from + at + 1}.000: [GC (Allocation Failure)  4096K->1266K(15872K), 0.0012509 secs]\n`,
+    ).join('');
+
+  test.each([
+    ['are a JVM’s latest files, copied without their dates', life, 5, [1, 2, 0]],
+    ['count up from 1, and have their dates', life, 1, [0, 1, 2]],
+    ['do so in JDK 8', legacyLife, 1, [0, 1, 2]],
+  ])('keep their order where they %s', async (_, textOf, number, dates) => {
+    const names = [`gc.log.${number}`, `gc.log.${number + 1}`, 'gc.log'];
+    const folder = folderWith({ [names[0]]: textOf(0, 4), [names[1]]: textOf(0, 4), [names[2]]: textOf(4, 6) });
+    names.forEach((name, at) => utimesSync(join(folder, name), dates[at], dates[at]));
+    expect((await reportOf(folder)).sources[0].files).toEqual(names);
+  });
 });
