@@ -4,7 +4,7 @@ import { CLI } from '../support/cli';
 import { exited } from '../support/vms';
 
 const TARGET_PERCENT = 2;
-const ROUNDS = 6;
+const ROUNDS = 30;
 
 export interface AttachCost {
   /** Throughput lost in each round. */

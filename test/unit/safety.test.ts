@@ -152,6 +152,16 @@ describe('the service’s own output', () => {
   );
 
   test.each([
+    '[gc,heap] GC(0) Reclaimed:   -   -   1.5M (0.5%)   4,5M (40%)',
+    '[gc,reloc] GC(0) y: Eden   1.5M (0.5%)   40M (2%)',
+    '[gc,metaspace] GC(0) Metaspace: 1.5M used, 2.5M',
+  ])('is cut after sizes with fractions: %s', (message) => {
+    const { shared } = readRun(`[1.000s][info]${message} hunter\n`);
+    expect(shared).toContain(message);
+    expect(shared).not.toContain('hunter');
+  });
+
+  test.each([
     'AdaptiveSizePolicy::update_averages:  survived: 1024  promoted: 0  overflow: false',
     '  avg_survived_padded_avg: 10.0  avg_promoted_padded_avg: 0.0  tenuring_thresh: 7  target_size: 4096',
     'TLAB totals: thrds: 4  refills: 61 max: 50 slow allocs: 0 max 0 waste:  1.0%',

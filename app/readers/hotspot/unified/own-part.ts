@@ -18,7 +18,9 @@ export const OPERATION = [
 /** What a task-queue table is called. */
 export const QUEUE_LABEL = String.raw`(?:\w+ ){0,2}?(?:Queue|Stacks?)`;
 
-const SIZE = String.raw`\d+[BKMGT]`;
+/** As a rule's `#`. */
+const NUMBER = String.raw`\d+(?:[.,]\d+)?`;
+const SIZE = `${NUMBER}[BKMGT]`;
 const CHANGE = String.raw`${SIZE}(?:\(${SIZE}\))?->${SIZE}\(${SIZE}\)`;
 
 /** The messages whose rules leave their end open, each up to where it is sure to be the JVM's. */
@@ -27,8 +29,8 @@ const OWN_PART = new RegExp(
     String.raw`Using \d+(?: of \d+)? [Ww]orkers(?: of \d+)?(?= for )`,
     `[A-Za-z]{3}: ${CHANGE}(?: (?:Eden|From|NonClass|Class): ${CHANGE})*`,
     `Metaspace: ${SIZE} used, ${SIZE}`,
-    String.raw`(?:Allocated|Reclaimed): +-(?: +(?:-|${SIZE} \(\d+%\))){3}`,
-    String.raw`Eden(?: +${SIZE} \(\d+%\)){2}`,
+    String.raw`(?:Allocated|Reclaimed): +-(?: +(?:-|${SIZE} \(${NUMBER}%\))){3}`,
+    String.raw`Eden(?: +${SIZE} \(${NUMBER}%\)){2}`,
     String.raw`Reference Discovered: \d+, [A-Za-z]+: \d+`,
     String.raw`Reaching safepoint: .*? Total: \d+ ns`,
     `Entering safepoint region:(?: (?:${OPERATION}))?`,
