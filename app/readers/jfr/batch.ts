@@ -103,11 +103,14 @@ export class Batch {
   ): void {
     const { layouts, decoder } = this.chunk;
     const { keyOfCode, fieldOfCode } = this.events;
-    for (let code = 1; code < keyOfCode.length; code++) {
-      const layout = layouts[Math.floor(fieldOfCode[code] / MAX_FIELDS)];
-      const field = fieldOfCode[code] % MAX_FIELDS;
-      if (this.refusals[code] === 0 && isWanted(layout, field))
-        visit(code, layout.valueOfKey(field, keyOfCode[code], decoder), layout, field);
+    const layoutOf = (code: number): Layout => layouts[Math.floor(fieldOfCode[code] / MAX_FIELDS)];
+    const wanted: number[] = [];
+    for (let code = 1; code < keyOfCode.length; code++)
+      if (this.refusals[code] === 0 && isWanted(layoutOf(code), fieldOfCode[code] % MAX_FIELDS)) wanted.push(code);
+    // Across fields, the codes' order depends on where blocks end. A saved copy must give its strings the same ids.
+    for (const code of wanted.sort((a, b) => fieldOfCode[a] - fieldOfCode[b])) {
+      const [layout, field] = [layoutOf(code), fieldOfCode[code] % MAX_FIELDS];
+      visit(code, layout.valueOfKey(field, keyOfCode[code], decoder), layout, field);
     }
   }
 

@@ -1,5 +1,5 @@
 // The loops that every record goes through, a block of records at a time. Each does one thing and calls nothing: it
-// returns at the first record that needs more. V8 compiles such a loop within milliseconds, and to a third of the code.
+// returns at the first record that needs more. V8 compiles such a loop within milliseconds, and with fewer checks in it.
 import { readVarint, StringTag } from './cursor';
 import { MAX_FIELDS, MAX_LAYOUTS, MAX_READS, UNUSED } from './scan-plan';
 

@@ -4,7 +4,6 @@ import type { Batch } from './batch';
 import { numberIn } from './event-list';
 import { Track, type Lanes } from './lanes';
 import { MAX_FIELDS } from './scan-plan';
-import { asText } from './value';
 
 const STAGES = ['SafepointBegin', 'SafepointStateSynchronization', 'ExecuteVMOperation', 'SafepointEnd'];
 /** As in `STAGES`. */
@@ -38,7 +37,8 @@ export class Safepoints {
   add(batch: Batch): void {
     const ranks = batch.ranksOf('safepoint');
     const stages = batch.byLayout(({ name }) => STAGES.indexOf(name));
-    const names = batch.byCode('safepoint', (operation) => this.strings.idOf(asText(operation)));
+    // Some are of operations that are not used, and those stay out of the run's strings.
+    const names = batch.textsOf('safepoint');
     inBlocks({ from: 0, to: ranks.length }, (from, to) => this.join(batch, ranks.subarray(from, to), stages, names));
   }
 
@@ -53,7 +53,12 @@ export class Safepoints {
     this.latestId = NaN;
   }
 
-  private join({ order, firstLine, events }: Batch, ranks: Int32Array, stages: Uint8Array, names: Int32Array): void {
+  private join(
+    { order, firstLine, events }: Batch,
+    ranks: Int32Array,
+    stages: Uint8Array,
+    names: readonly string[],
+  ): void {
     const { ends, durations, cells, layouts, largeNumbers } = events;
     for (let at = 0; at < ranks.length; at++) {
       const index = order[ranks[at]];
@@ -72,7 +77,7 @@ export class Safepoints {
       const stage = stages[layouts[index]];
       const secondField = cells[index * MAX_FIELDS + 1];
       // An operation can run others inside it, which end first.
-      if (stage === Stage.operation) safepoint.operation = names[secondField];
+      if (stage === Stage.operation) safepoint.operation = this.strings.idOf(names[secondField]);
       else if (stage === Stage.end) safepoint.hasEnded = true;
       else if (stage === Stage.beginning) {
         if (Number.isNaN(safepoint.beginningMs)) safepoint.beginningMs = duration;
