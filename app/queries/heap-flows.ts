@@ -17,6 +17,11 @@ const [PROMOTES, ALSO_FREES] = [1, 2];
 /** The kinds of generational ZGC, whose heap also grows by the half-empty pages that it moves each age of survivors to. */
 const [YOUNG_CYCLE, WHOLE_CYCLE] = [3, 4];
 
+/** ZGC counts the pages that the service took, and not its objects. */
+export function countsWholePages({ placement }: Pick<Slice, 'placement'>): boolean {
+  return placement.dataset.facts.collector === 'ZGC';
+}
+
 /** What moved between a row of `heap` and the one before it. */
 export class HeapFlows {
   private readonly columns: Tables['heap']['columns'];
@@ -34,7 +39,7 @@ export class HeapFlows {
     this.columns = tables.heap.columns;
     this.gaps = tables.gaps;
     this.isTimed = placement.dataset.clock !== 'order';
-    this.isZgc = placement.dataset.facts.collector === 'ZGC';
+    this.isZgc = countsWholePages({ placement });
     this.roles = new Uint8Array(run.strings.size);
   }
 

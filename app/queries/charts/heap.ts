@@ -1,8 +1,7 @@
 import type { Trace } from '../../api/charts';
 import type { Run, TimedSlice } from '../../model/run';
 import type { Range } from '../../model/time';
-import { pauseFigures } from '../figures/pauses';
-import { visitHeapFlows } from '../heap-flows';
+import { countsWholePages, visitHeapFlows } from '../heap-flows';
 import { plus } from '../numbers';
 import { Peaks, type Buckets } from './buckets';
 
@@ -73,7 +72,7 @@ export function rateTraces(run: Run, buckets: Buckets): Trace[] {
   const rates = piecesOf(run, buckets).map((piece) => ratesOf(run, piece));
   return [
     ...traceOf(
-      pauseFigures(run, null).heap?.allocatedInWholePages ? 'Allocated pages' : 'Allocation',
+      run.slices('heap', null).some(countsWholePages) ? 'Allocated pages' : 'Allocation',
       rates.map(({ allocation }) => allocation),
     ),
     ...traceOf(

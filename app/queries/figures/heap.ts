@@ -1,7 +1,7 @@
 import type { HeapFigures } from '../../api/figures';
 import type { Run, Slice } from '../../model/run';
 import { inBlocks } from '../../model/table';
-import { HeapFlows } from '../heap-flows';
+import { countsWholePages, HeapFlows } from '../heap-flows';
 import { known } from '../numbers';
 
 export function heapFigures(run: Run, slices: readonly Slice[]): HeapFigures | null {
@@ -19,7 +19,7 @@ export function heapFigures(run: Run, slices: readonly Slice[]): HeapFigures | n
     maxCapacityBytes: known(sums.capacity),
     maxMetaspaceBytes: known(sums.metaspace),
     allocatedBytesPerSecond: isRepresentative ? known((sums.allocated * 1000) / sums.allocatingMs) : null,
-    allocatedInWholePages: slices.some(({ placement }) => placement.dataset.facts.collector === 'ZGC'),
+    allocatedInWholePages: slices.some(countsWholePages),
     promotedBytesPerSecond: sums.promotions > 0 ? known((sums.promoted * 1000) / sums.elapsedMs) : null,
   };
 }

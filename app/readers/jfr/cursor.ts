@@ -12,14 +12,15 @@ export const NO_CELL = -1;
  * is how many varints an item has, and that of `array` how many of the next steps are an item's.
  */
 export const Step = { varint: 0, byte: 1, string: 2, flatArray: 3, array: 4 } as const;
+type StepKind = (typeof Step)[keyof typeof Step];
 const STEP_BITS = 3;
 
-export function stepOf(kind: number, operand = NO_CELL): number {
+export function stepOf(kind: StepKind, operand = NO_CELL): number {
   return (operand << STEP_BITS) | kind;
 }
 
-export function kindOf(step: number): number {
-  return step & ((1 << STEP_BITS) - 1);
+export function kindOf(step: number): StepKind {
+  return (step & ((1 << STEP_BITS) - 1)) as StepKind;
 }
 
 export function operandOf(step: number): number {

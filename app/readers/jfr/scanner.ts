@@ -1,3 +1,4 @@
+import { sweep } from '../../model/table';
 import {
   BLOCK_EVENTS,
   clock,
@@ -146,8 +147,11 @@ class Scan {
 
   private readAll(number: number, count: number, cells: Int32Array): void {
     const { view, length } = this;
-    for (let record = 0; (record = readRemembered(view, record, count, number, cells, length)) < count; record++)
-      this.readAnew(record, recordLayouts[record] * MAX_READS + number, cells);
+    sweep(
+      { from: 0, to: count },
+      (from, to) => readRemembered(view, from, to, number, cells, length),
+      (record) => this.readAnew(record, recordLayouts[record] * MAX_READS + number, cells),
+    );
   }
 
   private readAnew(record: number, read: number, cells: Int32Array): void {

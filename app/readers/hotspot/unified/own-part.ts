@@ -1,3 +1,5 @@
+import { NUMBER } from '../../text/sample';
+
 /** The VM operations of JDK 9 to 12, whose names end a line. Only a list tells them from a word that touches them. */
 export const OPERATION = [
   'no vm operation|None|Dummy|Cleanup|Halt|Exit|Verify|ZombieAll|UnlinkSymbols|RotateGCLog|WhiteBoxOperation',
@@ -18,9 +20,8 @@ export const OPERATION = [
 /** What a task-queue table is called. */
 export const QUEUE_LABEL = String.raw`(?:\w+ ){0,2}?(?:Queue|Stacks?)`;
 
-/** As a rule's `#`. */
-const NUMBER = String.raw`\d+(?:[.,]\d+)?`;
-const SIZE = `${NUMBER}[BKMGT]`;
+const SIZE = `(?:${NUMBER.source})[BKMGT]`;
+const SHARE = String.raw`\((?:${NUMBER.source})%\)`;
 const CHANGE = String.raw`${SIZE}(?:\(${SIZE}\))?->${SIZE}\(${SIZE}\)`;
 
 /** The messages whose rules leave their end open, each up to where it is sure to be the JVM's. */
@@ -29,8 +30,8 @@ const OWN_PART = new RegExp(
     String.raw`Using \d+(?: of \d+)? [Ww]orkers(?: of \d+)?(?= for )`,
     `[A-Za-z]{3}: ${CHANGE}(?: (?:Eden|From|NonClass|Class): ${CHANGE})*`,
     `Metaspace: ${SIZE} used, ${SIZE}`,
-    String.raw`(?:Allocated|Reclaimed): +-(?: +(?:-|${SIZE} \(${NUMBER}%\))){3}`,
-    String.raw`Eden(?: +${SIZE} \(${NUMBER}%\)){2}`,
+    String.raw`(?:Allocated|Reclaimed): +-(?: +(?:-|${SIZE} ${SHARE})){3}`,
+    String.raw`Eden(?: +${SIZE} ${SHARE}){2}`,
     String.raw`Reference Discovered: \d+, [A-Za-z]+: \d+`,
     String.raw`Reaching safepoint: .*? Total: \d+ ns`,
     `Entering safepoint region:(?: (?:${OPERATION}))?`,
